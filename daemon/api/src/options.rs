@@ -1,0 +1,102 @@
+//! What a user can choose about a repair.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Search time, after the build.
+    pub budget_seconds: u64,
+    /// Globs over simple or qualified class names, each with an optional `#method`.
+    pub tests: Vec<String>,
+    pub test_timeout_seconds: u64,
+    /// The last good revision.
+    pub since: Option<String>,
+    pub at: Option<Position>,
+    /// Empty means every generator.
+    pub only: Vec<GeneratorName>,
+    pub patches: usize,
+    pub confirm: usize,
+    pub first: bool,
+    pub ranker: Ranker,
+    pub device: Device,
+    /// A hub name or a folder; `None` is the default model.
+    pub model: Option<String>,
+    /// Worker JVMs; `None` is one for each core, up to four.
+    pub workers: Option<usize>,
+    /// Stop after ranking the suspicious lines.
+    pub locate_only: bool,
+    /// Let candidates reach the host's services instead of a loopback of their own.
+    pub host_network: bool,
+    /// Ignored files that the build needs, relative to the repository's root.
+    pub copy: Vec<String>,
+    /// Globs over paths that no patch may edit.
+    pub never_patch: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            budget_seconds: 60,
+            tests: Vec::new(),
+            test_timeout_seconds: 60,
+            since: None,
+            at: None,
+            only: Vec::new(),
+            patches: 5,
+            confirm: 1,
+            first: false,
+            ranker: Ranker::Auto,
+            device: Device::Auto,
+            model: None,
+            workers: None,
+            locate_only: false,
+            host_network: false,
+            copy: Vec::new(),
+            never_patch: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// Relative to the repository's root.
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GeneratorName {
+    Predicate,
+    Retrieval,
+    Template,
+    Regression,
+}
+
+/// What evaluates predicates at a site: the debugger, an inserted call, or whichever suits it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ranker {
+    #[default]
+    Auto,
+    Debugger,
+    Inline,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Device {
+    #[default]
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+/// Where the model runs, and why there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceInUse {
+    /// Never `Auto`.
+    pub device: Device,
+    pub reason: String,
+}

@@ -1,0 +1,1 @@
+//! Gradle and Maven: running them, wiring the plugins in, reading their reports.

@@ -1,0 +1,1 @@
+//! One repair, from snapshot to branch.

@@ -1,0 +1,1 @@
+//! Snapshots, worktrees and patch branches.

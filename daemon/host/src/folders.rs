@@ -1,0 +1,65 @@
+//! Where aprd keeps its state and its downloads.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::{Problem, fingerprint};
+
+#[derive(Clone, Debug)]
+pub struct Folders {
+    /// All state, readable by this user only.
+    pub home: PathBuf,
+    /// Downloads and what is built from them; safe to delete.
+    pub cache: PathBuf,
+}
+
+impl Folders {
+    /// From `APRD_HOME` and `APRD_CACHE`, or else the platform's folders. Both are created.
+    pub fn from_environment() -> Result<Self> {
+        Ok(Self {
+            home: prepare("APRD_HOME", dirs::data_dir())?,
+            cache: prepare("APRD_CACHE", dirs::cache_dir())?,
+        })
+    }
+
+    /// Scratch space for the repository at `root`.
+    pub fn project(&self, root: &Path) -> PathBuf {
+        self.home.join("projects").join(fingerprint([root.as_os_str().as_encoded_bytes()]))
+    }
+}
+
+fn prepare(variable: &str, platform: Option<PathBuf>) -> Result<PathBuf> {
+    let remedy = format!("Set {variable} to a folder that you can write to.");
+    let folder = std::env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+        .or_else(|| platform.map(|folder| folder.join("aprd")))
+        .ok_or_else(|| Problem::setup("This user has no home folder.", &remedy))?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(&folder)
+        .and_then(|()| folder.canonicalize())
+        .map_err(|error| Problem::setup(format!("Cannot use {}: {error}.", folder.display()), remedy).into())
+}
+
+/// Makes the folder `target` with `fill` unless it exists. It appears whole or not at all, even
+/// when several processes race or one is killed.
+pub fn create_once(target: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    if target.is_dir() {
+        return Ok(());
+    }
+    let parent = target.parent().context("a cache folder needs a parent")?;
+    fs::create_dir_all(parent)?;
+    let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(parent)?;
+    fill(draft.path())?;
+    match fs::rename(draft.path(), target) {
+        Err(error) if !target.is_dir() => {
+            Err(error).with_context(|| format!("creating {}", target.display()))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,1 @@
+//! The daemon: watcher, queue, store, HTTP and the page.

@@ -1,0 +1,1 @@
+//! The language model: its files, ONNX graph, inference and decoding.
