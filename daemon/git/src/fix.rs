@@ -1,0 +1,111 @@
+//! A fix as a commit on top of the snapshot, and as a diff that `git apply` takes.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use aprd_api::Snapshot;
+use git2::build::TreeUpdateBuilder;
+use git2::{DiffOptions, FileMode, Patch, Repository, Time, Tree};
+
+use crate::line_endings;
+use crate::listing::stays_inside;
+use crate::repository::{MODE_EXECUTABLE, find_commit, has_filter_program, open, signature};
+
+const CONTEXT_LINES: u32 = 3;
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub commit: String,
+    /// The fix alone.
+    pub diff: String,
+}
+
+/// Commits the new contents of `files` on top of the snapshot. No ref points at the commit yet.
+pub fn commit_fix(
+    root: &Path,
+    snapshot: &Snapshot,
+    files: &[(String, Vec<u8>)],
+    message: &str,
+) -> Result<Fix> {
+    let repository = open(root)?;
+    let parent = find_commit(&repository, &snapshot.commit)?;
+    let before = parent.tree()?;
+    let mut update = TreeUpdateBuilder::new();
+    for (path, content) in files {
+        let path = Path::new(path);
+        ensure!(stays_inside(path), "{} is outside the working tree", path.display());
+        refuse_foreign_file(&repository, &before, path)?;
+        let old = before.get_path(path).ok();
+        let old_blob = old.as_ref().and_then(|entry| repository.find_blob(entry.id()).ok());
+        // Normalising a file that was committed with CRLF would turn every line into a change.
+        let id = if old_blob.is_some_and(|blob| blob.content().contains(&b'\r')) {
+            repository.blob(content)?
+        } else {
+            line_endings::store(&repository, path, content)?
+        };
+        let executable = old.is_some_and(|entry| entry.filemode() as u32 == MODE_EXECUTABLE);
+        update.upsert(path, id, if executable { FileMode::BlobExecutable } else { FileMode::Blob });
+    }
+    let after = repository.find_tree(update.create_updated(&repository, &before)?)?;
+
+    let author = signature(Time::new((aprd_host::now_ms() / 1000) as i64, 0))?;
+    let message = git2::message_prettify(message.replace('\0', ""), None)?;
+    let commit = repository.commit(None, &author, &author, &message, &after, &[&parent])?;
+    let mut diff = String::new();
+    for (path, _) in files {
+        diff += &file_diff(&repository, &before, &after, path)?;
+    }
+    Ok(Fix { commit: commit.to_string(), diff })
+}
+
+/// A commit of this repository can only hold plain files of its own.
+fn refuse_foreign_file(repository: &Repository, tree: &Tree, path: &Path) -> Result<()> {
+    let is_foreign = |part: &Path| {
+        tree.get_path(part)
+            .is_ok_and(|entry| [FileMode::Commit, FileMode::Link].map(i32::from).contains(&entry.filemode()))
+    };
+    if path.ancestors().any(is_foreign) || has_filter_program(repository, path) {
+        return Err(aprd_host::Problem::setup(
+            format!(
+                "Cannot commit a fix to {}: it is in a submodule, behind a link or under a git filter.",
+                path.display()
+            ),
+            "Add it to `never_patch` in aprd.toml, or run aprd in the repository that holds it.",
+        )
+        .into());
+    }
+    Ok(())
+}
+
+/// Diffs travel as UTF-8, and a source need not be. Less context often avoids the bytes in question; failing
+/// that, git's binary form carries them, after a readable copy that `git apply` skips.
+fn file_diff(repository: &Repository, before: &Tree, after: &Tree, path: &str) -> Result<String> {
+    let render = |choose: &dyn Fn(&mut DiffOptions) -> &mut DiffOptions| -> Result<Vec<u8>> {
+        let mut options = DiffOptions::new();
+        options.pathspec(path).disable_pathspec_match(true).old_prefix("a/").new_prefix("b/");
+        let diff = repository.diff_tree_to_tree(Some(before), Some(after), Some(choose(&mut options)))?;
+        if diff.deltas().len() == 0 {
+            return Ok(Vec::new());
+        }
+        Ok(Patch::from_diff(&diff, 0)?
+            .map(|mut patch| patch.to_buf())
+            .transpose()?
+            .map_or_else(Vec::new, |text| text.to_vec()))
+    };
+    let as_text = |context| render(&|options| options.force_text(true).context_lines(context));
+    for context in (1..=CONTEXT_LINES).rev() {
+        if let Ok(diff) = String::from_utf8(as_text(context)?) {
+            return Ok(diff);
+        }
+    }
+    let readable: String = String::from_utf8_lossy(&as_text(CONTEXT_LINES)?)
+        .lines()
+        .skip_while(|line| !line.starts_with("@@"))
+        .map(|line| format!("# {line}\n"))
+        .collect();
+    let binary = render(&|options| options.force_binary(true).show_binary(true).id_abbrev(40))?;
+    Ok(format!(
+        "# The file is not UTF-8, so a binary patch follows. It does this:\n{readable}{}",
+        String::from_utf8_lossy(&binary)
+    ))
+}

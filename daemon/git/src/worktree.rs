@@ -1,0 +1,147 @@
+//! Linked, detached worktrees. libgit2 can only make one with a branch, so the entry is written directly,
+//! in the layout of gitrepository-layout(5).
+
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use aprd_host::{Problem, fingerprint};
+use git2::Index;
+
+use crate::export::{ensure_scratch, remove, write_listing};
+use crate::listing::list;
+use crate::repository::{find_commit, open, path_of};
+
+const ENTRY_PREFIX: &str = "aprd-";
+/// Locked for as long as the worktree's owner lives, which tells it from one that a crash left behind.
+const OWNER_FILE: &str = "aprd-owner";
+
+/// Dropping it removes the folder and its entry in the repository.
+#[derive(Debug)]
+pub struct Worktree {
+    root: PathBuf,
+    folder: PathBuf,
+    /// Its folder under `.git/worktrees`.
+    entry: PathBuf,
+    copy: Vec<String>,
+    files: Vec<PathBuf>,
+    _owner: File,
+}
+
+impl Worktree {
+    /// Checks out `commit` in `folder`, which is emptied first, and adds the ignored files named in `copy`.
+    pub fn create(root: &Path, folder: &Path, commit: &str, copy: &[String]) -> Result<Self> {
+        ensure_scratch(root, folder)?;
+        let repository = open(root)?;
+        find_commit(&repository, commit)?;
+        fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
+        let folder = folder.canonicalize()?;
+        let name = format!("{ENTRY_PREFIX}{}", fingerprint([folder.as_os_str().as_bytes()]));
+        let entry = repository.commondir().canonicalize()?.join("worktrees").join(name);
+        let owner = fs::create_dir_all(&entry).and_then(|()| File::create(entry.join(OWNER_FILE))).map_err(
+            |error| {
+                Problem::setup(
+                    format!("Cannot write to {}: {error}.", repository.commondir().display()),
+                    "aprd needs to add worktrees and branches to the repository.",
+                )
+            },
+        )?;
+        owner.try_lock().with_context(|| format!("the worktree {} is in use", folder.display()))?;
+
+        let mut worktree = Self {
+            root: root.to_owned(),
+            folder,
+            entry,
+            copy: copy.to_vec(),
+            files: Vec::new(),
+            _owner: owner,
+        };
+        worktree.register()?;
+        worktree.switch_to(commit)?;
+        Ok(worktree)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Makes every tracked file equal to `commit`'s. Untracked files, such as build outputs, stay.
+    pub fn switch_to(&mut self, commit: &str) -> Result<()> {
+        let listing = list(&self.root, commit, &self.copy)?;
+        for gone in self.files.iter().filter(|path| !listing.contains_key(*path)) {
+            let behind_link = gone.ancestors().skip(1).any(|folder| self.folder.join(folder).is_symlink());
+            if !behind_link {
+                remove(&self.folder.join(gone))?;
+            }
+        }
+        write_listing(&listing, &self.folder)?;
+        self.files = listing.into_keys().collect();
+
+        let repository = open(&self.root)?;
+        let commit = find_commit(&repository, commit)?;
+        // A new index each time, since git may have given the last one a format that libgit2 cannot read.
+        let index_file = self.entry.join("index");
+        remove(&index_file)?;
+        remove(&self.entry.join("index.lock"))?;
+        let mut index = Index::open(&index_file)?;
+        index.read_tree(&commit.tree()?)?;
+        index.write()?;
+        // By renaming, because an empty HEAD would make the user's `git gc` and `git fsck` fail.
+        let draft = self.entry.join("HEAD.new");
+        fs::write(&draft, format!("{}\n", commit.id()))?;
+        Ok(fs::rename(draft, self.entry.join("HEAD"))?)
+    }
+
+    fn register(&self) -> Result<()> {
+        remove(&self.folder)?;
+        fs::create_dir(&self.folder)?;
+        let link = self.folder.join(".git");
+        fs::write(self.entry.join("gitdir"), [link.as_os_str().as_bytes(), b"\n"].concat())?;
+        fs::write(self.entry.join("commondir"), "../..\n")?;
+        Ok(fs::write(link, [b"gitdir: ", self.entry.as_os_str().as_bytes(), b"\n"].concat())?)
+    }
+}
+
+impl Drop for Worktree {
+    fn drop(&mut self) {
+        if let Err(error) = remove_both(&self.folder, &self.entry) {
+            tracing::warn!(folder = %self.folder.display(), %error, "a worktree could not be removed");
+        }
+    }
+}
+
+/// Removes aprd's worktrees below `under` whose owner has died.
+pub fn remove_stale_worktrees(root: &Path, under: &Path) -> Result<()> {
+    let Ok(entries) = fs::read_dir(open(root)?.commondir().join("worktrees")) else { return Ok(()) };
+    let under = under.canonicalize().unwrap_or_else(|_| under.to_owned());
+    for entry in entries {
+        let entry = entry?.path();
+        let Ok(owner) = File::open(entry.join(OWNER_FILE)) else { continue };
+        if owner.try_lock().is_err() {
+            continue;
+        }
+        let link = fs::read(entry.join("gitdir")).unwrap_or_default();
+        match path_of(link.trim_ascii_end()).parent() {
+            Some(folder) if folder.starts_with(&under) => {
+                ensure_scratch(root, folder)?;
+                remove_both(folder, &entry)?;
+            }
+            Some(_) => {}
+            // Its owner died before it named a folder.
+            None => remove(&entry)?,
+        }
+    }
+    Ok(())
+}
+
+/// The entry goes last, so that a crash in between leaves something by which to find the folder.
+fn remove_both(folder: &Path, entry: &Path) -> Result<()> {
+    remove(folder)?;
+    remove(entry)?;
+    if let Some(entries) = entry.parent() {
+        // This fails, as it should, while other worktrees exist.
+        let _ = fs::remove_dir(entries);
+    }
+    Ok(())
+}
