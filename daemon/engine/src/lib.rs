@@ -1,1 +1,5 @@
 //! One repair, from snapshot to branch.
+
+mod confirm;
+
+pub use confirm::{Build, BuildVerdict};
