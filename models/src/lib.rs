@@ -1,1 +1,62 @@
 //! The language model: its files, ONNX graph, inference and decoding.
+
+mod decoding;
+mod device;
+mod files;
+mod graph;
+mod inference;
+mod model;
+mod vocabulary;
+
+use anyhow::Result;
+use aprd_api::{Device, DeviceInUse};
+use aprd_host::{Artifacts, Cancel, Folders};
+
+pub use decoding::{BEAM_MARGIN, BeamLimits, Grammar, Prompt, Scored};
+pub use model::{Input, LanguageModel, NodeId, Query, Token};
+pub use vocabulary::Vocabulary;
+
+use files::Source;
+
+pub const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/// How far one download has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Download<'a> {
+    pub what: &'a str,
+    pub done_bytes: u64,
+    pub total_bytes: Option<u64>,
+}
+
+pub struct Setup<'a> {
+    pub folders: &'a Folders,
+    pub artifacts: &'a dyn Artifacts,
+    /// A name on the Hugging Face hub, or a folder; `None` is [`DEFAULT_MODEL`].
+    pub model: Option<&'a str>,
+    pub device: Device,
+    pub progress: &'a (dyn Fn(Download<'_>) + Sync),
+    pub cancel: &'a Cancel,
+}
+
+/// Fetches the model and ONNX Runtime and builds the graph. What is cached needs no network.
+pub fn fetch(setup: &Setup) -> Result<()> {
+    files::prepare(setup).map(drop)
+}
+
+/// Whether the model and a runtime for it are cached.
+pub fn is_fetched(folders: &Folders, model: Option<&str>) -> bool {
+    files::runtime::is_fetched(folders)
+        && Source::named(model).is_ok_and(|source| source.graph_folder(folders).is_dir())
+}
+
+/// Where [`load`] will try to run the model. It downloads and loads nothing.
+pub fn expected_device(_folders: &Folders, device: Device) -> Result<DeviceInUse> {
+    device::choose(device, device::cuda_obstacle())
+}
+
+/// Loads the model, fetching it first if need be.
+pub fn load(setup: &Setup) -> Result<Box<dyn LanguageModel>> {
+    let prepared = files::prepare(setup)?;
+    setup.cancel.check()?;
+    Ok(Box::new(inference::OnnxModel::load(prepared, setup.device)?))
+}

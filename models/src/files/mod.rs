@@ -1,0 +1,76 @@
+//! Gets everything that the model needs into the cache, once.
+
+mod checksum;
+mod hub;
+pub mod runtime;
+mod source;
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_api::{Device, DeviceInUse};
+use aprd_host::{Cancel, Problem};
+
+pub use source::{ModelFiles, Source};
+
+use crate::{Setup, device, graph};
+
+pub struct Prepared {
+    pub graph_folder: PathBuf,
+    pub library: PathBuf,
+    pub device: DeviceInUse,
+}
+
+pub fn prepare(setup: &Setup) -> Result<Prepared> {
+    let mut device = device::choose(setup.device, device::cuda_obstacle())?;
+    let source = Source::named(setup.model)?;
+    let graph_folder = source.graph_folder(setup.folders);
+    create_once(&graph_folder, setup.cancel, |draft| {
+        graph::build(&source.files(setup)?, draft, setup.cancel)
+    })?;
+
+    let library = match runtime::fetch(setup, device.device) {
+        Err(error) if device.device == Device::Cuda => {
+            setup.cancel.check()?;
+            let obstacle = format!("ONNX Runtime's CUDA build could not be fetched ({})", cause(&error));
+            device = device::choose(setup.device, Some(obstacle))?;
+            runtime::fetch(setup, device.device)?
+        }
+        library => library?,
+    };
+    Ok(Prepared { graph_folder, library, device })
+}
+
+/// An error as part of a sentence: without a remedy or a full stop.
+pub fn cause(error: &anyhow::Error) -> String {
+    let text = error.downcast_ref::<Problem>().map_or_else(|| format!("{error:#}"), |it| it.cause.clone());
+    text.trim().trim_end_matches('.').to_owned()
+}
+
+/// Fills a cache folder under a lock, so that two processes do not fetch the same large file.
+fn create_once(target: &Path, cancel: &Cancel, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    if target.is_dir() {
+        return Ok(());
+    }
+    let parent = target.parent().expect("cache folders lie under the cache");
+    fs::create_dir_all(parent)?;
+    let lock = File::create(parent.join(".lock"))?;
+    loop {
+        cancel.check()?;
+        match lock.try_lock() {
+            Ok(()) => break,
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+        }
+    }
+    // With the lock held, any draft was left by a process that was killed.
+    for entry in fs::read_dir(parent)?.flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(b".draft") {
+            fs::remove_dir_all(entry.path())?;
+        }
+    }
+    aprd_host::create_once(target, fill)
+}

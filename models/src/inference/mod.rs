@@ -1,0 +1,157 @@
+//! Runs the graph through ONNX Runtime.
+
+mod cache;
+mod session;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, thread};
+
+use anyhow::{Result, ensure};
+use aprd_api::{Device, DeviceInUse};
+use aprd_host::Problem;
+use ort::environment::Environment;
+use ort::session::{Session, SessionInputValue};
+use ort::value::TensorRef;
+
+use crate::files::{Prepared, cause};
+use crate::graph::{GRAPH_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, names};
+use crate::{Input, LanguageModel, NodeId, Query, Vocabulary, device};
+use cache::Cache;
+
+pub struct OnnxModel {
+    session: Session,
+    shape: Shape,
+    cache: Cache,
+    vocabulary: Arc<Vocabulary>,
+    device: DeviceInUse,
+    tokens_run: u64,
+}
+
+impl OnnxModel {
+    pub fn load(Prepared { graph_folder, library, mut device }: Prepared, request: Device) -> Result<Self> {
+        let environment = session::environment(&library)?;
+        if device.device == Device::Cuda {
+            match Self::open(&environment, &graph_folder, device).and_then(Self::try_out) {
+                Ok(model) => return Ok(model),
+                Err(error) => {
+                    device =
+                        device::choose(request, Some(format!("CUDA did not start ({})", cause(&error))))?;
+                }
+            }
+        }
+        Self::open(&environment, &graph_folder, device).map_err(|error| {
+            Problem::setup(
+                format!("Cannot load the converted model: {}.", cause(&error)),
+                format!("Delete {}; it will be made again.", graph_folder.display()),
+            )
+            .into()
+        })
+    }
+
+    fn open(environment: &Environment, folder: &Path, device: DeviceInUse) -> Result<Self> {
+        let shape: Shape = serde_json::from_slice(&fs::read(folder.join(SHAPE_FILE))?)?;
+        let (session, vocabulary) = thread::scope(|scope| {
+            let vocabulary = scope.spawn(|| Vocabulary::read(&folder.join(TOKENIZER_FILE)));
+            (session::open(environment, &folder.join(GRAPH_FILE), device.device), vocabulary.join())
+        });
+        let vocabulary = Arc::new(vocabulary.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        tracing::info!(device = ?device.device, reason = device.reason, "loading the model");
+        Ok(Self { session: session?, shape, cache: Cache::new(&shape), vocabulary, device, tokens_run: 0 })
+    }
+
+    /// A GPU that is too old or too full shows only when a kernel runs.
+    fn try_out(mut self) -> Result<Self> {
+        self.run(&[Input { node: 0, parent: None, token: 0 }], &[])?;
+        self.keep_only(&[]);
+        self.tokens_run = 0;
+        Ok(self)
+    }
+
+    /// The inputs that are asked about, and each query's place in their table of log-probabilities.
+    /// Neither is empty, which not every kernel would take.
+    fn locate(&self, queries: &[Query], inputs: usize) -> Result<(Vec<i64>, Vec<i64>)> {
+        if queries.is_empty() {
+            return Ok((vec![0], vec![0]));
+        }
+        let mut row_of_input = vec![None; inputs];
+        let (mut rows, mut places) = (Vec::new(), Vec::with_capacity(queries.len()));
+        for &Query { input, token } in queries {
+            ensure!(input < inputs && (token as usize) < self.shape.vocabulary, "a query is out of range");
+            let row = *row_of_input[input].get_or_insert_with(|| {
+                rows.push(input as i64);
+                rows.len() - 1
+            });
+            places.push((row * self.shape.vocabulary + token as usize) as i64);
+        }
+        Ok((rows, places))
+    }
+}
+
+impl LanguageModel for OnnxModel {
+    fn device(&self) -> DeviceInUse {
+        self.device.clone()
+    }
+
+    fn tokens_run(&self) -> u64 {
+        self.tokens_run
+    }
+
+    fn vocabulary(&self) -> Arc<Vocabulary> {
+        Arc::clone(&self.vocabulary)
+    }
+
+    fn run(&mut self, inputs: &[Input], queries: &[Query]) -> Result<Vec<f32>> {
+        ensure!(!inputs.is_empty(), "a pass needs a token");
+        let Shape { groups, heads_per_group, head_size, .. } = self.shape;
+        let (cached, fresh) = (self.cache.slots(), inputs.len());
+        let placed = self.cache.place(inputs)?;
+        let tokens: Vec<i64> = inputs.iter().map(|input| input.token.into()).collect();
+        let positions: Vec<i64> = placed.iter().map(|slot| slot.position as i64).collect();
+        ensure!(
+            placed.iter().all(|slot| slot.position < self.shape.positions),
+            "the model reads at most {} tokens",
+            self.shape.positions
+        );
+        let mask = self.cache.mask(&placed, heads_per_group);
+        let lengths = [cached as i64, fresh as i64];
+        let (rows, places) = self.locate(queries, fresh)?;
+
+        let mut feed = vec![
+            view(names::TOKENS, &[1, fresh], &tokens)?,
+            view(names::POSITIONS, &[1, fresh], &positions)?,
+            view(names::MASK, &[fresh * heads_per_group, cached + fresh], &mask)?,
+            view(names::LENGTHS, &[2], &lengths)?,
+            view(names::ROWS, &[rows.len()], &rows)?,
+            view(names::QUERIES, &[places.len()], &places)?,
+        ];
+        for (plane, values) in self.cache.planes().iter().enumerate() {
+            feed.push(view(&names::cached(plane), &[cached, groups, head_size], values)?);
+        }
+        let outputs = self.session.run(feed)?;
+        let floats = |name: &str| outputs[name].try_extract_tensor::<f32>().map(|(_, values)| values);
+
+        let answers = floats(names::LOG_PROBABILITIES)?[..queries.len()].to_vec();
+        ensure!(!answers.iter().any(|answer| answer.is_nan()), "the model's output is not a number");
+        let planes = (0..self.cache.planes().len()).map(|plane| floats(&names::fresh(plane)));
+        self.cache.append(placed, &planes.collect::<Result<Vec<_>, _>>()?);
+        self.tokens_run += fresh as u64;
+        Ok(answers)
+    }
+
+    fn cached(&self, node: NodeId) -> Option<Input> {
+        self.cache.get(node)
+    }
+
+    fn keep_only(&mut self, nodes: &[NodeId]) {
+        self.cache.keep_only(nodes);
+    }
+}
+
+/// A graph input that borrows its values.
+fn view<'a, T>(name: &str, shape: &[usize], values: &'a [T]) -> Result<(String, SessionInputValue<'a>)>
+where
+    T: ort::value::PrimitiveTensorElementType + Clone + std::fmt::Debug + 'static,
+{
+    Ok((name.into(), TensorRef::from_array_view((shape.to_vec(), values))?.into()))
+}
