@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# Installs the tools that tests/run and tests/lint need, once, outside the repository. Source it from the root.
+
+tools=${APRD_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/aprd-tests}
+mkdir -p "$tools"
+tools=$(cd "$tools" && pwd)
+
+say() { printf '== %s\n' "$*" >&2; }
+
+fail() {
+    printf '%s\n' "$@" >&2
+    exit 3
+}
+
+has() { command -v "$1" >/dev/null; }
+
+require() { has "$1" || fail "$1 is not on the PATH." "$2"; }
+
+# once NAME COMMAND...: has COMMAND fill the folder $tools/NAME, its last argument, unless that is done.
+# A name holds its versions, so that a new version is a new folder.
+once() {
+    local folder=$tools/$1
+    shift
+    [[ -e $folder/.installed ]] && return
+    (
+        flock 9
+        [[ -e $folder/.installed ]] && exit
+        say "Installing ${folder##*/} in $tools"
+        rm -rf "$folder"
+        "$@" "$folder" >&2
+        touch "$folder/.installed"
+    ) 9>"$folder.lock"
+}
+
+# Fails where there is no apt, or no right to use it.
+apt_install() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    has apt-get && has "${as_root[0]}" || return 1
+    say "Installing $* with apt"
+    "${as_root[@]}" apt-get update -qq >&2 && "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# PyPI has no micromamba, but it has the conda project's own library, which can install it.
+install_micromamba() {
+    local python=$1/python
+    python3 -m venv "$python" 2>/dev/null || { apt_install python3-venv && python3 -m venv "$python"; } ||
+        fail "The tests' tools come from conda-forge, and neither micromamba nor a Python with venv is here." \
+            "Install one of the two and run this again."
+    "$python/bin/pip" install --quiet --disable-pip-version-check py-rattler==0.30.0
+    "$python/bin/python" tests/tools/get_micromamba.py "$1/client"
+    rm -rf "$python"
+}
+
+# from_conda ARGUMENT... FOLDER
+from_conda() {
+    local client=micromamba output
+    if ! has micromamba; then
+        once micromamba install_micromamba
+        client=$tools/micromamba/client/bin/micromamba
+    fi
+    # Its --quiet hides errors too.
+    output=$("$client" create --yes --override-channels --channel conda-forge --prefix "${*: -1}" "${@:1:$#-1}" 2>&1) ||
+        fail "$output" "Could not install ${*:1:$#-1} from conda-forge."
+}
+
+# Both run on the JDK that is here already, hence --no-deps.
+install_gradle() { once "gradle-$1" from_conda --no-deps "gradle=$1"; }
+install_maven() { once "maven-$1" from_conda --no-deps "maven=$1"; }
+
+readonly GRADLE=8.11.1 MAVEN=3.9.16
+
+# The tests use one known Gradle, and the user's Maven if there is one.
+put_build_tools_on_path() {
+    require cargo "Install Rust with rustup."
+    require git "Install git."
+    require javac "Install a JDK, version 17 or later."
+    install_gradle $GRADLE
+    PATH=$tools/gradle-$GRADLE/bin:$PATH
+    if ! has mvn; then
+        install_maven $MAVEN
+        PATH=$tools/maven-$MAVEN/bin:$PATH
+    fi
+}
