@@ -1,0 +1,9 @@
+//! Everything is set up and checked with the real `git` command.
+
+mod branches;
+mod exports;
+mod fixes;
+mod opening;
+mod repo;
+mod snapshots;
+mod worktrees;
