@@ -92,6 +92,8 @@ pub struct TestTask {
     pub working_directory: PathBuf,
     pub filters: Filters,
     pub report_dirs: Vec<PathBuf>,
+    /// Tells the reports of tasks that share a folder apart. Zero stands for the start of the run.
+    pub started_at_ms: u64,
     /// Read from `report_dirs` when the sender leaves it empty.
     pub results: Vec<TestResult>,
 }

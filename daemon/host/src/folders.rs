@@ -1,8 +1,12 @@
 //! Where aprd keeps its state and its downloads.
 
+use std::ffi::{CStr, OsStr};
 use std::fs::{self, DirBuilder};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
 
 use anyhow::{Context, Result};
 
@@ -61,5 +65,19 @@ pub fn create_once(target: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
             Err(error).with_context(|| format!("creating {}", target.display()))
         }
         _ => Ok(()),
+    }
+}
+
+/// This user's home folder as the user database has it, whatever `HOME` says.
+pub fn account_home() -> Option<PathBuf> {
+    let mut entry = MaybeUninit::<libc::passwd>::uninit();
+    let mut strings = vec![0; 16 << 10];
+    let mut found = std::ptr::null_mut();
+    // SAFETY: every pointer is valid for the call. `found` stays null unless the entry was filled,
+    // and its strings lie in `strings`, which outlives the copy made of them.
+    unsafe {
+        libc::getpwuid_r(libc::getuid(), entry.as_mut_ptr(), strings.as_mut_ptr(), strings.len(), &mut found);
+        let home = NonNull::new(found.as_ref()?.pw_dir)?;
+        Some(OsStr::from_bytes(CStr::from_ptr(home.as_ptr()).to_bytes()).into())
     }
 }

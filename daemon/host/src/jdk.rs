@@ -80,9 +80,22 @@ impl Jdk {
         sources: &[JavaSource],
         class_path: &[PathBuf],
     ) -> Result<PathBuf> {
+        self.compile_with(folders, name, sources, class_path, &[])
+    }
+
+    /// Like `compile`, with further `options` for javac.
+    pub fn compile_with(
+        &self,
+        folders: &Folders,
+        name: &str,
+        sources: &[JavaSource],
+        class_path: &[PathBuf],
+        options: &[&str],
+    ) -> Result<PathBuf> {
         let class_path = join_paths(class_path);
         let setting =
             [self.home.as_os_str().as_encoded_bytes(), &self.major.to_le_bytes(), class_path.as_bytes()];
+        let setting = setting.into_iter().chain(options.iter().map(|option| option.as_bytes()));
         let key = fingerprint(sources.iter().map(|source| source.text).chain(setting));
         let classes = folders.cache.join("classes").join(format!("{name}-{key}"));
         create_once(&classes, |output| {
@@ -90,6 +103,7 @@ impl Jdk {
             let mut javac = Command::new(self.home.join("bin/javac"));
             javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-nowarn", "-proc:none"]);
             javac.args(["-encoding", "UTF-8", "-cp", &class_path, "-d"]).arg(output).current_dir(&unpacked);
+            javac.args(options);
             for source in sources {
                 let file = unpacked.path().join(source.path);
                 fs::create_dir_all(file.parent().unwrap_or(unpacked.path()))?;

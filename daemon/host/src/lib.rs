@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 pub use artifacts::Artifacts;
 pub use cancel::{Cancel, Cancelled};
-pub use folders::{Folders, create_once};
+pub use folders::{Folders, account_home, create_once};
 pub use jdk::{JavaSource, Jdk, join_paths, write_argument_file};
 pub use problem::{Problem, ProblemKind};
 
