@@ -1,0 +1,93 @@
+//! Maven's command line.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use aprd_api::Invocation;
+use aprd_host::Cancel;
+
+use crate::request::Request;
+use crate::{Job, tool};
+
+pub const EXTEND_SCRIPT: &str = include_str!("../scripts/extend-maven.sh");
+const EXTENSIONS: &str = "maven.ext.class.path";
+const EMPTY_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>aprd</groupId>\
+                         <artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging></project>";
+
+/// The command for `job`, with the extension in `jar` loaded.
+pub fn test_command(invocation: &Invocation, job: &Job, jar: &Path, request: &mut Request) -> Command {
+    request.fields.set_list("test", job.tests.iter().flat_map(|glob| test_patterns(glob)));
+    let mut command = command(invocation, jar, request);
+    command.args(&invocation.arguments).arg("--fail-at-end");
+    let modules: BTreeSet<_> = job.tasks.iter().filter_map(|task| Some(task.rsplit_once(':')?.0)).collect();
+    if !modules.is_empty() {
+        command.arg("--projects").arg(Vec::from_iter(modules).join(",")).arg("--also-make");
+    }
+    command.arg("test");
+    command
+}
+
+/// The command that fetches the request's artifacts, in an empty build with the project's settings.
+pub fn fetch_command(invocation: &Invocation, jar: &Path, request: &mut Request) -> Result<Command> {
+    let pom = request.folder().join("pom.xml");
+    fs::write(&pom, EMPTY_POM)?;
+    let mut command = command(invocation, jar, request);
+    let about_repositories = |argument: &&String| {
+        ["--settings=", "--global-settings=", "-P"].iter().any(|option| argument.starts_with(option))
+    };
+    // Maven then reads the project's .mvn folder, which may name its settings and proxy.
+    command.env("MAVEN_BASEDIR", &invocation.directory);
+    command
+        .args(invocation.arguments.iter().filter(about_repositories))
+        .arg("--file")
+        .arg(pom)
+        .arg("validate");
+    Ok(command)
+}
+
+pub fn home(invocation: &Invocation, cancel: &Cancel) -> Result<Option<PathBuf>> {
+    let output = tool::version_output(invocation, tool::command(invocation), cancel)?;
+    Ok(output.lines().find_map(|line| line.strip_prefix("Maven home: ")).map(PathBuf::from))
+}
+
+/// Surefire, told to go on past failing tests, may also go on past a test JVM that died.
+pub fn lost_a_test_jvm(output: &str) -> bool {
+    let signs =
+        ["The forked VM terminated without", "There was a timeout", "There was an error in the forked"];
+    output.lines().any(|line| line.contains("ERROR") && signs.iter().any(|sign| line.contains(sign)))
+}
+
+/// Goes through the script that `init` uses, so that both keep the user's extensions alike.
+fn command(invocation: &Invocation, jar: &Path, request: &mut Request) -> Command {
+    let maven = tool::command(invocation);
+    let script = format!(
+        "aprd_jar=$1 aprd_root=$2 first=$3 second=$4; shift 4\n{EXTEND_SCRIPT}exec \"$first\" ${{second:+\"$second\"}} \"$@\""
+    );
+    let mut command = Command::new("/bin/sh");
+    tool::prepare(&mut command, invocation);
+    command.args(["-c", &script, "mvn"]).arg(jar).arg(&invocation.directory);
+    command.arg(maven.get_program()).arg(maven.get_args().next().unwrap_or_default());
+    for (name, value) in &invocation.system_properties.0 {
+        if name == EXTENSIONS {
+            command.arg(format!("-D{name}={value}"));
+        } else {
+            request.fields.set(&format!("property.{name}"), value);
+        }
+    }
+    command.args(["--batch-mode", "--no-transfer-progress"]);
+    command
+}
+
+/// In Surefire's patterns a `*` stops at a package's border.
+fn test_patterns(glob: &str) -> Vec<String> {
+    let (class, method) = glob.split_at(glob.find('#').unwrap_or(glob.len()));
+    let path = if class.is_empty() { "*".to_owned() } else { class.replace('.', "/") };
+    let mut patterns = vec![format!("{path}{method}")];
+    if let Some((package, name)) = path.rsplit_once("/*") {
+        patterns.push(format!("{package}/**/*{name}{method}"));
+    }
+    patterns
+}

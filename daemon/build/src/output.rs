@@ -1,0 +1,90 @@
+//! Picks from a build's output the lines that say why it failed.
+
+use aprd_api::Invocation;
+
+const MAX_LINES: usize = 40;
+const MAX_LINE_CHARS: usize = 400;
+/// Shorter values are too likely to be ordinary words.
+const SHORTEST_SECRET: usize = 6;
+const ADVICE: [&str; 6] = [
+    "-> [Help",
+    "[Help ",
+    "To see the full stack trace",
+    "Re-run Maven",
+    "For more information about",
+    "After correcting the problems",
+];
+
+/// With paths relative to the build, and without the values of its environment and properties.
+pub fn explanation(output: &str, invocation: &Invocation) -> String {
+    let output = without_colours(output).replace(&format!("{}/", invocation.directory.display()), "");
+    let output = redact(output, invocation);
+    let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !is_class_loading(line)).collect();
+    let mut chosen = [gradle_lines(&lines), maven_lines(&lines)].concat();
+    if chosen.is_empty() {
+        chosen = lines[lines.len().saturating_sub(MAX_LINES / 2)..].to_vec();
+    }
+    let shown = chosen.into_iter().filter(|line| !line.trim().is_empty()).take(MAX_LINES);
+    shown.map(|line| line.chars().take(MAX_LINE_CHARS).collect::<String>()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn without_colours(output: &str) -> String {
+    let mut pieces = output.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.filter_map(|piece| Some(piece.split_once(|c: char| c.is_ascii_alphabetic())?.1));
+    [first]
+        .into_iter()
+        .chain(rest)
+        .flat_map(str::chars)
+        .filter(|c| !c.is_control() || "\n\t".contains(*c))
+        .collect()
+}
+
+fn is_class_loading(line: &str) -> bool {
+    line.contains("[class,load") || line.starts_with("[Loaded ") || line.starts_with("[Opened ")
+}
+
+/// The compiler's errors with their excerpts, then Gradle's own account.
+fn gradle_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let Some(account) = lines.iter().position(|line| line.starts_with("FAILURE: ")) else {
+        return Vec::new();
+    };
+    let mut chosen = Vec::new();
+    let mut wanted = false;
+    for line in &lines[..account] {
+        wanted = line.contains(": error: ")
+            || line.starts_with("e: ")
+            || (wanted && line.starts_with([' ', '\t']));
+        if wanted && chosen.len() < MAX_LINES * 3 / 4 {
+            chosen.push(*line);
+        }
+    }
+    let compiler_lines = chosen.len();
+    for line in &lines[account..] {
+        let heading = line.starts_with("* ") || line.starts_with("BUILD FAILED");
+        let repeated = chosen[..compiler_lines].iter().any(|earlier| earlier.trim() == line.trim());
+        if heading {
+            wanted = ["* What went wrong:", "* Where:"].contains(line);
+        } else if wanted && !repeated {
+            chosen.push(line);
+        }
+    }
+    chosen
+}
+
+/// Failing tests are errors to Maven too, so only what follows its verdict counts.
+fn maven_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let verdict = lines.iter().rposition(|line| line.ends_with("BUILD FAILURE")).unwrap_or(0);
+    let errors = lines[verdict..].iter().filter_map(|line| line.strip_prefix("[ERROR] "));
+    let useful = errors.take_while(|line| !ADVICE.iter().any(|advice| line.starts_with(advice)));
+    useful.filter(|line| !line.trim_start().starts_with("at ") && !line.starts_with("Command was")).collect()
+}
+
+fn redact(output: String, invocation: &Invocation) -> String {
+    let all = [&invocation.environment, &invocation.system_properties, &invocation.project_properties];
+    let is_a_path = |value: &str| value.starts_with('/') && std::path::Path::new(value).exists();
+    let mut secrets: Vec<&String> = all.iter().flat_map(|values| values.0.values()).collect();
+    secrets.retain(|value| value.len() >= SHORTEST_SECRET && !is_a_path(value));
+    secrets.sort_by_key(|value| std::cmp::Reverse(value.len()));
+    secrets.into_iter().fold(output, |output, secret| output.replace(secret, "***"))
+}

@@ -1,0 +1,87 @@
+//! Builds a plugin's jar from the embedded sources, against the user's own Gradle or Maven.
+
+use std::fs::{self, File};
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aprd_api::{BuildTool, Invocation};
+use aprd_host::{Cancel, Folders, JavaSource, Problem, create_once, fingerprint};
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use crate::{gradle, maven, tool};
+
+static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugin-common/src/main/java");
+static GRADLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../gradle-plugin/src/main/java");
+static MAVEN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maven-plugin/src/main/java");
+const MAVEN_INDEX_PATH: &str = "META-INF/sisu/javax.inject.Named";
+const MAVEN_INDEX: &[u8] =
+    include_bytes!("../../../maven-plugin/src/main/resources/META-INF/sisu/javax.inject.Named");
+/// The Maven plugin knows its own jar on `maven.ext.class.path` by the start of this name.
+const JAR_NAME: &str = "aprd-plugin.jar";
+
+/// The cached jar. One serves every version of a tool, as it must when a project upgrades its wrapper.
+pub fn jar(folders: &Folders, invocation: &Invocation, cancel: &Cancel) -> Result<PathBuf> {
+    let (name, own) = match invocation.tool {
+        BuildTool::Gradle => ("gradle-plugin", &GRADLE),
+        BuildTool::Maven => ("maven-plugin", &MAVEN),
+    };
+    let sources = [JavaSource::all_in(&COMMON), JavaSource::all_in(own)].concat();
+    let key = fingerprint(sources.iter().map(|source| source.text).chain([MAVEN_INDEX]));
+    let folder = folders.cache.join("plugins").join(format!("{name}-{key}"));
+    create_once(&folder, |draft| {
+        let jdk = tool::jdk(invocation)?;
+        // The build may later run on an older JVM than this JDK.
+        let options: &[&str] = if jdk.major > 8 { &["--release", "8"] } else { &[] };
+        let classes = jdk.compile_with(folders, name, &sources, &libraries(invocation, cancel)?, options)?;
+        let mut jar = ZipWriter::new(File::create(draft.join(JAR_NAME))?);
+        for class in WalkDir::new(&classes).sort_by_file_name() {
+            let class = class?.into_path();
+            if class.is_file() {
+                add(&mut jar, &class.strip_prefix(&classes)?.to_string_lossy(), &fs::read(&class)?)?;
+            }
+        }
+        if invocation.tool == BuildTool::Maven {
+            add(&mut jar, MAVEN_INDEX_PATH, MAVEN_INDEX)?;
+        }
+        jar.finish()?;
+        Ok(())
+    })?;
+    Ok(folder.join(JAR_NAME))
+}
+
+/// The bytes of `jar` with the file that tells the plugin where aprd is.
+pub fn with_installation(jar: &Path, properties: &str) -> Result<Vec<u8>> {
+    let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+    copy.merge_archive(ZipArchive::new(File::open(jar)?)?)?;
+    add(&mut copy, "aprd/plugin/installation.properties", properties.as_bytes())?;
+    Ok(copy.finish()?.into_inner())
+}
+
+fn add(jar: &mut ZipWriter<impl Write + std::io::Seek>, name: &str, content: &[u8]) -> Result<()> {
+    jar.start_file(name, SimpleFileOptions::default())?;
+    Ok(jar.write_all(content)?)
+}
+
+/// Asks the tool where it is installed, which sees through wrappers and version managers' shims.
+fn libraries(invocation: &Invocation, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+    let home = match invocation.tool {
+        BuildTool::Gradle => gradle::home(invocation, cancel)?,
+        BuildTool::Maven => maven::home(invocation, cancel)?,
+    };
+    let files = home.iter().flat_map(|home| WalkDir::new(home.join("lib")).max_depth(2).sort_by_file_name());
+    let jars: Vec<_> = files
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .filter(|file| file.extension().is_some_and(|ending| ending == "jar"))
+        .collect();
+    if jars.is_empty() {
+        let (name, executable) = (tool::name(invocation.tool), invocation.executable.display());
+        let cause = format!("Cannot find the libraries of the {name} that {executable} starts.");
+        return Err(Problem::setup(cause, format!("Use an ordinary {name} distribution or wrapper.")).into());
+    }
+    Ok(jars)
+}

@@ -1,0 +1,149 @@
+//! Finds a build's root and its tool from the files alone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aprd_api::{BuildTool, Invocation, Values};
+use aprd_host::Problem;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::tool;
+
+const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
+const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+const MAX_MODULE_DEPTH: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub tool: BuildTool,
+    /// The root of the build, canonical.
+    pub directory: PathBuf,
+}
+
+impl Project {
+    /// The build that `dir` belongs to, or else the only one below it.
+    pub fn detect(dir: &Path, repository: &Path) -> Result<Self> {
+        let dir = dir.canonicalize().map_err(|error| {
+            Problem::usage(
+                format!("Cannot open {}: {error}.", dir.display()),
+                "Name a folder of the project.",
+            )
+        })?;
+        let repository = repository.canonicalize()?;
+        if let Some(project) = Self::at_or_above(&dir, &repository) {
+            return Ok(project);
+        }
+        let mut below: Vec<Self> = Vec::new();
+        for project in candidate_folders(&dir, 3).filter_map(|folder| Self::at_or_above(&folder, &repository))
+        {
+            if !below.contains(&project) {
+                below.push(project);
+            }
+        }
+        if below.len() == 1 {
+            return Ok(below.remove(0));
+        }
+        let names: Vec<_> = below.iter().map(|project| project.directory.display().to_string()).collect();
+        let cause = if names.is_empty() {
+            format!(
+                "{} has no Gradle or Maven build: no pom.xml, build.gradle or settings.gradle.",
+                dir.display()
+            )
+        } else {
+            format!("{} holds several builds: {}.", dir.display(), names.join(", "))
+        };
+        Err(Problem::setup(cause, "Run aprd in the folder of one Gradle or Maven build.").into())
+    }
+
+    fn at_or_above(dir: &Path, repository: &Path) -> Option<Self> {
+        let mut folders = dir.ancestors().take_while(|folder| folder.starts_with(repository)).peekable();
+        let tool = loop {
+            match tool_of(folders.peek()?) {
+                Some(tool) => break tool,
+                None => folders.next(),
+            };
+        };
+        let nearest = *folders.peek()?;
+        let directory = match tool {
+            BuildTool::Gradle => folders.find(|folder| has_any(folder, &GRADLE_SETTINGS)).unwrap_or(nearest),
+            BuildTool::Maven => {
+                folders.fold(nearest, |root, folder| if aggregates(folder, root) { folder } else { root })
+            }
+        };
+        Some(Self { tool, directory: directory.to_owned() })
+    }
+
+    /// A plain run of the build: through its wrapper if it has one, else the tool on the `PATH`.
+    pub fn invocation(&self, environment: Values) -> Result<Invocation> {
+        let executable = match tool::wrapper(self.tool, &self.directory) {
+            Some(wrapper) => wrapper,
+            None => tool::on_path(self.tool, &environment)?,
+        };
+        Ok(Invocation {
+            tool: self.tool,
+            executable,
+            directory: self.directory.clone(),
+            environment,
+            ..Invocation::default()
+        })
+    }
+
+    /// Where each module writes its unit tests' reports by convention, whether or not it has yet.
+    pub fn report_dirs(&self) -> Vec<PathBuf> {
+        let folders = candidate_folders(&self.directory, MAX_MODULE_DEPTH);
+        match self.tool {
+            // A Gradle module needs no script of its own.
+            BuildTool::Gradle => folders
+                .filter(|folder| {
+                    has_any(folder, &GRADLE_SCRIPTS) || has_any(folder, &["src/main", "src/test"])
+                })
+                .map(|module| module.join("build/test-results/test"))
+                .collect(),
+            BuildTool::Maven => folders
+                .filter(|folder| has_any(folder, &["pom.xml"]))
+                .map(|module| module.join("target/surefire-reports"))
+                .collect(),
+        }
+    }
+}
+
+/// Where a folder has both builds, Maven's counts only if it alone has a wrapper or has been run.
+fn tool_of(folder: &Path) -> Option<BuildTool> {
+    let gradle = has_any(folder, &GRADLE_SETTINGS) || has_any(folder, &GRADLE_SCRIPTS);
+    let maven_is_used = has_any(folder, &["mvnw", "target"]) && !has_any(folder, &["gradlew", ".gradle"]);
+    if has_any(folder, &["pom.xml"]) && (!gradle || maven_is_used) {
+        Some(BuildTool::Maven)
+    } else {
+        gradle.then_some(BuildTool::Gradle)
+    }
+}
+
+fn has_any(folder: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| folder.join(name).exists())
+}
+
+fn aggregates(folder: &Path, module: &Path) -> bool {
+    let pom = fs::read(folder.join("pom.xml")).unwrap_or_default();
+    let pom = String::from_utf8_lossy(&pom);
+    let mut pieces = pom.split("<!--");
+    let first = pieces.next().unwrap_or_default();
+    let outside_comments = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1)).chain([first]);
+    outside_comments
+        .flat_map(|text| text.split("<module>").skip(1))
+        .filter_map(|listed| folder.join(listed.split('<').next()?.trim()).canonicalize().ok())
+        .any(|listed| listed == module || (listed.is_file() && listed.parent() == Some(module)))
+}
+
+/// `top` and the folders below it that could be modules: not sources, outputs or hidden ones.
+fn candidate_folders(top: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let could_be_a_module = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let skipped = name.starts_with('.')
+            || matches!(&*name, "build" | "buildSrc" | "target" | "node_modules")
+            || (name == "src" && has_any(entry.path(), &["main", "test"]));
+        entry.depth() == 0 || (entry.file_type().is_dir() && !skipped)
+    };
+    let walk = WalkDir::new(top).max_depth(depth).sort_by_file_name().into_iter();
+    walk.filter_entry(could_be_a_module).flatten().map(DirEntry::into_path)
+}

@@ -1,0 +1,74 @@
+//! Moves an invocation from the user's checkout to a worktree.
+
+use std::path::Path;
+
+use aprd_api::{Invocation, Values};
+
+use crate::tool;
+
+/// They name tools and caches, which a worktree lacks even if they lie in the checkout.
+const STAY: [&str; 9] = [
+    "APRD_CACHE",
+    "APRD_HOME",
+    "GRADLE_USER_HOME",
+    "HOME",
+    "JAVA_HOME",
+    "M2_HOME",
+    "MAVEN_HOME",
+    "PATH",
+    "maven.repo.local",
+];
+
+pub fn relocate(invocation: &Invocation, repository: &Path, worktree: &Path) -> Invocation {
+    let (from, to) = (repository.to_string_lossy(), worktree.to_string_lossy());
+    let text = |text: &String| move_paths(text, &from, &to);
+    let values = |values: &Values| {
+        let moved = |name: &String, value| {
+            if STAY.contains(&name.as_str()) { String::clone(value) } else { text(value) }
+        };
+        Values(values.0.iter().map(|(name, value)| (name.clone(), moved(name, value))).collect())
+    };
+    let directory = match invocation.directory.strip_prefix(repository) {
+        Ok(inner) => worktree.components().chain(inner.components()).collect(),
+        // Never the user's own folder, whatever the caller meant.
+        Err(_) if !invocation.directory.starts_with(worktree) => worktree.to_owned(),
+        Err(_) => invocation.directory.clone(),
+    };
+    let is_the_wrapper = invocation.executable.parent() == Some(&invocation.directory);
+    let wrapper = tool::wrapper(invocation.tool, &directory)
+        .filter(|_| is_the_wrapper || !invocation.executable.exists());
+    let argument = |argument: &String| {
+        if argument.starts_with("--gradle-user-home") { argument.clone() } else { text(argument) }
+    };
+    Invocation {
+        tool: invocation.tool,
+        executable: wrapper.unwrap_or_else(|| invocation.executable.clone()),
+        directory,
+        arguments: invocation.arguments.iter().map(argument).collect(),
+        system_properties: values(&invocation.system_properties),
+        project_properties: values(&invocation.project_properties),
+        environment: values(&invocation.environment),
+    }
+}
+
+/// Replaces `from` where it is a whole path or the start of one. A file that only the checkout has,
+/// such as ignored settings, is read where it is.
+fn move_paths(text: &str, from: &str, to: &str) -> String {
+    let is_border = |c: char| c.is_whitespace() || "=:,;\"'".contains(c);
+    let mut moved = String::new();
+    let mut done = 0;
+    for (start, _) in text.match_indices(from) {
+        let (before, after) = (&text[..start], &text[start + from.len()..]);
+        let begins = before.is_empty() || before.ends_with(is_border) || before.ends_with("://");
+        let ends = after.is_empty() || after.starts_with('/') || after.starts_with(is_border);
+        let only_in_checkout = |inner: &str| {
+            Path::new(&format!("{from}{inner}")).is_file() && !Path::new(&format!("{to}{inner}")).exists()
+        };
+        let stays = only_in_checkout(after) || after.split(is_border).next().is_some_and(only_in_checkout);
+        if begins && ends && !stays {
+            moved.extend([&text[done..start], to]);
+            done = start + from.len();
+        }
+    }
+    moved + &text[done..]
+}

@@ -1,0 +1,104 @@
+//! Runs a build's tests again, in a worktree.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_api::{BuildTool, Invocation, TestRun};
+use aprd_host::process::{self, Process};
+use aprd_host::{Cancel, Folders, now_ms};
+
+use crate::relocate::relocate;
+use crate::request::Request;
+use crate::{fill_results, gradle, maven, output, plugin, tool};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    pub invocation: &'a Invocation,
+    /// What the invocation's paths lie under.
+    pub repository: &'a Path,
+    /// Where to run instead.
+    pub worktree: &'a Path,
+    /// Names of test tasks; empty means every unit-test task.
+    pub tasks: &'a [String],
+    /// Globs as in `Options::tests`; empty means all.
+    pub tests: &'a [String],
+    pub limit: Duration,
+    /// Fails a JUnit 5 test that takes longer, even one that spins. JUnit then runs each test method
+    /// on a thread of its own, where it does not see the thread-local state of its set-up.
+    pub test_limit: Option<Duration>,
+}
+
+impl<'a> Job<'a> {
+    /// Every unit test, for up to an hour.
+    pub fn new(invocation: &'a Invocation, repository: &'a Path, worktree: &'a Path) -> Self {
+        let limit = Duration::from_secs(3600);
+        Self { invocation, repository, worktree, tasks: &[], tests: &[], limit, test_limit: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// As the plugin described it, with fresh results and paths under the worktree.
+    pub run: TestRun,
+    /// False after a compile error, a crash or the time limit. Failing tests alone leave it true.
+    pub completed: bool,
+    /// Why it is not completed.
+    pub errors: String,
+}
+
+/// Goes on past failing tests, never takes a test task as up to date, and never notifies the daemon.
+pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built> {
+    let mut invocation = relocate(job.invocation, job.repository, job.worktree);
+    if !invocation.executable.is_file() {
+        invocation.executable = tool::on_path(invocation.tool, &invocation.environment)?;
+    }
+    if !invocation.directory.is_dir() {
+        let errors = format!("The commit has no folder {}.", job.invocation.directory.display());
+        let run = TestRun { version: aprd_api::VERSION, invocation, ..TestRun::default() };
+        return Ok(Built { run, completed: false, errors });
+    }
+    let jar = plugin::jar(folders, &invocation, cancel)?;
+    let mut request = Request::new(folders, &invocation.directory)?;
+    request.fields.set_list("task", job.tasks);
+    if let Some(limit) = job.test_limit {
+        let timeout = "test-property.junit.jupiter.execution.timeout";
+        request
+            .fields
+            .set(&format!("{timeout}.testable.method.default"), &format!("{} ms", limit.as_millis().max(1)));
+        request.fields.set(&format!("{timeout}.thread.mode.default"), "SEPARATE_THREAD");
+    }
+    let mut command = match invocation.tool {
+        BuildTool::Gradle => gradle::test_command(folders, &invocation, job, &jar, &mut request)?,
+        BuildTool::Maven => maven::test_command(&invocation, job, &jar, &mut request),
+    };
+    request.attach_to(&mut command)?;
+    Process::lower_priority(&mut command);
+
+    let started_at_ms = now_ms();
+    let finished = process::run(&mut command, job.limit, cancel)?;
+    // An answer that the time limit cut short is no answer.
+    let described: Option<TestRun> = if finished.status.is_some() { request.answer()? } else { None };
+    let name = tool::name(invocation.tool);
+    let explanation = || output::explanation(&finished.output, &invocation);
+    let mut errors = if finished.status.is_none() {
+        format!("{name} was stopped after {} s. Its last lines:\n{}", job.limit.as_secs(), explanation())
+    } else if !finished.succeeded() || maven::lost_a_test_jvm(&finished.output) {
+        format!("{name} failed:\n{}", explanation())
+    } else if described.is_none() {
+        format!("{name} ran no Java test task. Its last lines:\n{}", explanation())
+    } else {
+        String::new()
+    };
+    let mut run = TestRun {
+        version: aprd_api::VERSION,
+        invocation,
+        started_at_ms,
+        finished_at_ms: now_ms(),
+        ..described.unwrap_or_default()
+    };
+    if let (Err(unreadable), true) = (fill_results(&mut run), errors.is_empty()) {
+        errors = unreadable.to_string();
+    }
+    Ok(Built { run, completed: errors.is_empty(), errors })
+}

@@ -1,0 +1,41 @@
+//! Finds the reports that belong to a run.
+
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use anyhow::Result;
+use aprd_api::TestRun;
+
+use crate::report;
+
+/// File times come from a clock that lags by up to a scheduler tick.
+const CLOCK_LAG_MS: u64 = 20;
+
+/// Gives every task without results those in its `report_dirs`, leaving out files older than the run.
+pub fn fill_results(run: &mut TestRun) -> Result<()> {
+    let starts: Vec<u64> = run.tasks.iter().map(|task| task.started_at_ms.max(run.started_at_ms)).collect();
+    for (index, &start) in starts.iter().enumerate() {
+        let task = &run.tasks[index];
+        if !task.results.is_empty() {
+            continue;
+        }
+        let successors = run.tasks.iter().zip(&starts).filter(|(other, later)| {
+            **later > start && other.report_dirs.iter().any(|dir| task.report_dirs.contains(dir))
+        });
+        let end = successors.map(|(_, later)| *later).min().unwrap_or(u64::MAX);
+        let mut files = report::files_in(&task.report_dirs);
+        files.retain(|file| written_between(file, start, end));
+        run.tasks[index].results = report::read_found(&files)?;
+    }
+    Ok(())
+}
+
+fn written_between(file: &Path, start_ms: u64, end_ms: u64) -> bool {
+    let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
+    modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).is_some_and(|time| {
+        // Some file systems keep whole seconds only.
+        let lag = if time.subsec_nanos() == 0 { 1000 } else { CLOCK_LAG_MS };
+        let written = time.as_millis() as u64;
+        written + lag >= start_ms && written <= end_ms
+    })
+}

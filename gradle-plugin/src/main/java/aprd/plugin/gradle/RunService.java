@@ -1,0 +1,79 @@
+package aprd.plugin.gradle;
+
+import aprd.plugin.Json;
+import aprd.plugin.Run;
+import java.io.File;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.gradle.api.invocation.Gradle;
+import org.gradle.api.provider.Property;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.services.BuildService;
+import org.gradle.api.services.BuildServiceParameters;
+
+/**
+ * Collects what the projects say, and reports when Gradle closes it at the end of the build.
+ *
+ * <p>Sibling projects may load the plugin twice, so they reach it through the JDK's types alone.
+ */
+public abstract class RunService
+    implements BuildService<RunService.Parameters>,
+        BiConsumer<String, Map<String, Object>>,
+        AutoCloseable {
+  static final String MODULE = "module";
+  static final String TASK = "task";
+  static final String INVOCATION = "invocation";
+  static final String FAILURE = "failure";
+
+  private final Run run = new Run();
+  private final Map<String, Object> invocation = Json.object("tool", "gradle");
+  private boolean failed;
+
+  /** What stays the same for as long as a cached configuration does. */
+  public interface Parameters extends BuildServiceParameters {
+    Property<File> getRoot();
+
+    Property<File> getExecutable();
+  }
+
+  static Provider<RunService> of(Gradle build, File root) {
+    File executable = new File(build.getGradleHomeDir(), "bin/gradle");
+    return build
+        .getSharedServices()
+        .registerIfAbsent(
+            "aprd",
+            RunService.class,
+            service -> {
+              service.getParameters().getRoot().set(root);
+              service.getParameters().getExecutable().set(executable);
+            });
+  }
+
+  @SuppressWarnings("unchecked")
+  static void tell(Provider<?> service, String subject, Map<String, Object> description) {
+    ((BiConsumer<String, Map<String, Object>>) service.get()).accept(subject, description);
+  }
+
+  @Override
+  public synchronized void accept(String subject, Map<String, Object> description) {
+    if (subject.equals(MODULE)) {
+      run.addModule(description);
+    } else if (subject.equals(TASK)) {
+      run.addTask(description);
+    } else if (subject.equals(INVOCATION)) {
+      invocation.putAll(description);
+    } else if (subject.equals(FAILURE)) {
+      failed = true;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    AprdPlugin.quietly(
+        () -> {
+          invocation.put("directory", getParameters().getRoot().get());
+          invocation.put("executable", getParameters().getExecutable().get());
+          run.finish(invocation, failed, AprdPlugin.LOG::quiet);
+        });
+  }
+}

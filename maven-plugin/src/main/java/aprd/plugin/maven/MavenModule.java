@@ -1,0 +1,136 @@
+package aprd.plugin.maven;
+
+import aprd.plugin.Json;
+import aprd.plugin.Reflected;
+import aprd.plugin.Sources;
+import aprd.plugin.TestJvm;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.model.Build;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+
+/** Describes one project of the reactor and how it was compiled. */
+final class MavenModule {
+  private final MavenProject project;
+  private final List<File> generated = new ArrayList<>();
+  private List<String> rootsBeforeGoal = Collections.emptyList();
+  private Map<String, Object> compiler;
+
+  MavenModule(MavenProject project) {
+    this.project = project;
+    generated.add(new File(project.getBuild().getDirectory()));
+  }
+
+  static String name(MavenProject project) {
+    return project.getGroupId() + ":" + project.getArtifactId();
+  }
+
+  void beforeGoal() {
+    rootsBeforeGoal = new ArrayList<>(project.getCompileSourceRoots());
+  }
+
+  /** A root that a goal adds is that goal's output, unless adding roots is all that it does. */
+  void afterGoal(String goal) {
+    if (!goal.matches("(?i)add.*sources?|compile")) {
+      List<String> added = new ArrayList<>(project.getCompileSourceRoots());
+      added.removeAll(rootsBeforeGoal);
+      generated.addAll(files(added));
+    }
+  }
+
+  /** Further executions compile extras, such as a module descriptor or classes for a newer JDK. */
+  void compiledBy(Object compilerMojo) throws DependencyResolutionRequiredException {
+    if (compiler != null) {
+      return;
+    }
+    Reflected mojo = new Reflected(compilerMojo);
+    List<String> classPath = new ArrayList<>(project.getCompileClasspathElements());
+    classPath.remove(project.getBuild().getOutputDirectory());
+    String executable = mojo.field("fork").isTrue() ? mojo.field("executable").text() : null;
+    compiler = Json.object("java_home", javaHome(mojo, executable, "javac"));
+    compiler.put("class_path", files(classPath));
+    compiler.put("options", Sources.javacOptions(options(mojo)));
+    compiler.put("encoding", mojo.field("encoding").text());
+    if ("none".equals(mojo.field("proc").text())) {
+      compiler.put("processor_path", Collections.emptyList());
+    } else if (!mojo.field("annotationProcessorPaths").texts().isEmpty()) {
+      compiler.put("processor_path", files(mojo.call("resolveProcessorPathEntries").texts()));
+    }
+    Object annotationOutput = mojo.field("generatedSourcesDirectory").value();
+    if (annotationOutput instanceof File) {
+      generated.add((File) annotationOutput);
+    }
+  }
+
+  Map<String, Object> describe() throws DependencyResolutionRequiredException {
+    if (compiler == null) {
+      compiledBy(null);
+    }
+    Build build = project.getBuild();
+    File directory = project.getBasedir();
+    List<String> others = new ArrayList<>(project.getTestCompileSourceRoots());
+    build.getResources().forEach(resources -> others.add(resources.getDirectory()));
+    build.getTestResources().forEach(resources -> others.add(resources.getDirectory()));
+    List<File> sources = files(project.getCompileSourceRoots());
+    List<File> otherRoots = Sources.writtenByPeople(files(others), directory, generated);
+    // Projects list their own folder as a resource root just to pick a licence from it.
+    otherRoots.removeIf(root -> directory.toPath().startsWith(root.toPath()));
+    File packaged = project.getArtifact().getFile();
+    File usualJar = new File(build.getDirectory(), build.getFinalName() + ".jar");
+
+    Map<String, Object> module = Json.object("name", name(project), "directory", directory);
+    module.put("source_roots", Sources.writtenByPeople(sources, directory, generated));
+    module.put("other_roots", otherRoots);
+    module.put("output_dirs", files(Collections.singleton(build.getOutputDirectory())));
+    module.put("archive", packaged != null && packaged.isFile() ? packaged : usualJar);
+    module.put("compiler", compiler);
+    return module;
+  }
+
+  /** The JDK that a mojo uses: the one it was told to, its toolchain's, or Maven's own. */
+  static File javaHome(Reflected mojo, String executable, String tool) {
+    Object toolchain = executable == null ? mojo.call("getToolchain").value() : null;
+    return TestJvm.javaHome(
+        toolchain instanceof Toolchain ? ((Toolchain) toolchain).findTool(tool) : executable);
+  }
+
+  static List<File> files(Collection<String> paths) {
+    return paths.stream().map(File::new).collect(Collectors.toList());
+  }
+
+  private static List<String> options(Reflected mojo) {
+    List<String> options = new ArrayList<>();
+    if (mojo.field("release").text() != null) {
+      Collections.addAll(options, "--release", mojo.field("release").text());
+    } else if (mojo.field("source").text() != null && mojo.field("target").text() != null) {
+      Collections.addAll(options, "-source", mojo.field("source").text());
+      Collections.addAll(options, "-target", mojo.field("target").text());
+    }
+    if (mojo.field("parameters").isTrue()) {
+      options.add("-parameters");
+    }
+    if (mojo.field("enablePreview").isTrue()) {
+      options.add("--enable-preview");
+    }
+    if (mojo.field("failOnWarning").isTrue()) {
+      options.add("-Werror");
+    }
+    if (mojo.field("proc").text() != null) {
+      options.add("-proc:" + mojo.field("proc").text());
+    }
+    List<String> processors = mojo.field("annotationProcessors").texts();
+    if (!processors.isEmpty()) {
+      Collections.addAll(options, "-processor", String.join(",", processors));
+    }
+    options.add(mojo.field("compilerArgument").text());
+    options.addAll(mojo.field("compilerArgs").texts());
+    return options;
+  }
+}
