@@ -89,6 +89,14 @@ impl Vocabulary {
         Trie { vocabulary: self, tokens: &self.sorted, depth: 0 }
     }
 
+    /// Whether the tokenizer spells this text with these tokens. If the text is not whole, and
+    /// its end could be cut either way depending on what follows, the answer is yes.
+    pub(crate) fn is_usual_spelling(&self, tokens: &[Token], is_whole: bool) -> Result<bool> {
+        let text = self.decode(tokens);
+        let is_open = text.ends_with(|last: char| last.is_whitespace() || last == char::REPLACEMENT_CHARACTER);
+        Ok(is_open && !is_whole || self.encode(&text)? == tokens)
+    }
+
     /// Whether the tokenizer would ever put `second` right after `first`, rather than cut their
     /// text elsewhere. Where that depends on more of the text, the answer is yes.
     pub(crate) fn may_follow(&self, first: Token, second: Token) -> bool {

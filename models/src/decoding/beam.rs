@@ -1,13 +1,11 @@
 //! Beam search within a grammar, with all beams in one pass of the model.
 
-use std::collections::{HashMap, HashSet};
-
 use anyhow::Result;
 use aprd_host::Cancel;
 
 use super::spelling::{Choice, Speller, Step};
 use super::tree::{Questions, Tree};
-use super::{BeamLimits, Grammar};
+use super::{BeamLimits, Grammar, Scored};
 use crate::{NodeId, Vocabulary};
 
 /// A search gives up on texts this many nats below its best result: a millionth as likely.
@@ -33,33 +31,30 @@ struct Search<'a, 'm, G: Grammar> {
     vocabulary: &'a Vocabulary,
     speller: Speller<'a, G>,
     limits: BeamLimits,
-    finished: HashMap<String, f32>,
+    /// Best first.
+    finished: Vec<Scored>,
 }
 
-/// The finished texts that may be among the results, in no order.
 pub fn search<G: Grammar>(
     tree: &mut Tree,
     vocabulary: &Vocabulary,
     grammar: &G,
     limits: BeamLimits,
     cancel: &Cancel,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Scored>> {
     if limits.results == 0 {
         return Ok(Vec::new());
     }
     let root = Beam { node: tree.root(), last: None, length: 0 };
     let speller = Speller::new(grammar, vocabulary);
-    let mut search = Search { tree, vocabulary, speller, limits, finished: HashMap::new() };
+    let mut search = Search { tree, vocabulary, speller, limits, finished: Vec::new() };
     let mut beams = Vec::from_iter(search.advance(root));
     while !beams.is_empty() {
         let candidates = search.expand(&beams, cancel)?;
-        search.collect_finished(&candidates);
-        beams = search.select(&candidates);
+        search.collect_finished(&candidates)?;
+        beams = search.select(&candidates)?;
     }
-    let floor = search.floor();
-    let mut texts: Vec<_> = search.finished.into_iter().filter(|it| it.1 >= floor).map(|it| it.0).collect();
-    texts.sort_unstable();
-    Ok(texts)
+    Ok(search.finished)
 }
 
 impl<G: Grammar> Search<'_, '_, G> {
@@ -102,52 +97,50 @@ impl<G: Grammar> Search<'_, '_, G> {
         Ok(candidates)
     }
 
-    fn accept(&mut self, candidate: &Candidate) -> Beam {
-        self.tree.answered_child(candidate.beam.node, candidate.step.token, candidate.step_log_probability);
-        self.extend(candidate.beam, candidate.step)
+    /// The longer beam, unless the tokenizer would spell its text otherwise. So each text is
+    /// reached once, and gets the probability that scoring gives it.
+    fn accept(&mut self, candidate: &Candidate, is_whole: bool) -> Result<Option<Beam>> {
+        let &Candidate { beam, step, step_log_probability, .. } = candidate;
+        if !self.speller.may_follow(beam.last, step) {
+            return Ok(None);
+        }
+        let node = self.tree.answered_child(beam.node, step.token, step_log_probability);
+        let is_usual = self.vocabulary.is_usual_spelling(&self.tree.tokens(node), is_whole)?;
+        Ok(is_usual.then(|| self.extend(beam, step)))
     }
 
-    fn collect_finished(&mut self, candidates: &[Candidate]) {
+    fn collect_finished(&mut self, candidates: &[Candidate]) -> Result<()> {
         for candidate in candidates {
             if self.speller.finishes(candidate.step)
-                && self.speller.may_follow(candidate.beam.last, candidate.step)
+                && let Some(Beam { node, .. }) = self.accept(candidate, true)?
             {
-                let node = self.accept(candidate).node;
                 let text = self.vocabulary.decode(&self.tree.tokens(node));
-                let best = self.finished.entry(text).or_insert(f32::NEG_INFINITY);
-                *best = best.max(candidate.log_probability);
+                self.finished.push(Scored { text, log_probability: self.tree.log_probability(node) });
             }
         }
+        self.finished.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability).then_with(|| a.text.cmp(&b.text)));
+        self.finished.truncate(self.limits.results);
+        let floor = self.floor();
+        self.finished.retain(|result| result.log_probability >= floor);
+        Ok(())
     }
 
     /// The best candidates that can still become results.
-    fn select(&mut self, candidates: &[Candidate]) -> Vec<Beam> {
+    fn select(&mut self, candidates: &[Candidate]) -> Result<Vec<Beam>> {
         let floor = self.floor();
-        let mut spelled = HashSet::new();
         let mut beams = Vec::new();
         for candidate in candidates {
             if beams.len() >= self.limits.width || candidate.log_probability < floor {
                 break;
             }
-            if !self.speller.may_follow(candidate.beam.last, candidate.step) {
-                continue;
-            }
-            let beam = self.accept(candidate);
-            let Some(beam) = self.advance(beam) else { continue };
-            // With the same text and last token, two spellings have the same future.
-            let text = self.tree.tokens(beam.node).into_iter().flat_map(|token| self.vocabulary.bytes(token));
-            if spelled.insert((text.copied().collect::<Vec<u8>>(), beam.last)) {
-                beams.push(beam);
-            }
+            beams.extend(self.accept(candidate, false)?.and_then(|beam| self.advance(beam)));
         }
-        beams
+        Ok(beams)
     }
 
     /// No text below this can be a result, and a further token only ever lowers a text.
     fn floor(&self) -> f32 {
-        let mut scores: Vec<f32> = self.finished.values().copied().collect();
-        scores.sort_by(|a, b| b.total_cmp(a));
-        let within_margin = scores.first().map_or(f32::NEG_INFINITY, |best| best - BEAM_MARGIN);
-        scores.get(self.limits.results - 1).map_or(within_margin, |last| last.max(within_margin))
+        let score = |rank: usize| self.finished.get(rank).map_or(f32::NEG_INFINITY, |it| it.log_probability);
+        score(self.limits.results - 1).max(score(0) - BEAM_MARGIN)
     }
 }

@@ -47,7 +47,7 @@ pub struct BeamLimits {
 }
 
 /// A prompt that has been run once. Any number of searches and scorings share its cache, and
-/// none pays again for a probability that another has found.
+/// scoring a text that has been found or scored before costs nothing.
 pub struct Prompt<'m> {
     tree: Tree<'m>,
     vocabulary: Arc<Vocabulary>,
@@ -79,21 +79,7 @@ impl<'m> Prompt<'m> {
         limits: BeamLimits,
         cancel: &Cancel,
     ) -> Result<Vec<Scored>> {
-        let texts = beam::search(&mut self.tree, &self.vocabulary, grammar, limits, cancel)?;
-        // This costs nothing unless the search spelled a text otherwise than the tokenizer does.
-        let scores = self.score(&texts, cancel)?;
-        let mut results: Vec<_> = texts
-            .into_iter()
-            .zip(scores)
-            .map(|(text, log_probability)| Scored { text, log_probability })
-            .collect();
-        results.sort_by(|a, b| {
-            b.log_probability.total_cmp(&a.log_probability).then_with(|| a.text.cmp(&b.text))
-        });
-        let floor = results.first().map_or(0.0, |best| best.log_probability - BEAM_MARGIN);
-        results.retain(|result| result.log_probability >= floor);
-        results.truncate(limits.results);
-        Ok(results)
+        beam::search(&mut self.tree, &self.vocabulary, grammar, limits, cancel)
     }
 
     /// The natural log-probability that the prompt goes on with each text.

@@ -63,7 +63,7 @@ impl<'a, G: Grammar> Speller<'a, G> {
         last.is_none_or(|last| self.vocabulary.may_follow(last.token, step.token))
     }
 
-    /// The tokens after `last` that are worth a look: at most two are sought.
+    /// Whether none, one or several of the tokens after `last` lead anywhere.
     pub fn choice(&mut self, last: Option<Step>) -> Choice {
         let steps = self.steps(last);
         let mut viable = steps.iter().filter(|&&step| self.is_viable(last, step, LOOKAHEAD));

@@ -1,0 +1,9 @@
+//! The graph and decoding, on the default model and on tiny random ones.
+
+mod bad_models;
+mod fixtures;
+mod graph;
+mod real_decoding;
+mod search_properties;
+#[path = "../support/mod.rs"]
+mod support;
