@@ -93,7 +93,8 @@ impl Vocabulary {
     /// its end could be cut either way depending on what follows, the answer is yes.
     pub(crate) fn is_usual_spelling(&self, tokens: &[Token], is_whole: bool) -> Result<bool> {
         let text = self.decode(tokens);
-        let is_open = text.ends_with(|last: char| last.is_whitespace() || last == char::REPLACEMENT_CHARACTER);
+        let is_open =
+            text.ends_with(|last: char| last.is_whitespace() || last == char::REPLACEMENT_CHARACTER);
         Ok(is_open && !is_whole || self.encode(&text)? == tokens)
     }
 

@@ -17,7 +17,6 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-mod support;
 const MODEL: &str = "tests/tiny";
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 
@@ -88,7 +87,7 @@ impl Machine {
         let _environment = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = tempfile::tempdir().unwrap();
         let shared = Folders { home: folder.path().into(), ..Folders::from_environment().unwrap() };
-        let artifacts = Box::new(support::Maven(shared.home));
+        let artifacts = Box::new(aprd_build::Resolver::new(&shared, None));
         let machine =
             Self { folder, artifacts, progress: Mutex::default(), cancel: Cancel::default(), _environment };
         machine.set("HF_HUB_CACHE", machine.folder.path().join("hub").to_str().unwrap());

@@ -118,7 +118,9 @@ impl<G: Grammar> Search<'_, '_, G> {
                 self.finished.push(Scored { text, log_probability: self.tree.log_probability(node) });
             }
         }
-        self.finished.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability).then_with(|| a.text.cmp(&b.text)));
+        self.finished.sort_by(|a, b| {
+            b.log_probability.total_cmp(&a.log_probability).then_with(|| a.text.cmp(&b.text))
+        });
         self.finished.truncate(self.limits.results);
         let floor = self.floor();
         self.finished.retain(|result| result.log_probability >= floor);

@@ -10,7 +10,7 @@ use aprd_host::Problem;
 use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClient, HFError};
 
-use super::{cause, checksum};
+use super::checksum;
 use crate::{DEFAULT_MODEL, Download, Setup};
 
 const DEFAULT_REVISION: &str = "12fd25f77366fa6b3b4b768ec3050bf629380bac";
@@ -150,9 +150,7 @@ impl<'a> Hub<'a> {
                 "Make room there, or set HF_HOME to a folder that you can write to.",
             ),
             // The outer errors repeat the address, which may hold a password.
-            other => {
-                self.unreachable(&cause(&anyhow::anyhow!("{}", anyhow::Error::from(other).root_cause())))
-            }
+            other => self.unreachable(&anyhow::Error::from(other).root_cause().to_string()),
         }
     }
 

@@ -13,7 +13,7 @@ use zip::ZipArchive;
 use super::{checksum, create_once};
 use crate::{Download, Setup};
 
-const VERSION: &str = "1.29.0";
+pub const VERSION: &str = "1.29.0";
 
 struct Build {
     title: &'static str,

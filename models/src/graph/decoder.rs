@@ -12,6 +12,7 @@ use super::quantize::quantize;
 use super::weights::Weights;
 use super::{Config, Shape};
 
+/// Divides the width of every common model; docs/models.md compares the choices.
 const BLOCK_SIZE: usize = 64;
 /// Lets the CPU kernel round activations to eight bits too, block by block.
 const ACCURACY_LEVEL: usize = 4;

@@ -155,3 +155,37 @@ where
 {
     Ok((name.into(), TensorRef::from_array_view((shape.to_vec(), values))?.into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use aprd_host::{Cancel, Folders};
+
+    use super::*;
+    use crate::{Setup, files};
+
+    /// Loads as if a driver had been found.
+    fn load_expecting_cuda(request: Device) -> Result<OnnxModel> {
+        let home = tempfile::tempdir()?;
+        let folders = &Folders { home: home.path().into(), ..Folders::from_environment()? };
+        let (artifacts, cancel) = (&aprd_build::Resolver::new(folders, None), &Cancel::default());
+        let setup =
+            Setup { folders, artifacts, model: None, device: Device::Auto, progress: &|_| {}, cancel };
+        OnnxModel::load(
+            Prepared { device: device::choose(request, None)?, ..files::prepare(&setup)? },
+            request,
+        )
+    }
+
+    #[test]
+    fn when_cuda_does_not_start_auto_falls_back_with_the_reason_and_cuda_fails() {
+        let auto = load_expecting_cuda(Device::Auto).unwrap().device;
+        let cuda = load_expecting_cuda(Device::Cuda);
+        if device::cuda_obstacle().is_none() {
+            assert_eq!([auto.device, cuda.unwrap().device.device], [Device::Cuda; 2]);
+        } else {
+            assert_eq!(auto.device, Device::Cpu);
+            assert!(auto.reason.starts_with("CUDA did not start"), "{}", auto.reason);
+            assert!(cuda.err().unwrap().downcast::<Problem>().unwrap().cause.contains(&auto.reason));
+        }
+    }
+}

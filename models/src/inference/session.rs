@@ -13,7 +13,7 @@ use ort::logging::LogLevel;
 use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
 
-use crate::files::{cause, runtime};
+use crate::files::runtime;
 
 /// A small model gains little from more, and the user's machine has other work.
 const MAX_THREADS: usize = 8;
@@ -40,10 +40,10 @@ pub fn environment(library: &Path) -> Result<Environment> {
     }
     let builder = ort::init_from(library).map_err(|error| {
         let remedy = match runtime::own_library() {
-            Some(_) => "Point ORT_DYLIB_PATH at ONNX Runtime 1.23 or later, or unset it.".into(),
+            Some(_) => format!("Point ORT_DYLIB_PATH at ONNX Runtime {}, or unset it.", runtime::VERSION),
             None => format!("Delete {}; it will be unpacked again.", library.with_file_name("").display()),
         };
-        Problem::setup(format!("Cannot load ONNX Runtime: {}.", cause(&anyhow::anyhow!("{error}"))), remedy)
+        Problem::setup(format!("Cannot load ONNX Runtime: {error}."), remedy)
     })?;
     let environment = builder
         .with_name("aprd")

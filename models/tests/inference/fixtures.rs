@@ -21,7 +21,7 @@ pub const TINY_MODELS: [&str; 3] = ["llama2", "llama3", "qwen2"];
 /// What `reference.py` writes. It is kept between runs, as importing torch is slow.
 pub static REFERENCE: LazyLock<PathBuf> = LazyLock::new(|| {
     let script = include_str!("../reference.py");
-    let name = fingerprint([script, include_str!("../environment.yml"), DEFAULT_MODEL, CODE]);
+    let name = fingerprint([script, DEFAULT_MODEL, CODE]);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("reference-{name}"));
     create_once(&folder, |draft| {
         // Fetched first, so that two clients never download the same file at once.
