@@ -1,5 +1,132 @@
 //! One repair, from snapshot to branch.
+//!
+//! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
 mod confirm;
+mod generator;
+mod jvm;
+mod lab;
+mod locate;
+mod predicate;
+mod progress;
+mod publish;
+mod repair;
+mod reproduce;
+mod screen;
+mod search;
+mod source;
+mod suite;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use aprd_api::{Device, DeviceInUse, Event, Options, Outcome, Repair, TestResult, TestRun};
+use aprd_git::Worktree;
+use aprd_host::{Artifacts, Cancel, Cancelled, Folders};
+use aprd_models::LanguageModel;
 
 pub use confirm::{Build, BuildVerdict};
+use progress::Progress;
+
+/// A failing run of one test task.
+pub struct Request {
+    /// The record so far. Its `failing_tests` are the tests to mend.
+    pub repair: Repair,
+    pub run: TestRun,
+    /// An index into the run's tasks.
+    pub task: usize,
+    /// The work tree that the run's paths lie under: the user's, or `worktree`'s.
+    pub checkout: PathBuf,
+    /// Where the run was made, if aprd made it. Confirmation reuses it.
+    pub worktree: Option<Worktree>,
+    /// Every test's result on the snapshot, if the run was complete and unfiltered.
+    pub baseline: Option<Vec<TestResult>>,
+    /// The test classes that this task has ever been seen to run, with their milliseconds.
+    pub known_classes: BTreeMap<String, u64>,
+    /// The last commit on which the failing tests passed.
+    pub last_green: Option<String>,
+    pub options: Options,
+}
+
+pub struct Context<'a> {
+    pub build: &'a dyn Build,
+    pub artifacts: &'a dyn Artifacts,
+    pub cancel: &'a Cancel,
+    /// Gets each event, with the record after it.
+    pub observer: &'a (dyn Fn(&Repair, &Event) + Sync),
+}
+
+/// Runs one repair at a time, and keeps the model and the JVMs warm in between.
+pub struct Engine {
+    folders: Folders,
+    model: Option<LoadedModel>,
+    jvms: lab::Jvms,
+}
+
+struct LoadedModel {
+    asked_for: (Option<String>, Device),
+    model: Box<dyn LanguageModel>,
+}
+
+impl Engine {
+    pub fn new(folders: Folders) -> Self {
+        Self { folders, model: None, jvms: lab::Jvms::default() }
+    }
+
+    /// A cancelled repair is superseded, and keeps only its confirmed patches.
+    pub fn repair(&mut self, mut request: Request, context: &Context) -> Result<Repair> {
+        let progress = Progress::new(std::mem::take(&mut request.repair), context.observer);
+        progress.emit(Event::RepairStarted {
+            failing_tests: progress.read(|repair| repair.failing_tests.clone()),
+        });
+        let outcome = repair::run(self, request, context, &progress).or_else(|error| {
+            // They may be in the middle of a request.
+            self.jvms = lab::Jvms::default();
+            if !error.is::<Cancelled>() && !context.cancel.is_cancelled() {
+                return Err(error);
+            }
+            publish::withdraw_unconfirmed(
+                &progress,
+                "The repair was stopped before the real build had run it.",
+            )?;
+            Ok(Outcome::Superseded)
+        })?;
+        Ok(progress.finish(outcome))
+    }
+
+    /// Known once the model is loaded.
+    pub fn device(&self) -> Option<DeviceInUse> {
+        self.model.as_ref().map(|loaded| loaded.model.device())
+    }
+
+    /// Frees the model and the JVMs.
+    pub fn release(&mut self) {
+        *self = Self::new(self.folders.clone());
+    }
+}
+
+/// Puts the patches that are only screened through the real build, best first. Cancelling keeps what is done.
+pub fn confirm_remaining(
+    folders: &Folders,
+    repair: &mut Repair,
+    baseline: Option<Vec<TestResult>>,
+    options: &Options,
+    context: &Context,
+) -> Result<()> {
+    let mut confirmer =
+        confirm::Confirmer::new(folders, repair, None, baseline, &options.copy, context.build);
+    let progress = Progress::new(repair.clone(), context.observer);
+    let result = (|| {
+        while let Some(patch) = publish::next_unconfirmed(&progress) {
+            if let confirm::Confirmation::Unusable { .. } =
+                publish::confirm(&mut confirmer, &patch, &progress, context.cancel)?
+            {
+                break;
+            }
+        }
+        Ok(())
+    })();
+    *repair = progress.read(Repair::clone);
+    result.or_else(|error: anyhow::Error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+}

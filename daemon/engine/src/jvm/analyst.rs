@@ -1,0 +1,152 @@
+//! The JVM that compiles, instruments and answers questions about types. It runs no tests.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use aprd_host::{Artifacts, Cancel, Folders, Jdk, join_paths};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::channel::Channel;
+use super::{Vocabulary, tools};
+
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub(crate) struct Analyst {
+    channel: Channel,
+}
+
+/// An output folder of the build, and where its instrumented copy goes.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Folder {
+    pub from: PathBuf,
+    pub to: PathBuf,
+    pub tests: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct ClassIndex {
+    pub classes: Vec<ClassInfo>,
+    /// For each source, such as `org/example/Cart.java`, the coverage counter of each line.
+    pub slots_by_source: HashMap<String, HashMap<u32, u32>>,
+    pub slots: u32,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct ClassInfo {
+    pub name: String,
+    pub source: String,
+    pub test: bool,
+    pub instrumented: bool,
+    pub references: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct CompilerSettings {
+    pub class_path: Vec<PathBuf>,
+    pub processor_path: Option<Vec<PathBuf>>,
+    pub options: Vec<String>,
+    pub scratch: PathBuf,
+}
+
+#[derive(Debug)]
+pub(crate) struct CompileError {
+    /// A byte offset into the text.
+    pub offset: Option<usize>,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Reply<T> {
+    Answer(T),
+    Failure(String),
+}
+
+impl Analyst {
+    pub fn start(folders: &Folders, artifacts: &dyn Artifacts, jdk: &Jdk, scratch: &Path) -> Result<Self> {
+        let mut java = Command::new(jdk.java());
+        // The quick compiler alone: on few cores the optimising one costs more than a repair gains.
+        java.args([
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-Xms96m",
+            "-Xmx1g",
+            "-Xss16m",
+        ]);
+        java.arg("-cp").arg(join_paths(&tools::analyst_class_path(folders, artifacts, jdk)?));
+        java.arg("aprd.analyst.Analyst").current_dir(scratch);
+        Ok(Self { channel: Channel::open(&mut java, &scratch.join("analyst.log"))? })
+    }
+
+    pub fn mirror(&mut self, folders: &[Folder], cancel: &Cancel) -> Result<ClassIndex> {
+        self.ask(&json!({"command": "mirror", "folders": folders}), cancel)?
+            .map_err(|failure| anyhow!("copying classes: {failure}"))
+    }
+
+    /// Compiles one file into `output`, and returns its errors. A crash of javac counts as one.
+    pub fn compile(
+        &mut self,
+        compiler: &CompilerSettings,
+        file: &str,
+        text: &str,
+        output: &Path,
+        cancel: &Cancel,
+    ) -> Result<Vec<CompileError>> {
+        #[derive(Deserialize)]
+        struct Error {
+            position: i64,
+            message: String,
+        }
+        let request = json!({"command": "compile", "compiler": compiler, "file": file, "text": for_javac(text), "output": output});
+        let errors: Vec<Error> =
+            self.ask(&request, cancel)?.unwrap_or_else(|message| vec![Error { position: -1, message }]);
+        let offsets: Vec<usize> = match errors.is_empty() {
+            true => Vec::new(),
+            false => text.char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf16())).collect(),
+        };
+        let offset = |position: i64| offsets.get(usize::try_from(position).ok()?).copied();
+        Ok(errors
+            .into_iter()
+            .map(|error| CompileError { offset: offset(error.position), message: error.message })
+            .collect())
+    }
+
+    /// What is in scope at the statement or expression that starts at `offset`, if javac can tell.
+    pub fn scope(
+        &mut self,
+        compiler: &CompilerSettings,
+        file: &str,
+        text: &str,
+        offset: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<Vocabulary>> {
+        let position = text[..offset].encode_utf16().count();
+        let request = json!({"command": "scope", "compiler": compiler, "file": file, "text": for_javac(text), "position": position});
+        Ok(self
+            .ask(&request, cancel)?
+            .inspect_err(|failure| tracing::warn!(file, offset, failure, "no scope"))
+            .ok())
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, request: &Value, cancel: &Cancel) -> Result<Result<T, String>> {
+        self.channel.send(&request.to_string());
+        let reply = self.channel.receive(PATIENCE, cancel)?;
+        let reply = reply
+            .ok_or_else(|| anyhow!("the analyst JVM stopped answering: {}", self.channel.complaint()))?;
+        Ok(match serde_json::from_str(&reply)? {
+            Reply::Answer(answer) => Ok(answer),
+            Reply::Failure(failure) => Err(failure),
+        })
+    }
+}
+
+/// javac rejects a byte-order mark; a space keeps every position.
+fn for_javac(text: &str) -> String {
+    text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!(" {rest}"))
+}

@@ -1,0 +1,12 @@
+//! The JVMs that a repair talks to. Their Java sources are in `daemon/jvm`.
+
+mod analyst;
+mod channel;
+mod tools;
+mod vocabulary;
+mod worker;
+
+pub(crate) use analyst::{Analyst, ClassIndex, CompilerSettings, Folder};
+pub(crate) use tools::WorkerTools;
+pub(crate) use vocabulary::{Member, MemberKind, TypeId, TypeKind, Vocabulary};
+pub(crate) use worker::{Execution, Launch, Ran, Row, Status, TestName, Worker};

@@ -1,0 +1,102 @@
+//! A worker's command line: the build's own, moved into the sandbox.
+
+use aprd_api::Values;
+use aprd_host::{Jdk, join_paths};
+
+use super::layout::Layout;
+use crate::Request;
+use crate::jvm::{Launch, WorkerTools};
+
+pub(super) fn describe(
+    request: &Request,
+    layout: &Layout,
+    jdk: &Jdk,
+    tools: &WorkerTools,
+    number: usize,
+) -> Launch {
+    let task = &request.run.tasks[request.task];
+    let sandbox = layout.sandbox(number);
+    let (checkout, tree) = (layout.checkout.display().to_string(), layout.tree(number).display().to_string());
+    let moved = |value: &String| move_paths(value, &checkout, &tree);
+    let temporary = sandbox.join("tmp").display().to_string();
+
+    // Defaults come first, so that the build's own arguments override them.
+    let mut arguments = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"].map(String::from).to_vec();
+    let has = |wanted: &dyn Fn(&str) -> bool| task.jvm_arguments.iter().any(|argument| wanted(argument));
+    if !has(&|argument| argument.starts_with("-XX:+Use") && argument.ends_with("GC")) {
+        arguments.push("-XX:+UseSerialGC".to_owned());
+    }
+    if !has(&|argument| argument.starts_with("-Xmx") || argument.starts_with("-Xms")) {
+        arguments.extend(["-Xms64m", "-Xmx1g"].map(String::from));
+    }
+    // Agents are only read, and may lie in a build folder that the sandbox lacks.
+    arguments.extend(task.jvm_arguments.iter().map(|argument| {
+        if argument.starts_with("-javaagent:") { argument.clone() } else { moved(argument) }
+    }));
+    arguments
+        .extend(task.system_properties.0.iter().map(|(name, value)| format!("-D{name}={}", moved(value))));
+    // Mockito would attach this agent to its own JVM, through files that the sandbox forbids.
+    let self_attaching = layout.libraries.iter().filter(|jar| {
+        jar.file_name().is_some_and(|name| name.to_string_lossy().starts_with("byte-buddy-agent"))
+    });
+    arguments.extend(self_attaching.map(|jar| format!("-javaagent:{}", jar.display())));
+    arguments.extend([format!("-Djava.io.tmpdir={temporary}"), "-XX:-HeapDumpOnOutOfMemoryError".to_owned()]);
+    arguments.extend(["-cp".to_owned(), join_paths(&[&layout.class_path[..], &tools.class_path].concat())]);
+    arguments.push("aprd.worker.Worker".to_owned());
+    arguments.extend(tools.frameworks.iter().map(|name| (*name).to_owned()));
+
+    let inherited = &request.run.invocation.environment.0;
+    let mut environment = Values(
+        inherited
+            .iter()
+            .chain(&task.environment.0)
+            .map(|(name, value)| (name.clone(), moved(value)))
+            .collect(),
+    );
+    environment.0.insert("TMPDIR".to_owned(), temporary);
+
+    let filters = [
+        ("include-tag", &task.filters.include_tags),
+        ("exclude-tag", &task.filters.exclude_tags),
+        ("include-test", &task.filters.include_tests),
+        ("exclude-test", &task.filters.exclude_tests),
+    ];
+    Launch {
+        jdk: jdk.clone(),
+        arguments,
+        environment,
+        working_directory: layout.working_directory(number),
+        sandbox,
+        host_network: request.options.host_network,
+        debugger: (number == 0).then(|| tools.debugger_class_path.clone()),
+        filters: filters
+            .into_iter()
+            .flat_map(|(kind, values)| values.iter().map(move |value| (kind, value.clone())))
+            .collect(),
+    }
+}
+
+/// Replaces the folder `from` wherever it stands whole, so that `/src/app` leaves `/src/app2` alone.
+fn move_paths(value: &str, from: &str, to: &str) -> String {
+    let mut pieces = value.split(from);
+    let mut moved = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let in_a_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        let whole = !piece.starts_with(in_a_name) && !moved.ends_with(in_a_name);
+        moved.extend([if whole { to } else { from }, piece]);
+    }
+    moved
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_checkout_itself_is_moved() {
+        assert_eq!(
+            move_paths("-Da=/src/app/x:/src/app2:/old/src/app:/src/app", "/src/app", "/lab"),
+            "-Da=/lab/x:/src/app2:/old/src/app:/lab"
+        );
+    }
+}

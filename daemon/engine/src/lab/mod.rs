@@ -1,0 +1,217 @@
+//! A private copy of the project, with the JVMs that compile and run it.
+
+mod compile;
+mod launch;
+mod layout;
+mod seat;
+mod variants;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::{Options, Repair};
+use aprd_host::{Cancel, Folders, Jdk};
+use wildmatch::WildMatch;
+
+pub(crate) use compile::{Compiled, Program, Selected};
+use layout::Layout;
+pub(crate) use seat::{Seat, Trial};
+pub(crate) use variants::{Draft, Variant, weave};
+
+use crate::jvm::{Analyst, ClassIndex, Vocabulary, WorkerTools};
+use crate::progress::Progress;
+use crate::source::{Site, SourceFile};
+use crate::{Context, Request};
+
+const MAX_DEFAULT_WORKERS: usize = 4;
+const FAR_FUTURE: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// What stays warm between repairs of one project.
+#[derive(Default)]
+pub(crate) struct Jvms {
+    /// Changes with the project, the JDK or a library.
+    key: String,
+    analyst: Option<Analyst>,
+    seats: Vec<Seat>,
+    programs: u64,
+}
+
+pub(crate) struct Lab<'a> {
+    pub index: ClassIndex,
+    pub options: &'a Options,
+    pub progress: &'a Progress<'a>,
+    pub cancel: &'a Cancel,
+    /// No new work is handed out after this.
+    pub deadline: Instant,
+    analyst: &'a mut Analyst,
+    seats: &'a mut [Seat],
+    programs: &'a mut u64,
+    layout: Layout,
+    project: PathBuf,
+    commit: String,
+    files: HashMap<String, Option<Arc<SourceFile>>>,
+    unpatched_compiles: HashMap<String, bool>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn open(
+        jvms: &'a mut Jvms,
+        folders: &Folders,
+        request: &'a Request,
+        context: &Context<'a>,
+        progress: &'a Progress<'a>,
+    ) -> Result<Self> {
+        let (project, commit) =
+            progress.read(|repair: &Repair| (repair.project.clone(), repair.snapshot.commit.clone()));
+        let task = &request.run.tasks[request.task];
+        let layout = Layout::new(request, folders.project(&project).join("lab"))?;
+        let test_jdk = jdk_at(&task.java_home)?;
+        let own_module = request.run.modules.iter().find(|module| module.name == task.module);
+        let compiler_jdk = jdk_at(own_module.map_or(&task.java_home, |module| &module.compiler.java_home))?;
+
+        let key = format!("{} {}", compiler_jdk.home.display(), layout.fingerprint());
+        if jvms.key != key {
+            *jvms = Jvms { key, ..Jvms::default() };
+        }
+        let _ = fs::remove_dir_all(layout.programs());
+        let (analyst, tools) = thread::scope(|scope| {
+            let tools =
+                scope.spawn(|| WorkerTools::build(folders, context.artifacts, &test_jdk, &layout.libraries));
+            let warm = jvms.analyst.take();
+            let analyst = warm.map_or_else(
+                || Analyst::start(folders, context.artifacts, &compiler_jdk, &layout.folder),
+                Ok,
+            );
+            (analyst, tools.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let (analyst, tools) = (jvms.analyst.insert(analyst?), tools?);
+
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers = request.options.workers.unwrap_or(cores.min(MAX_DEFAULT_WORKERS)).max(1);
+        let mut warm = std::mem::take(&mut jvms.seats).into_iter();
+        for number in 0..workers {
+            let launch = launch::describe(request, &layout, &test_jdk, &tools, number);
+            let mut seat =
+                warm.next().filter(|seat| seat.launch == launch).unwrap_or_else(|| Seat::new(launch));
+            seat.assign(
+                layout.furnishing(number, &project, &commit, &request.options.copy),
+                context.cancel.clone(),
+            )?;
+            jvms.seats.push(seat);
+        }
+        let index = analyst.mirror(&layout.mirrored, context.cancel)?;
+        jvms.seats.iter_mut().for_each(|seat| seat.slots = index.slots);
+        Ok(Self {
+            index,
+            options: &request.options,
+            progress,
+            cancel: context.cancel,
+            deadline: Instant::now() + FAR_FUTURE,
+            analyst,
+            seats: &mut jvms.seats,
+            programs: &mut jvms.programs,
+            layout: layout.with_runtime(&tools.runtime),
+            project,
+            commit,
+            files: HashMap::new(),
+            unpatched_compiles: HashMap::new(),
+        })
+    }
+
+    pub fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
+    }
+
+    /// Runs `work` to its end even if the search is out of time.
+    pub fn without_deadline<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let deadline = std::mem::replace(&mut self.deadline, Instant::now() + FAR_FUTURE);
+        let result = work(self);
+        self.deadline = deadline;
+        result
+    }
+
+    /// The worker that runs under the debugger.
+    pub fn debugged_seat(&mut self) -> &mut Seat {
+        &mut self.seats[0]
+    }
+
+    pub fn workers(&self) -> usize {
+        self.seats.len()
+    }
+
+    /// Shares `items` among the workers, in order. Those left at the deadline give `None`.
+    pub fn each<I: Sync, T: Send>(
+        &mut self,
+        items: &[I],
+        work: impl Fn(&mut Seat, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<Option<T>>> {
+        let (next, deadline) = (AtomicUsize::new(0), self.deadline);
+        let serve = |seat: &mut Seat| -> Result<Vec<(usize, T)>> {
+            let claimed = std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)));
+            let claimed = claimed.take_while(|index| *index < items.len() && Instant::now() < deadline);
+            claimed.map(|index| Ok((index, work(seat, &items[index])?))).collect()
+        };
+        let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
+        thread::scope(|scope| {
+            let threads: Vec<_> =
+                self.seats.iter_mut().take(items.len()).map(|seat| scope.spawn(|| serve(seat))).collect();
+            for thread in threads {
+                for (index, result) in
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?
+                {
+                    results[index] = Some(result);
+                }
+            }
+            Ok(results)
+        })
+    }
+
+    /// The production file for a source such as `org/example/Cart.java`, if a patch may edit it.
+    pub fn editable_file(&mut self, source: &str) -> Result<Option<Arc<SourceFile>>> {
+        if !self.files.contains_key(source) {
+            let allowed = |path: &String| {
+                self.options.never_patch.iter().all(|glob| !WildMatch::new(glob).matches(path))
+            };
+            let mut found = None;
+            for (module, sources) in
+                self.layout.modules.iter().enumerate().filter(|_| source.ends_with(".java"))
+            {
+                for path in sources.roots.iter().map(|root| format!("{root}{source}")).filter(allowed) {
+                    found = found.or(self.read(path, module, sources.encoding.as_deref())?);
+                }
+            }
+            self.files.insert(source.to_owned(), found);
+        }
+        Ok(self.files[source].clone())
+    }
+
+    /// A test class's source, for reading only.
+    pub fn test_file(&self, class: &str) -> Result<Option<Arc<SourceFile>>> {
+        let Some(info) = self.index.classes.iter().find(|info| info.test && info.name == class) else {
+            return Ok(None);
+        };
+        let mut found =
+            self.layout.test_roots.iter().map(|root| self.read(format!("{root}{}", info.source), 0, None));
+        found.find_map(Result::transpose).transpose()
+    }
+
+    pub fn vocabulary(&mut self, site: &Site) -> Result<Option<Vocabulary>> {
+        let compiler = &self.layout.modules[site.file.module].compiler;
+        self.analyst.scope(compiler, &site.file.path, &site.file.text, site.span.start, self.cancel)
+    }
+
+    fn read(&self, path: String, module: usize, encoding: Option<&str>) -> Result<Option<Arc<SourceFile>>> {
+        let bytes = aprd_git::read_file(&self.project, &self.commit, &path)?;
+        Ok(bytes.map(|bytes| Arc::new(SourceFile::new(path, module, &bytes, encoding))))
+    }
+}
+
+fn jdk_at(home: &std::path::Path) -> Result<Jdk> {
+    if home.as_os_str().is_empty() { Jdk::find() } else { Jdk::at(home) }
+}

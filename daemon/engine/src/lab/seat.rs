@@ -1,0 +1,131 @@
+//! One worker's place in the lab: its sandbox, and a JVM that is replaced when it dies.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_host::Cancel;
+
+use super::Program;
+use crate::jvm::{Launch, Ran, Worker};
+
+const LOAD_PATIENCE: Duration = Duration::from_secs(30);
+
+/// What a sandbox holds for one repair.
+#[derive(Default)]
+pub(super) struct Furnishing {
+    pub project: PathBuf,
+    pub commit: String,
+    pub copy: Vec<String>,
+    pub tree: PathBuf,
+    /// Where tests expect the build's output folders, and the copies to show there.
+    pub links: Vec<(PathBuf, PathBuf)>,
+    pub class_folders: Vec<String>,
+}
+
+/// One run of some tests.
+#[derive(Clone, Default)]
+pub(crate) struct Trial<'a> {
+    /// `None` is the unpatched code.
+    pub program: Option<&'a Program>,
+    pub variant: u32,
+    /// Load the project's classes anew, so that no static state is left from earlier runs.
+    pub fresh: bool,
+    /// For each test.
+    pub limit: Duration,
+    /// The worker's `key=value` fields.
+    pub settings: Vec<String>,
+}
+
+impl Trial<'_> {
+    pub fn with(mut self, key: &str, value: impl std::fmt::Display) -> Self {
+        self.settings.push(format!("{key}={value}"));
+        self
+    }
+}
+
+pub(crate) struct Seat {
+    pub(super) launch: Launch,
+    pub(super) slots: u32,
+    furnishing: Furnishing,
+    cancel: Cancel,
+    worker: Option<Worker>,
+    ready: bool,
+    /// The program whose classes are loaded; 0 is the unpatched code.
+    loaded: Option<u64>,
+}
+
+impl Seat {
+    pub(super) fn new(launch: Launch) -> Self {
+        Self {
+            launch,
+            slots: 0,
+            furnishing: Furnishing::default(),
+            cancel: Cancel::default(),
+            worker: None,
+            ready: false,
+            loaded: None,
+        }
+    }
+
+    /// Sets the seat up for a repair, and starts its JVM without waiting for it.
+    pub(super) fn assign(&mut self, furnishing: Furnishing, cancel: Cancel) -> Result<()> {
+        (self.furnishing, self.cancel, self.loaded) = (furnishing, cancel, None);
+        self.restore()
+    }
+
+    pub fn run(&mut self, trial: &Trial<'_>) -> Result<Ran> {
+        let program = trial.program.map_or(0, |program| program.id);
+        if self.worker.is_none() || self.loaded.is_some_and(|loaded| loaded != program) {
+            self.restore()?;
+        }
+        let worker = self.worker.as_mut().expect("restoring starts a worker");
+        if !std::mem::replace(&mut self.ready, true) {
+            worker.await_ready(&self.launch, &self.cancel)?;
+        }
+        if self.loaded.replace(program) != Some(program) || trial.fresh {
+            let mut load = vec!["load".to_owned(), self.slots.to_string()];
+            load.extend(trial.program.map(|program| program.folder.display().to_string()));
+            load.extend(self.furnishing.class_folders.iter().cloned());
+            worker.request(&load, LOAD_PATIENCE, &self.cancel)?;
+        }
+        let mut run = vec![
+            "run".to_owned(),
+            format!("variant={}", trial.variant),
+            format!("timeout={}", trial.limit.as_millis()),
+        ];
+        run.extend(trial.settings.iter().cloned());
+        let ran = worker.request(&run, trial.limit, &self.cancel)?;
+        if ran.died {
+            tracing::debug!(program, variant = trial.variant, "a worker died");
+            self.worker = None;
+        }
+        Ok(ran)
+    }
+
+    /// Undoes what tests have done to the sandbox.
+    fn restore(&mut self) -> Result<()> {
+        let Furnishing { project, commit, copy, tree, links, .. } = &self.furnishing;
+        let identity =
+            |folder: &PathBuf| folder.metadata().ok().map(|about| (about.ino(), about.created().ok()));
+        let before = identity(&self.launch.working_directory);
+        fs::create_dir_all(tree)?;
+        aprd_git::export(project, commit, tree, copy)?;
+        for (link, target) in links.iter().filter(|(link, _)| !link.exists()) {
+            fs::create_dir_all(link.parent().unwrap_or(tree))?;
+            symlink(target, link)?;
+        }
+        fs::create_dir_all(&self.launch.working_directory)?;
+        // A JVM cannot change its working directory, so it must go with the old one.
+        if self.worker.is_none() || before != identity(&self.launch.working_directory) {
+            self.worker = None;
+            let temporary = self.launch.sandbox.join("tmp");
+            let _ = fs::remove_dir_all(&temporary);
+            fs::create_dir_all(&temporary)?;
+            (self.worker, self.ready, self.loaded) = (Some(Worker::spawn(&self.launch)?), false, None);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! Writes many variants of a file into one text, behind one switch, so that they compile at once.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::source::Placement;
+
+/// A change that can be switched on at run time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Variant {
+    /// A statement beside the one at `span`.
+    Insert { span: Range<usize>, placement: Placement, statement: String },
+    /// The statements in `span` run only if `condition` holds.
+    Conditional { span: Range<usize>, condition: String },
+    /// Another expression for the one at `span`.
+    Replace { span: Range<usize>, expression: String },
+}
+
+/// Variants of one shape at one place share their scaffolding. Outer ones sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Scaffold {
+    start: usize,
+    end: Reverse<usize>,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Shape {
+    Unbraced,
+    Before,
+    After,
+    Conditional,
+    Replace,
+}
+
+impl Scaffold {
+    /// Two runs of statements that partly overlap cannot both be wrapped.
+    pub fn crosses(&self, other: &Self) -> bool {
+        let (first, second) = (self.min(other), self.max(other));
+        second.start < first.end.0 && first.end.0 < second.end.0
+    }
+}
+
+impl Variant {
+    pub(super) fn scaffold(&self) -> Scaffold {
+        let (span, shape) = match self {
+            Self::Insert { span, placement: Placement::Before, .. } => (span, Shape::Before),
+            Self::Insert { span, placement: Placement::After, .. } => (span, Shape::After),
+            Self::Insert { span, placement: Placement::Unbraced(_), .. } => (span, Shape::Unbraced),
+            Self::Conditional { span, .. } => (span, Shape::Conditional),
+            Self::Replace { span, .. } => (span, Shape::Replace),
+        };
+        Scaffold { start: span.start, end: Reverse(span.end), shape }
+    }
+
+    fn switched(&self, index: usize) -> String {
+        let on = format!("aprd.runtime.Switch.on({})", switch_position(index));
+        match self {
+            Self::Insert { statement, .. } => format!(" if ({on}) {{ {statement} }} "),
+            Self::Conditional { condition, .. } => format!("(!{on} || ({condition})) && "),
+            Self::Replace { expression, .. } => format!("{on} ? ({expression}) : "),
+        }
+    }
+}
+
+/// Position 0 is the original code.
+pub(super) fn switch_position(index: usize) -> u32 {
+    index as u32 + 1
+}
+
+/// Generated source, which knows which numbered part a compile error falls in.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub text: String,
+    parts: Vec<(Range<usize>, usize)>,
+}
+
+impl Draft {
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub fn push_part(&mut self, part: usize, text: &str) {
+        self.parts.push((self.text.len()..self.text.len() + text.len(), part));
+        self.push(text);
+    }
+
+    pub(super) fn part_at(&self, offset: usize) -> Option<usize> {
+        let next = self.parts.partition_point(|(range, _)| range.end <= offset);
+        self.parts.get(next).filter(|(range, _)| range.contains(&offset)).map(|(_, part)| *part)
+    }
+
+    fn append(&mut self, other: &Self) {
+        let shift = self.text.len();
+        self.parts
+            .extend(other.parts.iter().map(|(range, part)| (range.start + shift..range.end + shift, *part)));
+        self.push(&other.text);
+    }
+}
+
+/// `text` with the `chosen` variants, whose parts are their indices, and with `members` at an offset.
+pub(crate) fn weave(
+    text: &str,
+    variants: &[Variant],
+    chosen: &[usize],
+    members: Option<(usize, Draft)>,
+) -> Draft {
+    let mut groups: BTreeMap<Scaffold, Vec<usize>> = BTreeMap::new();
+    for index in chosen {
+        groups.entry(variants[*index].scaffold()).or_default().push(*index);
+    }
+    // At one offset, inner scaffolds close before outer ones, and then outer ones open before inner ones.
+    let mut pieces: Vec<((usize, isize), Draft)> =
+        Vec::from_iter(members.map(|(at, draft)| ((at, 0), draft)));
+    for (order, (scaffold, indices)) in (1..).zip(groups) {
+        let (before, between, after) = match scaffold.shape {
+            Shape::Unbraced => ("{", "", "}"),
+            Shape::Before | Shape::After => ("", "", ""),
+            Shape::Conditional => ("{ if (", "true) { ", " } }"),
+            Shape::Replace => ("(", "(", "))"),
+        };
+        let (mut opening, mut closing) = (Draft::default(), Draft::default());
+        opening.push(before);
+        let holder = if scaffold.shape == Shape::After { &mut closing } else { &mut opening };
+        indices.iter().for_each(|index| holder.push_part(*index, &variants[*index].switched(*index)));
+        opening.push(between);
+        closing.push(after);
+        pieces.extend([((scaffold.start, order), opening), ((scaffold.end.0, -order), closing)]);
+    }
+    pieces.sort_by_key(|(place, _)| *place);
+    let (mut draft, mut copied) = (Draft::default(), 0);
+    for ((at, _), piece) in pieces {
+        draft.push(&text[copied..at]);
+        draft.append(&piece);
+        copied = at;
+    }
+    draft.push(&text[copied..]);
+    draft
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{SiteKind, SourceFile, sites_in};
+
+    const TEXT: &str =
+        "class A { void f(int a) { a++; if (a > 1 && a < 9) a--; else while (a > 0) a--;a++; } }";
+
+    fn all_variants() -> Vec<Variant> {
+        let at_site = |(site, ()): (crate::source::Site, ())| match site.kind {
+            SiteKind::Condition(_) => vec![Variant::Replace { span: site.span, expression: "MARK".into() }],
+            SiteKind::Gap(gap) => {
+                let wraps =
+                    gap.wraps.into_iter().map(|span| Variant::Conditional { span, condition: "MARK".into() });
+                wraps
+                    .chain([Variant::Insert {
+                        span: site.span,
+                        placement: gap.placement,
+                        statement: "MARK();".into(),
+                    }])
+                    .collect()
+            }
+        };
+        sites_in(&SourceFile::of(TEXT)).into_iter().flat_map(at_site).collect()
+    }
+
+    #[test]
+    fn any_variants_that_do_not_cross_parse_together_and_own_their_text() {
+        let variants = all_variants();
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..300 {
+            let mut chosen: Vec<usize> = Vec::new();
+            for index in (0..variants.len()).filter(|_| random.bool()) {
+                if chosen
+                    .iter()
+                    .all(|other| !variants[*other].scaffold().crosses(&variants[index].scaffold()))
+                {
+                    chosen.push(index);
+                }
+            }
+            let draft = weave(TEXT, &variants, &chosen, None);
+            assert!(!SourceFile::of(&draft.text).root().has_error(), "{}", draft.text);
+            let mut owners: Vec<usize> =
+                draft.text.match_indices("MARK").map(|(at, _)| draft.part_at(at).unwrap()).collect();
+            owners.sort_unstable();
+            assert_eq!(owners, chosen);
+            assert_eq!(draft.part_at(0), None);
+        }
+    }
+}

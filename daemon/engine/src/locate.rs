@@ -1,0 +1,304 @@
+//! Ranks the lines that the failing tests run, and groups the tests that point at the same ones.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::{Location, Position};
+
+use crate::generator::Lead;
+use crate::lab::Lab;
+use crate::source::syntax::{ancestors, descendants};
+use crate::source::{Placement, SiteKind, SourceFile, sites_where};
+use crate::suite::{Suite, Test, outermost};
+
+/// Only this many lines have their files parsed for the finer clues.
+const MAX_SUSPECTS: usize = 800;
+
+// What each clue adds to a score. They sum to one, and Ochiai outweighs the rest.
+const OCHIAI: f64 = 0.55;
+const CHANGED: f64 = 0.15;
+const ON_STACK: f64 = 0.05;
+const METHOD_ON_STACK: f64 = 0.08;
+const METHOD_CALLED_BY_ASSERTION: f64 = 0.08;
+const METHOD_IN_TEST_NAME: f64 = 0.05;
+const CLASS_IN_TEST_NAME: f64 = 0.04;
+
+/// Lines changed since the tests last passed, by path.
+pub(crate) type Changes = BTreeMap<String, Vec<u32>>;
+
+pub(crate) struct Suspect {
+    pub file: Arc<SourceFile>,
+    pub line: u32,
+    pub slot: u32,
+    pub ochiai: f64,
+    pub score: f64,
+}
+
+impl Suspect {
+    pub fn location(&self) -> Location {
+        let source = self.file.line_text(self.line).trim().to_owned();
+        Location {
+            file: self.file.path.clone(),
+            line: self.line,
+            ochiai: self.ochiai,
+            score: self.score,
+            source,
+        }
+    }
+}
+
+pub(crate) fn ochiai(failing_covering: usize, failing: usize, passing_covering: usize) -> f64 {
+    failing_covering as f64 / ((failing * (failing_covering + passing_covering)).max(1) as f64).sqrt()
+}
+
+/// Groups the failing tests, largest group first. Each group has a line that all its tests run, and
+/// that is more suspicious for them together than any line is for fewer of them.
+pub(crate) fn clusters(failing: &[Arc<Test>], suite: &Suite) -> Vec<Vec<Arc<Test>>> {
+    let passing = cover_counts(&suite.passing);
+    let mut remaining = failing.to_vec();
+    let mut clusters = Vec::new();
+    while !remaining.is_empty() {
+        let rate = |(slot, covering): (u32, usize)| {
+            (ochiai(covering, remaining.len(), passing.get(&slot).copied().unwrap_or(0)), slot)
+        };
+        let best = cover_counts(&remaining)
+            .into_iter()
+            .map(rate)
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        let (cluster, rest) =
+            remaining.into_iter().partition(|test| best.is_none_or(|(_, slot)| test.count(slot) > 0));
+        clusters.push(cluster);
+        remaining = rest;
+    }
+    clusters.sort_by_key(|cluster: &Vec<_>| std::cmp::Reverse(cluster.len()));
+    clusters
+}
+
+fn cover_counts(tests: &[Arc<Test>]) -> HashMap<u32, usize> {
+    let mut counts = HashMap::new();
+    tests
+        .iter()
+        .flat_map(|test| &test.baseline.coverage)
+        .for_each(|(slot, _)| *counts.entry(*slot).or_default() += 1);
+    counts
+}
+
+/// The editable lines that `failing` runs, most suspicious first.
+pub(crate) fn suspects(
+    failing: &[Arc<Test>],
+    suite: &Suite,
+    changes: &Changes,
+    lab: &mut Lab,
+) -> Result<Vec<Suspect>> {
+    let (failing_counts, passing_counts) = (cover_counts(failing), cover_counts(&suite.passing));
+    let clues = Clues::gather(failing, lab)?;
+    let mut lines = Vec::new();
+    for (source, slots) in &lab.index.slots_by_source {
+        let changed = changes
+            .iter()
+            .find(|(path, _)| path.ends_with(source.as_str()))
+            .map_or(&[][..], |(_, lines)| lines);
+        let asked_for = lab.options.at.as_ref().is_some_and(|at| at.file.ends_with(source.as_str()));
+        for (line, slot) in slots {
+            if let Some(covering) = failing_counts.get(slot) {
+                let ochiai = ochiai(*covering, failing.len(), passing_counts.get(slot).copied().unwrap_or(0));
+                let score = OCHIAI * ochiai
+                    + CHANGED * f64::from(changed.contains(line))
+                    + clues.for_line(source, *line);
+                lines.push((asked_for, score, ochiai, source.clone(), *line, *slot));
+            }
+        }
+    }
+    lines.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then((&a.3, a.4).cmp(&(&b.3, b.4))));
+
+    let mut suspects = Vec::new();
+    for (_, score, ochiai, source, line, slot) in lines {
+        if suspects.len() == MAX_SUSPECTS {
+            break;
+        }
+        if let Some(file) = lab.editable_file(&source)? {
+            suspects.push(Suspect {
+                score: score + clues.for_method(&file, &source, line),
+                file,
+                line,
+                slot,
+                ochiai,
+            });
+        }
+    }
+    suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok(suspects)
+}
+
+/// The sites on suspicious lines that every failing test reaches, best first.
+pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Position>) -> Vec<Lead> {
+    let mut by_file: BTreeMap<&str, BTreeMap<u32, &Suspect>> = BTreeMap::new();
+    // A test that took its JVM down left no coverage, and so rules nothing out.
+    let reached = |suspect: &&Suspect| {
+        failing.iter().all(|test| test.count(suspect.slot) > 0 || test.baseline.coverage.is_empty())
+    };
+    for suspect in
+        suspects.iter().filter(reached).filter(|suspect| at.is_none_or(|at| at.file == suspect.file.path))
+    {
+        by_file.entry(&suspect.file.path).or_default().insert(suspect.line, suspect);
+    }
+    let mut leads = Vec::new();
+    for lines in by_file.values() {
+        let Some(any) = lines.values().next() else { continue };
+        // The line that the user names may be blank, a comment or a signature: the code after it is meant.
+        let wanted = at.map(|at| (at.line, lines.range(at.line..).next().map_or(at.line, |(line, _)| *line)));
+        for (site, suspect) in
+            sites_where(&any.file, |span: Range<u32>| lines.range(span).next().map(|(_, suspect)| *suspect))
+        {
+            let last_line = site.file.line_of(site.span.end);
+            let near = |(asked, next): (u32, u32)| {
+                [site.line(), suspect.line].contains(&next)
+                    || [site.line(), last_line + 1].contains(&asked) && site.line() <= asked
+            };
+            if wanted.is_none_or(near) {
+                let stateful = failing.iter().any(|test| test.stateful_slots.contains(&suspect.slot));
+                leads.push(Lead {
+                    score: suspect.score + site_prior(&site),
+                    site,
+                    slot: suspect.slot,
+                    stateful,
+                });
+            }
+        }
+    }
+    leads.sort_by(|a, b| b.score.total_cmp(&a.score));
+    leads
+}
+
+/// Guards mostly stand at the top of a method, and seldom at the end of a block.
+fn site_prior(site: &crate::source::Site) -> f64 {
+    match &site.kind {
+        SiteKind::Gap(gap) if gap.placement == Placement::After => -0.06,
+        SiteKind::Gap(gap) if gap.leads_block => {
+            let in_method_body =
+                ancestors(site.node()).nth(1).is_some_and(|owner| owner.byte_range() == site.method.span);
+            if in_method_body { 0.04 } else { 0.02 }
+        }
+        SiteKind::Condition(condition) if condition.is_operand => -0.02,
+        _ => 0.0,
+    }
+}
+
+/// What the failures themselves say about where to look.
+#[derive(Default)]
+struct Clues {
+    /// Production frames as source and line, each with a weight that falls with its depth.
+    frames: Vec<(String, u32, f64)>,
+    called_by_assertion: HashSet<String>,
+    test_methods: Vec<String>,
+    test_classes: Vec<String>,
+}
+
+impl Clues {
+    fn gather(failing: &[Arc<Test>], lab: &Lab) -> Result<Self> {
+        let mut clues = Self::default();
+        let sources: HashMap<&str, &str> = lab
+            .index
+            .classes
+            .iter()
+            .filter(|class| !class.test)
+            .map(|class| (class.name.as_str(), class.source.as_str()))
+            .collect();
+        for test in failing {
+            let production = test
+                .baseline
+                .frames
+                .iter()
+                .filter_map(|(class, line)| Some((sources.get(class.as_str())?, *line)));
+            clues.frames.extend(
+                production
+                    .zip(2..)
+                    .map(|((source, line), depth)| ((*source).to_owned(), line, 2.0 / f64::from(depth))),
+            );
+            clues.test_methods.push(test.baseline.name.method.to_lowercase());
+            clues
+                .test_classes
+                .push(outermost(&test.baseline.name.class).rsplit('.').next().unwrap_or_default().to_owned());
+            for (file, line) in failure_lines(test, lab)? {
+                let span = file.line_span(line);
+                let start = span.end - file.text[span].trim_start().len();
+                let node = file.node_at(&(start..start));
+                let statement = [node]
+                    .into_iter()
+                    .chain(ancestors(node))
+                    .find(|node| node.kind().ends_with("statement") || node.kind().ends_with("declaration"));
+                let calls = statement
+                    .into_iter()
+                    .flat_map(descendants)
+                    .filter(|node| matches!(node.kind(), "method_invocation" | "object_creation_expression"));
+                clues.called_by_assertion.extend(
+                    calls
+                        .filter_map(|call| file.field_text(call, "name").or(file.field_text(call, "type")))
+                        .map(str::to_owned),
+                );
+            }
+        }
+        Ok(clues)
+    }
+
+    fn for_line(&self, source: &str, line: u32) -> f64 {
+        let class = source.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
+        let named = self.test_classes.iter().any(|test| test.starts_with(class) || test.ends_with(class));
+        ON_STACK * self.stack_weight(source, line..line + 1) + CLASS_IN_TEST_NAME * f64::from(named)
+    }
+
+    fn for_method(&self, file: &SourceFile, source: &str, line: u32) -> f64 {
+        let Some(method) = file.method_at(line) else { return 0.0 };
+        let name = file.field_text(method, "name").unwrap_or_default();
+        // What is missing from a method lies before the line at which it failed.
+        METHOD_ON_STACK * self.stack_weight(source, line..file.line_of(method.end_byte()) + 1)
+            + METHOD_CALLED_BY_ASSERTION * f64::from(self.called_by_assertion.contains(name))
+            + METHOD_IN_TEST_NAME
+                * f64::from(self.test_methods.iter().any(|test| test.contains(&name.to_lowercase())))
+    }
+
+    fn stack_weight(&self, source: &str, lines: Range<u32>) -> f64 {
+        let inside = self
+            .frames
+            .iter()
+            .filter(|(frame_source, line, _)| frame_source == source && lines.contains(line));
+        inside.map(|(.., weight)| *weight).fold(0.0, f64::max)
+    }
+}
+
+/// The first few lines of test code on a failure's stack.
+pub(crate) fn failure_lines(test: &Test, lab: &Lab) -> Result<Vec<(Arc<SourceFile>, u32)>> {
+    let found = test
+        .baseline
+        .frames
+        .iter()
+        .filter_map(|(class, line)| Some(lab.test_file(class).transpose()?.map(|file| (file, *line))));
+    found.take(3).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jvm::{ClassIndex, Execution};
+
+    fn covering(slots: &[u32]) -> Arc<Test> {
+        let coverage = slots.iter().map(|slot| (*slot, 1)).collect();
+        Arc::new(Test::new("", Execution { coverage, ..Execution::default() }))
+    }
+
+    #[test]
+    fn ochiai_is_one_for_a_line_that_only_the_failing_tests_run() {
+        assert_eq!((ochiai(2, 2, 0), ochiai(1, 1, 3), ochiai(0, 2, 5)), (1.0, 0.5, 0.0));
+    }
+
+    #[test]
+    fn tests_that_share_only_well_tested_lines_are_repaired_apart() {
+        let mut suite = Suite::new(&BTreeMap::new(), &[], &ClassIndex::default());
+        suite.passing = (0..9).map(|_| covering(&[1])).collect();
+        let failing = [covering(&[1, 2]), covering(&[1, 5]), covering(&[1, 2, 3])];
+        let sizes: Vec<usize> = clusters(&failing, &suite).iter().map(Vec::len).collect();
+        assert_eq!(sizes, [2, 1]);
+    }
+}

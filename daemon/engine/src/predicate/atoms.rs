@@ -1,0 +1,161 @@
+//! The predicates that the probe evaluates. `&&`, `||` and `!` are worked out from their values.
+
+use std::collections::HashSet;
+
+use super::formula::Text;
+use super::habits::Habits;
+use super::terms::{self, Shape, Term};
+use crate::jvm::{TypeKind, Vocabulary};
+
+const MAX_ATOMS: usize = 1500;
+/// The debugger checks each of these on its own, which is slow.
+const MAX_DOUBTFUL: usize = 40;
+const MAX_COMPARED: usize = 120;
+
+#[derive(Clone, Debug)]
+pub(super) struct Atom {
+    pub text: Text,
+    pub negation: Text,
+    pub cost: f32,
+    /// What the negation costs on top.
+    pub negation_cost: f32,
+    /// It calls a method that may have side effects.
+    pub doubtful: bool,
+}
+
+impl Atom {
+    fn new(text: String, negation: String, cost: f32, doubtful: bool) -> Self {
+        let negation_cost = if negation.starts_with("!(") { 0.5 } else { 0.1 };
+        Self { text: Text::simple(text), negation: Text::simple(negation), cost, negation_cost, doubtful }
+    }
+
+    /// A whole condition from the model or from elsewhere in the file.
+    pub fn given(text: &str, cost: f32, vocabulary: &Vocabulary) -> Self {
+        let members = vocabulary.types.iter().flat_map(|known| &known.members);
+        let statics = vocabulary.statics.iter().flat_map(|class| &class.members);
+        let mut callable = vocabulary.roots.iter().chain(members).chain(statics);
+        let doubtful = callable.any(|method| method.doubtful && text.contains(&format!("{}(", method.name)));
+        Self {
+            text: Text::parse(text),
+            negation: Text::simple(format!("!({text})")),
+            cost,
+            negation_cost: 3.0,
+            doubtful,
+        }
+    }
+}
+
+/// `given` and the cheapest of all that the types allow, with the doubtful ones last.
+pub(super) fn enumerate(vocabulary: &Vocabulary, habits: &Habits<'_>, given: Vec<Atom>) -> Vec<Atom> {
+    let terms = terms::enumerate(vocabulary, habits);
+    let mut atoms = given;
+    terms
+        .iter()
+        .filter(|term| !term.is_fixed() && term.text != "this")
+        .for_each(|term| atoms.extend(about(term, vocabulary, habits)));
+    for numbers in [true, false] {
+        let comparable = |term: &&Term| match vocabulary.kind(term.type_id) {
+            TypeKind::Boolean => false,
+            TypeKind::Object => {
+                !numbers
+                    && (term.shape != Shape::Derived || !vocabulary.types[term.type_id].constants.is_empty())
+            }
+            _ => numbers,
+        };
+        let compared: Vec<&Term> = terms.iter().filter(comparable).take(MAX_COMPARED).collect();
+        for (position, first) in compared.iter().enumerate() {
+            compared[position + 1..]
+                .iter()
+                .for_each(|second| atoms.extend(comparisons(first, second, vocabulary)));
+        }
+    }
+    atoms.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+
+    let (mut seen, mut doubtful) = (HashSet::new(), 0);
+    let mut kept: Vec<Atom> = Vec::new();
+    for atom in atoms {
+        // The model's atom may be the negation of an enumerated one, which has the better negation.
+        if kept.len() < MAX_ATOMS
+            && (!atom.doubtful || doubtful < MAX_DOUBTFUL)
+            && seen.insert(atom.text.text.clone())
+        {
+            doubtful += usize::from(atom.doubtful);
+            kept.push(atom);
+        } else if let Some(given) =
+            kept.iter_mut().take(200).find(|given| given.negation_cost > 1.0 && given.text == atom.text)
+        {
+            (given.negation, given.negation_cost) = (atom.negation, atom.negation_cost);
+        }
+    }
+    kept.sort_by_key(|atom| atom.doubtful);
+    kept
+}
+
+/// What can be asked of one term alone.
+fn about(term: &Term, vocabulary: &Vocabulary, habits: &Habits<'_>) -> Vec<Atom> {
+    let (text, known) = (&term.text, &vocabulary.types[term.type_id]);
+    let atom = |positive: String, negative: String, extra: f32| {
+        Atom::new(positive, negative, term.cost + extra, term.doubtful)
+    };
+    let mut atoms = Vec::new();
+    if known.kind == TypeKind::Boolean {
+        atoms.push(atom(text.clone(), format!("!{text}"), 0.0));
+    }
+    if known.nullable {
+        atoms.push(atom(
+            format!("{text} == null"),
+            format!("{text} != null"),
+            if term.shape == Shape::Variable { 0.1 } else { 0.8 },
+        ));
+    }
+    for class in known.narrowings.iter().filter(|_| term.cost < 2.5) {
+        let test = format!("{text} instanceof {class}");
+        atoms.push(atom(test.clone(), format!("!({test})"), 0.3 + habits.member_cost(class, false)));
+    }
+    atoms
+}
+
+fn comparisons(first: &Term, second: &Term, vocabulary: &Vocabulary) -> Vec<Atom> {
+    // What varies goes on the left, and a sum before what it is compared with.
+    let swapped = first.is_fixed()
+        || second.shape == Shape::Arithmetic
+            && second.text.contains(" + ")
+            && first.shape != Shape::Arithmetic;
+    let (left, right) = if swapped { (second, first) } else { (first, second) };
+    let words = |term: &Term| term.text.split(' ').map(str::to_owned).collect::<Vec<_>>();
+    let shares_an_operand =
+        words(left).iter().any(|word| word.len() > 1 && words(right).contains(word) || *word == right.text)
+            || words(right).contains(&left.text);
+    if left.is_fixed() || shares_an_operand || !vocabulary.are_comparable(left.type_id, right.type_id) {
+        return Vec::new();
+    }
+    let is_count = ["length", "length()", "size()"].iter().any(|ending| left.text.ends_with(ending))
+        && left.shape == Shape::Derived;
+    let kinds = [left, right].map(|term| vocabulary.kind(term.type_id));
+    let operators: &[(&str, Option<&str>, f32)] = match kinds {
+        _ if is_count && right.text == "-1" => &[],
+        _ if is_count && right.text == "0" => &[("==", Some("!="), 0.0), (">", Some("<="), 0.2)],
+        [TypeKind::Object, _] => &[("==", Some("!="), 0.4)],
+        // With NaN, `>=` is not the negation of `<`.
+        [TypeKind::Real, _] | [_, TypeKind::Real] => &[
+            ("==", Some("!="), 0.3),
+            ("<", None, 0.3),
+            (">", None, 0.3),
+            ("<=", None, 0.3),
+            (">=", None, 0.3),
+        ],
+        _ => &[("==", Some("!="), 0.3), ("<", Some(">="), 0.3), (">", Some("<="), 0.3)],
+    };
+    let mismatch = if kinds[0] != kinds[1] && !right.is_fixed() { 0.5 } else { 0.0 };
+    let atom = |(operator, opposite, extra): &(&str, Option<&str>, f32)| {
+        let written = |operator: &str| format!("{} {operator} {}", left.text, right.text);
+        let negation = opposite.map_or_else(|| format!("!({})", written(operator)), written);
+        Atom::new(
+            written(operator),
+            negation,
+            left.cost + right.cost + extra + mismatch,
+            left.doubtful || right.doubtful,
+        )
+    };
+    operators.iter().map(atom).collect()
+}

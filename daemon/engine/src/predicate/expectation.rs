@@ -1,0 +1,146 @@
+//! What the failing tests expect, read from their messages and their source.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use regex::Regex;
+
+use crate::lab::Lab;
+use crate::locate::failure_lines;
+use crate::source::SourceFile;
+use crate::source::syntax::descendants;
+use crate::suite::Test;
+
+const MAX_EXCEPTIONS: usize = 3;
+const MAX_MESSAGES: usize = 3;
+const MAX_VALUE_LENGTH: usize = 60;
+
+static EXPECTED_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?is:expect.*?)((?:[a-z_]\w*\.)+[A-Z][\w$.]*(?:Exception|Error|Throwable)|(?:[a-z_]\w*\.)+[A-Z][\w$.]* to be thrown)").expect("a valid pattern")
+});
+static EXPECTED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)[eE]xpected: ?(?:<(.*?)>|is <?(.*?)>?\s|(.*?)\s) *but"#).expect("a valid pattern")
+});
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Expectation {
+    /// Qualified names.
+    pub exceptions: Vec<String>,
+    /// String literals with which a test may compare an exception's message.
+    pub messages: Vec<String>,
+    /// As the assertion printed them.
+    pub values: Vec<String>,
+}
+
+impl Expectation {
+    pub fn of(failing: &[Arc<Test>], lab: &Lab) -> Result<Self> {
+        let mut expectation = Self::default();
+        for test in failing {
+            expectation.read_message(&test.baseline.message);
+            for (file, line) in failure_lines(test, lab)? {
+                expectation.read_source(&file, line, lab);
+            }
+        }
+        for (list, limit) in [
+            (&mut expectation.exceptions, MAX_EXCEPTIONS),
+            (&mut expectation.messages, MAX_MESSAGES),
+            (&mut expectation.values, MAX_MESSAGES),
+        ] {
+            let mut seen = std::collections::HashSet::new();
+            list.retain(|item| seen.insert(item.clone()));
+            list.truncate(limit);
+        }
+        Ok(expectation)
+    }
+
+    fn read_message(&mut self, message: &str) {
+        if let Some(found) = EXPECTED_EXCEPTION.captures(message) {
+            self.exceptions.push(found[1].trim_end_matches(" to be thrown").replace('$', "."));
+        } else if let Some(value) =
+            EXPECTED_VALUE.captures(message).and_then(|found| found.iter().skip(1).flatten().next())
+            && value.len() <= MAX_VALUE_LENGTH
+        {
+            self.values.push(value.as_str().to_owned());
+        }
+    }
+
+    /// `try { …; fail(); } catch (Oops expected)` names its exception nowhere else.
+    fn read_source(&mut self, file: &SourceFile, line: u32, lab: &Lab) {
+        let Some(method) = file.method_at(line) else { return };
+        let later = || descendants(method).filter(|node| file.line_of(node.start_byte()) >= line);
+        for node in later() {
+            let name = match node.kind() {
+                "catch_type" => file.text_of(node),
+                "class_literal" => file.text_of(node).trim_end_matches(".class"),
+                _ => continue,
+            };
+            if node.kind() == "catch_type" || name.ends_with("Exception") {
+                self.exceptions.push(qualify(name.split('|').next().unwrap_or(name).trim(), file, lab));
+            }
+        }
+        if !self.exceptions.is_empty() && file.identifiers(method).any(|name| name.contains("Message")) {
+            let literals =
+                later().filter(|node| node.kind() == "string_literal").map(|node| file.text_of(node));
+            self.messages.extend(
+                literals.filter(|text| text.contains(' ') && !text.contains('\n')).map(str::to_owned),
+            );
+        }
+    }
+}
+
+/// The class that `name` means in `file`.
+pub(super) fn qualify(name: &str, file: &SourceFile, lab: &Lab) -> String {
+    let ending = format!(".{name}");
+    let imports = file.imports();
+    let imported =
+        imports.iter().map(|(import, _)| *import).find(|import| import.ends_with(&ending)).map(str::to_owned);
+    let own = || {
+        lab.index
+            .classes
+            .iter()
+            .map(|class| class.name.replace('$', "."))
+            .find(|class| class.ends_with(&ending))
+    };
+    let fallback = || if name.contains('.') { name.to_owned() } else { format!("java.lang{ending}") };
+    imported.or_else(own).unwrap_or_else(fallback)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(message: &str) -> Expectation {
+        let mut expectation = Expectation::default();
+        expectation.read_message(message);
+        expectation
+    }
+
+    #[test]
+    fn the_expected_exception_is_read_and_not_the_actual_one() {
+        for message in [
+            "Expected java.io.IOException to be thrown, but nothing was thrown.",
+            "Unexpected exception type thrown, expected: <java.io.IOException> but was: <java.lang.NullPointerException>",
+            "Unexpected exception, expected<java.io.IOException> but was<java.lang.NullPointerException>",
+            "Expected exception: java.io.IOException",
+        ] {
+            assert_eq!(read(message).exceptions, ["java.io.IOException"], "{message}");
+        }
+        assert_eq!(
+            read("expected shop.Cart$Full to be thrown, but nothing was thrown").exceptions,
+            ["shop.Cart.Full"]
+        );
+    }
+
+    #[test]
+    fn the_expected_value_is_read_from_each_library() {
+        for message in [
+            "expected: <42> but was: <7>",
+            "total expected:<42> but was:<7>",
+            "\nexpected: 42\n but was: 7",
+            "Expected: is <42>\n     but: was <7>",
+        ] {
+            assert_eq!(read(message).values, ["42"], "{message}");
+        }
+        assert_eq!(read("/ by zero"), Expectation::default());
+    }
+}

@@ -1,0 +1,131 @@
+//! Atoms joined by `&&` and `||`, and their text.
+
+use super::atoms::Atom;
+use crate::source::SourceFile;
+use crate::source::syntax::{condition_of, descendants};
+
+/// A condition, with the loosest operator at its top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Text {
+    pub text: String,
+    pub operator: Option<&'static str>,
+}
+
+impl Text {
+    pub fn simple(text: String) -> Self {
+        Self { text, operator: None }
+    }
+
+    pub fn parse(text: &str) -> Self {
+        let file = SourceFile::new(String::new(), 0, format!("if ({text});").as_bytes(), None);
+        let top = descendants(file.root()).find_map(condition_of).filter(|node| file.text_of(*node) == text);
+        let operator = top.and_then(|node| file.field_text(node, "operator"));
+        Self {
+            text: text.to_owned(),
+            operator: ["&&", "||"].into_iter().find(|known| operator == Some(known)),
+        }
+    }
+
+    /// As an operand of `operator`.
+    pub fn inside(&self, operator: &str) -> String {
+        if self.operator.is_some_and(|own| own != operator) {
+            format!("({})", self.text)
+        } else {
+            self.text.clone()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Literal {
+    pub atom: usize,
+    pub negated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Connective {
+    And,
+    Or,
+}
+
+/// Read from the left: `(a && b) || c`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Formula {
+    pub first: Literal,
+    pub rest: Vec<(Connective, Literal)>,
+}
+
+impl Formula {
+    /// Its text, or with `negated` that of its opposite, which evaluates the same atoms in the same order.
+    pub fn text(&self, atoms: &[Atom], negated: bool) -> Text {
+        let side = |literal: &Literal| {
+            if literal.negated == negated { &atoms[literal.atom].text } else { &atoms[literal.atom].negation }
+        };
+        self.rest.iter().fold(side(&self.first).clone(), |left, (connective, literal)| {
+            let operator = if (*connective == Connective::And) == negated { "||" } else { "&&" };
+            Text {
+                text: format!("{} {operator} {}", left.inside(operator), side(literal).inside(operator)),
+                operator: Some(operator),
+            }
+        })
+    }
+}
+
+/// The same text for conditions that differ only in how they are put.
+pub(super) fn canonical(condition: &str) -> String {
+    let operator = if condition.contains(" && ") { " && " } else { " || " };
+    let clause = |clause: &str| {
+        let clause = ["size()", "length()"].iter().fold(clause.to_owned(), |clause, count| {
+            let emptiness =
+                [(" == 0", ""), (" <= 0", ""), (" < 1", ""), (" > 0", "!"), (" != 0", "!"), (" >= 1", "!")];
+            let found = emptiness.iter().find_map(|(test, not)| {
+                Some(format!("{not}{}isEmpty()", clause.strip_suffix(&format!("{count}{test}"))?))
+            });
+            found.unwrap_or(clause)
+        });
+        let clause = clause
+            .replace(".length < 1", ".length == 0")
+            .replace(".length <= 0", ".length == 0")
+            .replace(".length != 0", ".length > 0");
+        let mirrors = [(" > ", " < "), (" >= ", " <= "), (" == ", " == "), (" != ", " != ")];
+        let mirrored = mirrors.iter().find_map(|(operator, mirror)| {
+            clause
+                .split_once(operator)
+                .map(|(left, right)| (format!("{right}{mirror}{left}"), operator == mirror))
+        });
+        match mirrored {
+            Some((mirrored, symmetric)) if !symmetric || mirrored < clause => mirrored,
+            _ => clause,
+        }
+    };
+    let mut clauses: Vec<String> = condition.replace("this.", "").split(operator).map(clause).collect();
+    clauses.sort();
+    clauses.join(operator)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_operator_at_the_top_counts() {
+        let operator = |text| Text::parse(text).operator;
+        assert_eq!(
+            [
+                operator("a && b || c"),
+                operator("a && (b || c)"),
+                operator("s.equals(\"||\")"),
+                operator("(a || b)")
+            ],
+            [Some("||"), Some("&&"), None, None]
+        );
+    }
+
+    #[test]
+    fn rewordings_share_a_key_and_other_conditions_do_not() {
+        assert_eq!(canonical("a > b || xs.size() == 0"), canonical("xs.isEmpty() || b < a"));
+        assert_eq!(canonical("this.a == b"), canonical("b == a"));
+        assert_ne!(canonical("a > b"), canonical("a >= b"));
+        assert_ne!(canonical("a > b"), canonical("b > a"));
+    }
+}

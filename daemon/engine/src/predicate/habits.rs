@@ -1,0 +1,154 @@
+//! How natural each name and literal is at a site, as a cost. Enumeration takes the cheapest first.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::jvm::{Member, MemberKind, TypeId, Vocabulary};
+use crate::source::Site;
+use crate::source::syntax::{condition_of, descendants, is_literal};
+
+/// Conditions in any Java code are full of these.
+const EVERYDAY: [&str; 22] = [
+    "isEmpty",
+    "length",
+    "size",
+    "equals",
+    "contains",
+    "containsKey",
+    "isBlank",
+    "isPresent",
+    "isNaN",
+    "startsWith",
+    "endsWith",
+    "charAt",
+    "get",
+    "compareTo",
+    "signum",
+    "hasNext",
+    "isDigit",
+    "isLetter",
+    "isWhitespace",
+    "abs",
+    "isInfinite",
+    "trim",
+];
+/// Every object has these, and they say nothing about a case.
+const MEANINGLESS: [&str; 6] = ["hashCode", "toString", "clone", "describeConstable", "chars", "codePoints"];
+const MAX_FILE_LITERALS: usize = 8;
+const MAX_LITERAL_LENGTH: usize = 30;
+
+#[derive(Clone, Debug)]
+pub(super) struct Literal {
+    pub text: String,
+    pub type_id: TypeId,
+    pub cost: f32,
+}
+
+pub(super) struct Habits<'a> {
+    in_statement: HashSet<&'a str>,
+    in_method: HashSet<&'a str>,
+    in_conditions: HashSet<&'a str>,
+    in_file: HashSet<&'a str>,
+    pub literals: Vec<Literal>,
+    /// The file's other conditions.
+    pub conditions: Vec<&'a str>,
+}
+
+impl<'a> Habits<'a> {
+    pub fn at(site: &'a Site, vocabulary: &Vocabulary) -> Self {
+        let file = &site.file;
+        let method = file.node_at(&site.method.span);
+        let conditions: Vec<_> = descendants(file.root()).filter_map(condition_of).collect();
+
+        let mut costs: HashMap<String, f32> =
+            [("0", 0.2), ("1", 0.7), ("-1", 1.0), ("2", 1.8), ("\"\"", 1.5)]
+                .map(|(text, cost)| (text.to_owned(), cost))
+                .into();
+        let mut add = |text: &str, cost: f32| {
+            _ = costs.entry(text.to_owned()).and_modify(|known| *known = known.min(cost)).or_insert(cost)
+        };
+        let literals_in =
+            |node| descendants(node).filter(|node| is_literal(*node)).map(|node| file.text_of(node));
+        literals_in(method).for_each(|text| add(text, 1.1));
+        // A limit that the code has lost is often still in the method's comment.
+        let comment = method
+            .prev_sibling()
+            .filter(|node| node.kind().ends_with("comment"))
+            .map_or("", |node| file.text_of(node));
+        let prose =
+            comment.split("<pre>").next().unwrap_or_default().split("@since").next().unwrap_or_default();
+        let numbers = prose
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.parse::<i32>().is_ok_and(|number| number.to_string() == *word));
+        numbers.take(4).for_each(|number| add(number, 1.4));
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        conditions
+            .iter()
+            .flat_map(|node| literals_in(*node))
+            .for_each(|text| *counts.entry(text).or_default() += 1);
+        let mut common: Vec<(&str, usize)> = counts.into_iter().collect();
+        common.sort_by_key(|(text, count)| (std::cmp::Reverse(*count), *text));
+        common.iter().take(MAX_FILE_LITERALS).for_each(|(text, _)| add(text, 2.0));
+
+        let usable =
+            costs.into_iter().filter(|(text, _)| text.len() <= MAX_LITERAL_LENGTH && !text.contains('\n'));
+        let mut literals: Vec<Literal> = usable
+            .map(|(text, cost)| Literal { type_id: vocabulary.type_named(literal_type(&text)), text, cost })
+            .collect();
+        literals.sort_by(|a, b| a.cost.total_cmp(&b.cost).then_with(|| a.text.cmp(&b.text)));
+        Self {
+            in_statement: file.identifiers(site.node()).collect(),
+            in_method: file.identifiers(method).collect(),
+            in_conditions: conditions.iter().flat_map(|node| file.identifiers(*node)).collect(),
+            in_file: file.identifiers(file.root()).collect(),
+            literals,
+            conditions: conditions.iter().map(|node| file.text_of(*node)).collect(),
+        }
+    }
+
+    pub fn variable_cost(&self, variable: &Member) -> f32 {
+        let name = variable.name.trim_start_matches("this.");
+        let base = match (variable.kind, self.in_method.contains(name)) {
+            (MemberKind::This, _) => return 1.8,
+            (MemberKind::Parameter | MemberKind::Local | MemberKind::Captured, _) => 1.0,
+            (MemberKind::Constant, false) => self.member_cost(name, true) + 0.6,
+            (_, false) => 1.7,
+            (_, true) => 1.2,
+        };
+        base - 0.2 * f32::from(self.in_statement.contains(name))
+    }
+
+    /// The cost of a name after a dot, or of a method of the site's own class.
+    pub fn member_cost(&self, name: &str, in_project: bool) -> f32 {
+        match () {
+            () if MEANINGLESS.contains(&name) => 5.0,
+            () if EVERYDAY[..3].contains(&name) => 0.4,
+            () if EVERYDAY.contains(&name) || self.in_statement.contains(name) => 0.9,
+            () if self.in_conditions.contains(name) || self.in_method.contains(name) => 1.0,
+            () if in_project && !self.in_file.contains(name) => 1.4,
+            () if self.in_file.contains(name) => 1.5,
+            () => 2.4,
+        }
+    }
+
+    pub fn class_cost(&self, name: &str) -> f32 {
+        if self.in_conditions.contains(name) {
+            0.2
+        } else if self.in_file.contains(name) {
+            0.6
+        } else {
+            1.0
+        }
+    }
+}
+
+fn literal_type(text: &str) -> &'static str {
+    let hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    match (text.chars().next(), text.chars().last()) {
+        (Some('"'), _) => "java.lang.String",
+        (Some('\''), _) => "char",
+        (_, Some('l' | 'L')) => "long",
+        (_, Some('f' | 'F')) if !hexadecimal => "float",
+        _ if !hexadecimal && text.contains(['.', 'e', 'E', 'd', 'D']) => "double",
+        _ => "int",
+    }
+}

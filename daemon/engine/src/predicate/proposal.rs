@@ -1,0 +1,314 @@
+//! The work at one site: from what is in scope there to edits that pass the tests.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::{Evidence, GeneratorName, ObservedValue, Stage};
+use aprd_models::LanguageModel;
+
+use super::atoms::{self, Atom};
+use super::expectation::Expectation;
+use super::forcing::{Forced, Forcing, Hits};
+use super::formula::canonical;
+use super::grammar::Conditions;
+use super::habits::Habits;
+use super::language::Reader;
+use super::probe::{Probe, keep_readable_variables};
+use super::ranking::{self, Effect, Observed, Ranked};
+use super::uses::Use;
+use crate::generator::{Candidate, Case, Lead, Promise};
+use crate::jvm::{Row, Vocabulary};
+use crate::lab::{Lab, Selected};
+use crate::screen;
+use crate::suite::Test;
+
+const MAX_SCREENED: usize = 240;
+const MAX_SCORED: usize = 90;
+/// The best of a site go through all the tests that reach it.
+const MAX_PROPOSED: usize = 12;
+const MAX_OBSERVED_FAILING: usize = 6;
+const MAX_PLANS: usize = 4;
+const MAX_BORROWED: usize = 300;
+const VALUES_SHOWN: usize = 8;
+
+// A candidate's score is its log-probability under the model, with these terms added.
+const PER_COST: f64 = -0.6;
+const PER_LOG_CHANGED: f64 = -0.7;
+const PER_SITE_SCORE: f64 = 12.0;
+const CONSTANT_CONDITION: f64 = -2.0;
+const COPIES_THE_TEST: f64 = -3.0;
+/// A guard pays for its body under the model; these stand in for that.
+const WRAP: f64 = -2.5;
+const CLAUSE: f64 = 0.0;
+const REPLACEMENT: f64 = -4.0;
+
+/// A formula put to a use.
+struct Edit<'a> {
+    usage: &'a Use,
+    ranked: Ranked,
+    predicate: String,
+    condition: String,
+    seen: Vec<ObservedValue>,
+}
+
+pub(super) fn at_site(
+    lead: &Lead,
+    forced: &[Forced],
+    model: &mut dyn LanguageModel,
+    case: Case<'_>,
+    lab: &mut Lab,
+) -> Result<Vec<Candidate>> {
+    let (site, started) = (&lead.site, std::time::Instant::now());
+    let promise = forced.iter().map(|forced| forced.promise).max();
+    lab.progress.stage(Stage::Generate);
+    let Some(mut vocabulary) = promise.map_or(Ok(None), |_| lab.vocabulary(site))? else {
+        return Ok(Vec::new());
+    };
+    keep_readable_variables(&mut vocabulary, site, lab)?;
+    let scoped = started.elapsed();
+    let mut reader = Reader::new(model, site)?;
+    let atoms = gather_atoms(lead, &vocabulary, &mut reader, lab)?;
+    let gathered = started.elapsed();
+
+    lab.progress.stage(Stage::Rank);
+    // Where some uses mend the tests when forced, the others can wait for ever.
+    let forced: Vec<&Forced> = forced
+        .iter()
+        .filter(|forced| promise != Some(Promise::Mends) || forced.promise == Promise::Mends)
+        .collect();
+    let uses: Vec<&Use> = forced.iter().map(|forced| &forced.usage).collect();
+    let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? else {
+        return Ok(Vec::new());
+    };
+    let compiled = started.elapsed();
+    let covering = case.suite.covering(lead.slot);
+    let (edits, sample) = rank_edits(lead, &forced, &atoms, &mut probe, &covering, case, lab)?;
+    lab.progress.update(|repair| repair.stats.candidates += (atoms.len() * uses.len()) as u64);
+    let ranked = started.elapsed();
+
+    lab.progress.stage(Stage::Screen);
+    let survivors = screen_edits(lead, &edits, &sample, case, lab)?;
+    let screened = started.elapsed();
+    lab.progress.stage(Stage::Rank);
+    let scored = score(lead, &survivors, &mut reader, case, lab)?;
+
+    lab.progress.stage(Stage::Screen);
+    let verdicts = lab.without_deadline(|lab| {
+        lab.each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &covering))
+    })?;
+    tracing::debug!(file = site.file.path, line = site.line(), ?promise, atoms = atoms.len(), edits = edits.len(), survivors = survivors.len(), ?scoped, ?gathered, ?compiled, ?ranked, ?screened, done = ?started.elapsed(), "tried a site");
+    Ok(scored
+        .into_iter()
+        .zip(verdicts)
+        .filter(|(_, verdict)| *verdict == Some(true))
+        .map(|((candidate, _), _)| candidate)
+        .collect())
+}
+
+fn gather_atoms(
+    lead: &Lead,
+    vocabulary: &Vocabulary,
+    reader: &mut Reader<'_>,
+    lab: &Lab,
+) -> Result<Vec<Atom>> {
+    let habits = Habits::at(&lead.site, vocabulary);
+    let suggested = reader.suggest(vocabulary, &habits.literals, lab.cancel)?;
+    tracing::trace!(?suggested);
+    let mut given: Vec<Atom> = suggested
+        .iter()
+        .map(|(text, likelihood)| Atom::given(text, (0.8 - likelihood / 3.5).min(4.0), vocabulary))
+        .collect();
+
+    // A sibling's condition is often the very one that is missing.
+    let grammar =
+        Conditions { vocabulary, literals: &habits.literals, seeds: Vec::new(), tail: ")".to_owned() };
+    let mut seen = HashSet::from([lead.site.text()]);
+    let borrowed = habits
+        .conditions
+        .iter()
+        .filter(|text| seen.insert(text))
+        .take(MAX_BORROWED)
+        .filter(|text| grammar.accepts(text));
+    given.extend(borrowed.map(|text| Atom::given(text, 1.6 + text.len() as f32 / 25.0, vocabulary)));
+    Ok(atoms::enumerate(vocabulary, &habits, given))
+}
+
+/// The most promising edits, and the passing tests that their `changed` lists refer to.
+fn rank_edits<'a>(
+    lead: &Lead,
+    forced: &[&'a Forced],
+    atoms: &[Atom],
+    probe: &mut Probe<'_>,
+    covering: &[Arc<Test>],
+    case: Case<'_>,
+    lab: &mut Lab,
+) -> Result<(Vec<Edit<'a>>, Vec<Arc<Test>>)> {
+    let failing = &case.failing[..case.failing.len().min(MAX_OBSERVED_FAILING)];
+    let unforced = |reached: u32| Forcing { hits: Hits::These(Vec::new()), reached };
+    let mut plans: Vec<(Vec<Forcing>, Vec<Vec<Row>>)> = Vec::new();
+    let mut plan_of_use = Vec::new();
+    for (index, forced) in forced.iter().enumerate() {
+        let helps = forced.promise != Promise::None;
+        let forcing = |(test, _)| {
+            forced.forcings.get(test).map_or(unforced(0), |forcing: &Forcing| {
+                if helps { forcing.clone() } else { unforced(forcing.reached) }
+            })
+        };
+        let forcings: Vec<Forcing> = failing.iter().enumerate().map(forcing).collect();
+        // Forcing a condition hides its own value, in a way that depends on the use.
+        let shared = plans
+            .iter()
+            .position(|(known, _)| *known == forcings)
+            .filter(|_| !helps || matches!(forced.usage, Use::Guard(..) | Use::Wrap(..)));
+        if shared.is_none() && plans.len() < MAX_PLANS {
+            let rows = failing
+                .iter()
+                .zip(&forcings)
+                .map(|(test, forcing)| probe.observe_failing(index, test, forcing, lab))
+                .collect::<Result<_>>()?;
+            plans.push((forcings, rows));
+        }
+        plan_of_use.push(shared.unwrap_or(plans.len() - 1));
+    }
+    let (sample, mut passing): (Vec<_>, Vec<_>) = probe.observe_passing(covering, lab)?.into_iter().unzip();
+    plans
+        .iter_mut()
+        .flat_map(|(_, rows)| rows)
+        .chain(&mut passing)
+        .for_each(|rows| probe.blank_invalid(rows));
+
+    let mut edits = Vec::new();
+    for (forced, plan) in forced.iter().zip(plan_of_use) {
+        let (usage, (forcings, rows)) = (&forced.usage, &plans[plan]);
+        let exact = forcings
+            .iter()
+            .map(|forcing| matches!(&forcing.hits, Hits::These(hits) if !hits.is_empty()))
+            .collect();
+        let observed = Observed {
+            failing: rows.iter().map(Vec::as_slice).collect(),
+            passing: passing.iter().map(Vec::as_slice).collect(),
+            exact,
+        };
+        let shown = rows[0].iter().find(|row| row.forced).or(rows[0].last()).map_or(&[][..], |row| &row.seen);
+        for effect in effects(usage) {
+            for ranked in ranking::rank(atoms, &observed, effect, usage.fires_when_false(), MAX_SCREENED / 2)
+            {
+                let predicate = ranked.formula.text(atoms, usage.fires_when_false());
+                let condition = usage.condition(
+                    &lead.site,
+                    &predicate,
+                    matches!(effect, Effect::Unless { first: true, .. }),
+                );
+                edits.push(Edit {
+                    usage,
+                    ranked,
+                    predicate: predicate.text,
+                    condition,
+                    seen: shown.to_vec(),
+                });
+            }
+        }
+    }
+    edits.sort_by(|a, b| a.ranked.rank.total_cmp(&b.ranked.rank));
+    let mut seen = HashSet::new();
+    edits.retain(|edit| seen.insert(edit.usage.variant(&lead.site, &edit.condition)));
+    edits.truncate(MAX_SCREENED);
+    Ok((edits, sample))
+}
+
+fn effects(usage: &Use) -> Vec<Effect> {
+    let either_side = |original: u8| [false, true].map(|first| Effect::Unless { original, first }).to_vec();
+    match usage {
+        Use::Guard(..) | Use::Wrap(..) => vec![Effect::Everywhere],
+        Use::Widen => either_side(b'1'),
+        Use::Narrow => either_side(b'0'),
+        Use::Replace => vec![Effect::WhereItDiffers],
+    }
+}
+
+/// The edits that pass the failing tests and the passing ones that they change.
+fn screen_edits<'a>(
+    lead: &Lead,
+    edits: &'a [Edit<'a>],
+    sample: &[Arc<Test>],
+    case: Case<'_>,
+    lab: &mut Lab,
+) -> Result<Vec<(&'a Edit<'a>, Selected)>> {
+    let variants: Vec<_> =
+        edits.iter().map(|edit| edit.usage.variant(&lead.site, &format!("{}\n", edit.condition))).collect();
+    let compiled = edits.iter().zip(lab.compile_variants(&lead.site.file, &variants)?);
+    let runnable: Vec<(&Edit, Selected)> =
+        compiled.filter_map(|(edit, selected)| Some((edit, selected?))).collect();
+    let verdicts = lab.each(&runnable, |seat, (edit, selected)| {
+        let changed: Vec<Arc<Test>> =
+            edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect();
+        screen::passes(seat, selected, lead.stateful, case.failing, &changed)
+    })?;
+    lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
+    Ok(runnable
+        .into_iter()
+        .zip(verdicts)
+        .filter(|(_, verdict)| *verdict == Some(true))
+        .map(|(survivor, _)| survivor)
+        .collect())
+}
+
+/// The best few that differ, by the model's likelihood and what else is known.
+fn score(
+    lead: &Lead,
+    survivors: &[(&Edit<'_>, Selected)],
+    reader: &mut Reader<'_>,
+    case: Case<'_>,
+    lab: &Lab,
+) -> Result<Vec<(Candidate, Selected)>> {
+    let (site, survivors) = (&lead.site, &survivors[..survivors.len().min(MAX_SCORED)]);
+    if survivors.is_empty() {
+        return Ok(Vec::new());
+    }
+    let expectation = Expectation::of(case.failing, lab)?;
+    let texts: Vec<(&Use, &str)> =
+        survivors.iter().map(|(edit, _)| (edit.usage, edit.condition.as_str())).collect();
+    let mut scored = Vec::new();
+    for ((edit, selected), likelihood) in survivors.iter().zip(reader.likelihoods(&texts, lab.cancel)?) {
+        let (prior, kind, keyed) = match edit.usage {
+            Use::Guard(_, body) => (
+                COPIES_THE_TEST * f64::from(body.copies(&expectation, &site.file)),
+                body.keyword(),
+                &edit.predicate,
+            ),
+            Use::Wrap(..) => (WRAP, "wrap", &edit.predicate),
+            Use::Widen | Use::Narrow => (CLAUSE, "edit", &edit.condition),
+            Use::Replace => (REPLACEMENT, "edit", &edit.condition),
+        };
+        let changed = edit.ranked.changed.len();
+        let score = f64::from(likelihood)
+            + prior
+            + PER_COST * f64::from(edit.ranked.cost)
+            + PER_LOG_CHANGED * (changed as f64).ln_1p()
+            + PER_SITE_SCORE * lead.score
+            + CONSTANT_CONDITION * f64::from(edit.ranked.constant);
+        // The values that the predicate reads come first.
+        let mut values = edit.seen.clone();
+        values.sort_by_key(|value| {
+            !edit.condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == value.name)
+        });
+        values.truncate(VALUES_SHOWN);
+        let candidate = Candidate {
+            generator: GeneratorName::Predicate,
+            lead: lead.clone(),
+            splices: edit.usage.splices(site, &edit.condition),
+            score,
+            key: format!("{} {} {kind} {}", site.file.path, site.method.span.start, canonical(keyed)),
+            summary: edit.usage.summary(site, &edit.predicate),
+            evidence: Evidence { values, passing_changed: changed, ..Evidence::default() },
+        };
+        tracing::trace!(score, likelihood, cost = edit.ranked.cost, changed, summary = candidate.summary);
+        scored.push((candidate, selected.clone()));
+    }
+    scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+    let mut keys = HashSet::new();
+    scored.retain(|(candidate, _)| keys.insert(candidate.key.clone()));
+    scored.truncate(MAX_PROPOSED);
+    Ok(scored)
+}

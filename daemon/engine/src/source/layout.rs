@@ -1,0 +1,223 @@
+//! Writes new statements in the file's own indentation, brace style and line endings.
+
+use std::ops::Range;
+
+use super::syntax::{ancestors, is_comment};
+use super::{Placement, Site, SourceFile, Splice};
+
+impl SourceFile {
+    pub fn newline(&self) -> &'static str {
+        if self.text.matches("\r\n").count() * 2 > self.text.matches('\n').count() { "\r\n" } else { "\n" }
+    }
+
+    pub fn indentation_at(&self, offset: usize) -> &str {
+        let line = self.line_text(self.line_of(offset));
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    fn starts_line(&self, offset: usize) -> bool {
+        self.line_span(self.line_of(offset)).start + self.indentation_at(offset).len() == offset
+    }
+
+    /// The end of the line if only a comment follows `offset`, so that the comment stays with its code.
+    fn past_trailing_comment(&self, offset: usize) -> usize {
+        let end = self.line_span(self.line_of(offset)).end.max(offset);
+        if self.text[offset..end].trim_start().starts_with("//") { end } else { offset }
+    }
+
+    /// ` {`, or the brace on a line of its own where the file mostly has it so.
+    fn opening_brace(&self, indentation: &str) -> String {
+        let alone = self.text.lines().filter(|line| line.trim() == "{").count();
+        let trailing = self.text.lines().filter(|line| line.trim_end().ends_with(") {")).count();
+        if alone > trailing { format!("{}{indentation}{{", self.newline()) } else { " {".to_owned() }
+    }
+}
+
+impl Site {
+    /// One level of indentation, as the code around the site has it.
+    pub fn indentation_step(&self) -> &str {
+        let outward = ancestors(self.node()).map(|node| node.start_byte());
+        let levels: Vec<&str> =
+            [self.span.start].into_iter().chain(outward).map(|at| self.file.indentation_at(at)).collect();
+        let mut steps = levels.windows(2).filter_map(|pair| pair[0].strip_prefix(pair[1]));
+        steps.find(|step| !step.is_empty()).unwrap_or("    ")
+    }
+
+    /// Adds `if (condition) { body }` in a gap.
+    pub fn guard(&self, placement: Placement, condition: &str, body: &str) -> Vec<Splice> {
+        let (file, newline) = (&self.file, self.file.newline());
+        let own_line = file.starts_line(self.span.start);
+        let indentation = file.indentation_at(self.span.start);
+        let guard = |indentation: &str| self.conditional(condition, body, indentation);
+        match placement {
+            Placement::Before if own_line => {
+                vec![Splice::insert(
+                    self.start_with_comments(),
+                    format!("{}{newline}{indentation}", guard(indentation)),
+                )]
+            }
+            Placement::After if own_line => {
+                let end = file.past_trailing_comment(self.span.end);
+                vec![Splice::insert(end, format!("{newline}{indentation}{}", guard(indentation)))]
+            }
+            Placement::Before => {
+                vec![Splice::insert(self.span.start, format!("if ({condition}) {{ {body} }} "))]
+            }
+            Placement::After => {
+                vec![Splice::insert(self.span.end, format!(" if ({condition}) {{ {body} }}"))]
+            }
+            Placement::Unbraced(header_end) => self.braced(header_end, |inner, statement| {
+                format!("{}{newline}{inner}{statement}", guard(inner))
+            }),
+        }
+    }
+
+    /// Puts the statements in `run` inside `if (condition) { … }`.
+    pub fn wrap(&self, placement: Placement, run: &Range<usize>, condition: &str) -> Vec<Splice> {
+        let file = &self.file;
+        if let Placement::Unbraced(header_end) = placement {
+            return self.braced(header_end, |inner, statement| self.conditional(condition, statement, inner));
+        }
+        if !file.starts_line(run.start) {
+            return vec![
+                Splice::insert(run.start, format!("if ({condition}) {{ ")),
+                Splice::insert(run.end, " }"),
+            ];
+        }
+        let range = run.start..file.past_trailing_comment(run.end);
+        let text = self.conditional(condition, &file.text[range.clone()], file.indentation_at(run.start));
+        vec![Splice { range, text }]
+    }
+
+    fn conditional(&self, condition: &str, statements: &str, indentation: &str) -> String {
+        let (newline, step) = (self.file.newline(), self.indentation_step());
+        let (brace, statements) =
+            (self.file.opening_brace(indentation), indent_later_lines(statements, step));
+        format!("if ({condition}){brace}{newline}{indentation}{step}{statements}{newline}{indentation}}}")
+    }
+
+    /// Gives a lone statement braces, and fills them with `contents(indentation, statement)`.
+    fn braced(&self, header_end: usize, contents: impl Fn(&str, &str) -> String) -> Vec<Splice> {
+        let (file, newline, step) = (&self.file, self.file.newline(), self.indentation_step());
+        let header_start = self.node().parent().map_or(header_end, |header| header.start_byte());
+        let outer = file.indentation_at(header_start);
+        let inner = format!("{outer}{step}");
+        let range = header_end..file.past_trailing_comment(self.span.end);
+        let statement = file.text[range.clone()].trim_start();
+        let statement = if file.starts_line(self.span.start) {
+            statement.to_owned()
+        } else {
+            indent_later_lines(statement, step)
+        };
+        let text = format!(
+            "{}{newline}{inner}{}{newline}{outer}}}",
+            file.opening_brace(outer),
+            contents(&inner, &statement)
+        );
+        vec![Splice { range, text }]
+    }
+
+    /// A guard goes above the comments that introduce the statement.
+    fn start_with_comments(&self) -> usize {
+        let file = &self.file;
+        let indentation = file.indentation_at(self.span.start);
+        let mut start = self.span.start;
+        for earlier in std::iter::successors(self.node().prev_sibling(), |node| node.prev_sibling()) {
+            let attached = file.line_of(earlier.end_byte() - 1) + 1 == file.line_of(start);
+            let aligned = file.starts_line(earlier.start_byte())
+                && file.indentation_at(earlier.start_byte()) == indentation;
+            if !(is_comment(earlier) && attached && aligned) {
+                break;
+            }
+            start = earlier.start_byte();
+        }
+        start
+    }
+}
+
+fn indent_later_lines(text: &str, step: &str) -> String {
+    let indent = |(index, line): (usize, &str)| {
+        if index == 0 || line.trim().is_empty() { line.to_owned() } else { format!("{step}{line}") }
+    };
+    text.split_inclusive('\n').enumerate().map(indent).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{SiteKind, sites_in, splice};
+    use super::*;
+
+    fn site_at(text: &str, statement: &str) -> (Site, Placement) {
+        let mut sites = sites_in(&SourceFile::of(text)).into_iter().map(|(site, _)| site);
+        let site = sites.find(|site| site.text() == statement).unwrap();
+        let SiteKind::Gap(gap) = &site.kind else { panic!("not a statement") };
+        let placement = gap.placement;
+        (site, placement)
+    }
+
+    #[test]
+    fn a_guard_follows_tabs_and_crlf_and_goes_above_the_statements_comment() {
+        let text = "class A {\r\n\tvoid f() {\r\n\t\t// Go.\r\n\t\tgo();\r\n\t}\r\n}\r\n";
+        let (site, placement) = site_at(text, "go();");
+        assert_eq!(
+            splice(text, &site.guard(placement, "done", "return;")),
+            "class A {\r\n\tvoid f() {\r\n\t\tif (done) {\r\n\t\t\treturn;\r\n\t\t}\r\n\t\t// Go.\r\n\t\tgo();\r\n\t}\r\n}\r\n"
+        );
+    }
+
+    #[test]
+    fn a_wrap_follows_braces_on_their_own_lines_and_keeps_a_trailing_comment() {
+        let text = "class A\n{\n  void f()\n  {\n    go(1,\n        2); // Go.\n  }\n}\n";
+        let (site, placement) = site_at(text, "go(1,\n        2);");
+        assert_eq!(
+            splice(text, &site.wrap(placement, &site.span, "ready")),
+            "class A\n{\n  void f()\n  {\n    if (ready)\n    {\n      go(1,\n          2); // Go.\n    }\n  }\n}\n"
+        );
+    }
+
+    #[test]
+    fn a_lone_loop_body_gets_braces() {
+        let text = "class A {\n  void f() {\n    for (int x : xs) go(x);\n  }\n}\n";
+        let (site, placement) = site_at(text, "go(x);");
+        assert!(splice(text, &site.guard(placement, "x < 0", "continue;")).contains(
+            "    for (int x : xs) {\n      if (x < 0) {\n        continue;\n      }\n      go(x);\n    }\n"
+        ));
+    }
+
+    fn random_statement(random: &mut fastrand::Rng, depth: usize) -> String {
+        let space = random.choice([" ", "\n    ", " // note\n    ", " /* note */ "]).unwrap();
+        let kind = random.usize(..if depth == 0 { 2 } else { 6 });
+        let mut inner = || random_statement(random, depth - 1);
+        match kind {
+            0 => "a++;".to_owned(),
+            1 => "go(a,\n      b);".to_owned(),
+            2 => format!("while (a < b){space}{}", inner()),
+            3 => format!("if (a < b){space}{{ {} }}{space}else{space}{}", inner(), inner()),
+            _ => format!("{{{space}{}{space}{}{space}}}", inner(), inner()),
+        }
+    }
+
+    #[test]
+    fn every_guard_and_wrap_parses_and_keeps_every_word() {
+        let words = |text: &str| -> Vec<String> {
+            text.split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !["", "if", "NEW"].contains(word))
+                .map(str::to_owned)
+                .collect()
+        };
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..150 {
+            let text =
+                format!("class A {{\n  void f() {{\n    {}\n  }}\n}}\n", random_statement(&mut random, 3));
+            for (site, _) in sites_in(&SourceFile::of(&text)) {
+                let SiteKind::Gap(gap) = &site.kind else { continue };
+                let wraps = gap.wraps.iter().map(|run| site.wrap(gap.placement, run, "NEW"));
+                for splices in wraps.chain([site.guard(gap.placement, "NEW", "NEW();")]) {
+                    let patched = splice(&text, &splices);
+                    assert!(!SourceFile::of(&patched).root().has_error(), "{patched}");
+                    assert_eq!(words(&patched), words(&text), "{patched}");
+                }
+            }
+        }
+    }
+}

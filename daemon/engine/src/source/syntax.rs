@@ -1,0 +1,174 @@
+//! Small questions about syntax trees.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::{SourceFile, Splice};
+
+const LITERALS: [&str; 7] = [
+    "decimal_integer_literal",
+    "hex_integer_literal",
+    "octal_integer_literal",
+    "binary_integer_literal",
+    "decimal_floating_point_literal",
+    "character_literal",
+    "string_literal",
+];
+
+/// `node` and every named node below it, in source order.
+pub(crate) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut pending = vec![node];
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        let first = pending.len();
+        pending.extend(next.named_children(&mut next.walk()));
+        pending[first..].reverse();
+        Some(next)
+    })
+}
+
+/// The named children, without comments.
+pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect()
+}
+
+pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+pub(crate) fn is_comment(node: Node<'_>) -> bool {
+    matches!(node.kind(), "line_comment" | "block_comment")
+}
+
+pub(crate) fn is_literal(node: Node<'_>) -> bool {
+    LITERALS.contains(&node.kind())
+}
+
+pub(crate) fn is_jump(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        "return_statement" | "throw_statement" | "break_statement" | "continue_statement" | "yield_statement"
+    )
+}
+
+pub(crate) fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
+    while let ("parenthesized_expression", [inner]) = (node.kind(), &children(node)[..]) {
+        node = *inner;
+    }
+    node
+}
+
+/// The test of an `if`, a loop or a `?:`.
+pub(crate) fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
+    let tests = matches!(
+        node.kind(),
+        "if_statement" | "while_statement" | "do_statement" | "for_statement" | "ternary_expression"
+    );
+    tests.then(|| node.child_by_field_name("condition").map(without_parentheses)).flatten()
+}
+
+impl SourceFile {
+    pub fn node_at(&self, span: &Range<usize>) -> Node<'_> {
+        self.root().named_descendant_for_byte_range(span.start, span.end).unwrap_or(self.root())
+    }
+
+    pub fn field_text(&self, node: Node<'_>, field: &str) -> Option<&str> {
+        node.child_by_field_name(field).map(|child| self.text_of(child))
+    }
+
+    pub fn identifiers<'a>(&'a self, node: Node<'a>) -> impl Iterator<Item = &'a str> {
+        let names = descendants(node).filter(|node| matches!(node.kind(), "identifier" | "type_identifier"));
+        names.map(|node| self.text_of(node))
+    }
+
+    pub fn has_modifier(&self, declaration: Node<'_>, modifier: &str) -> bool {
+        let modifiers = children(declaration).into_iter().find(|child| child.kind() == "modifiers");
+        modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|word| word.kind() == modifier))
+    }
+
+    /// The innermost method or constructor around a line.
+    pub fn method_at(&self, line: u32) -> Option<Node<'_>> {
+        let span = self.line_span(line);
+        let start = span.end - self.text[span.clone()].trim_start().len();
+        let node = self.node_at(&(start..start));
+        let is_method =
+            |node: &Node<'_>| matches!(node.kind(), "method_declaration" | "constructor_declaration");
+        [node].into_iter().chain(ancestors(node)).find(is_method)
+    }
+
+    pub fn package(&self) -> &str {
+        let declaration = children(self.root()).into_iter().find(|node| node.kind() == "package_declaration");
+        declaration.and_then(|node| children(node).pop()).map_or("", |name| self.text_of(name))
+    }
+
+    /// The ordinary imports, such as `java.util.List` or `java.util.*`, each with its statement.
+    pub fn imports(&self) -> Vec<(&str, Node<'_>)> {
+        let statements = children(self.root()).into_iter().filter(|node| node.kind() == "import_declaration");
+        let name = |node| self.text_of(node).trim_start_matches("import").trim_end_matches(';').trim();
+        statements.map(|node| (name(node), node)).filter(|(name, _)| !name.starts_with("static ")).collect()
+    }
+
+    /// How to write a class here, and the import that this takes, if any.
+    pub fn name_class(&self, qualified: &str) -> (String, Option<Splice>) {
+        let Some((container, simple)) = qualified.rsplit_once('.') else {
+            return (qualified.to_owned(), None);
+        };
+        let imports = self.imports();
+        let stem = self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
+        let own_member =
+            container.strip_prefix(self.package()).is_some_and(|rest| rest.trim_start_matches('.') == stem);
+        let imported =
+            |(name, _): &(&str, Node<'_>)| *name == qualified || name.strip_suffix(".*") == Some(container);
+        if container == "java.lang"
+            || container == self.package()
+            || own_member
+            || imports.iter().any(imported)
+        {
+            return (simple.to_owned(), None);
+        }
+        if self.identifiers(self.root()).any(|name| name == simple) {
+            return (qualified.to_owned(), None);
+        }
+        let newline = self.newline();
+        let statement = format!("import {qualified};");
+        let package = children(self.root()).into_iter().find(|node| node.kind() == "package_declaration");
+        let import = match (imports.iter().rfind(|(name, _)| *name < qualified), imports.first(), package) {
+            (Some((_, before)), ..) => Splice::insert(before.end_byte(), format!("{newline}{statement}")),
+            (_, Some((_, first)), _) => Splice::insert(first.start_byte(), format!("{statement}{newline}")),
+            (.., Some(package)) => {
+                Splice::insert(package.end_byte(), format!("{newline}{newline}{statement}"))
+            }
+            _ => Splice::insert(self.root().start_byte(), format!("{statement}{newline}{newline}")),
+        };
+        (simple.to_owned(), Some(import))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::splice;
+    use super::*;
+
+    #[test]
+    fn a_class_is_imported_only_when_it_must_be() {
+        let file = SourceFile::of(
+            "package p;\n\nimport java.io.File;\nimport java.util.Set;\n\nclass A { Date d; }\n",
+        );
+        for (qualified, written) in [
+            ("java.lang.Error", "Error"),
+            ("p.Oops", "Oops"),
+            ("p.A.Inner", "Inner"),
+            ("java.util.Set", "Set"),
+            ("java.sql.Date", "java.sql.Date"),
+        ] {
+            assert_eq!(file.name_class(qualified), (written.to_owned(), None));
+        }
+        let (name, import) = file.name_class("java.util.NoSuchElementException");
+        assert_eq!(name, "NoSuchElementException");
+        assert!(
+            splice(&file.text, &[import.unwrap()])
+                .contains("File;\nimport java.util.NoSuchElementException;\nimport java.util.Set")
+        );
+    }
+}

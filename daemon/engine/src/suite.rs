@@ -1,0 +1,275 @@
+//! The project's tests as the worker knows them, with the lines that each covers.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::{SetAsideReason, TestOutcome, TestResult};
+
+use crate::jvm::{ClassIndex, Execution, Ran, Status};
+use crate::lab::{Lab, Seat, Trial};
+
+/// A candidate may run this many times the lines that the unpatched code did, plus the floor.
+const FUEL_FACTOR: u64 = 30;
+const FUEL_FLOOR: u64 = 10_000_000;
+const TIME_FACTOR: u32 = 10;
+const TIME_FLOOR: Duration = Duration::from_secs(3);
+/// What a class that reaches the failing code only through another counts for.
+const INDIRECT_RELEVANCE: f64 = 0.05;
+
+pub(crate) struct Test {
+    /// The name that the user knows it by.
+    pub label: String,
+    /// The class that was run to find it.
+    pub owner: String,
+    /// Its run on the unpatched code.
+    pub baseline: Execution,
+    /// It behaves the same only when its whole class runs.
+    pub needs_class: bool,
+    /// Lines that run a different number of times once static state is set up.
+    pub stateful_slots: HashSet<u32>,
+    /// It stops failing when it runs again with the same classes.
+    pub needs_fresh_loader: bool,
+    /// How many candidates it has rejected.
+    pub kills: AtomicU32,
+    /// For a passing test, whether it passes unpatched the way that screening runs it.
+    pub sound: OnceLock<bool>,
+}
+
+impl Test {
+    pub fn new(owner: &str, baseline: Execution) -> Self {
+        let name = &baseline.name;
+        Self {
+            label: if name.method.is_empty() {
+                name.class.clone()
+            } else {
+                format!("{}#{}", name.class, name.method)
+            },
+            owner: owner.to_owned(),
+            needs_class: !baseline.started,
+            baseline,
+            stateful_slots: HashSet::new(),
+            needs_fresh_loader: false,
+            kills: AtomicU32::new(0),
+            sound: OnceLock::new(),
+        }
+    }
+
+    pub fn count(&self, slot: u32) -> u32 {
+        let coverage = &self.baseline.coverage;
+        coverage.binary_search_by_key(&slot, |(slot, _)| *slot).map_or(0, |found| coverage[found].1)
+    }
+
+    pub fn execution_in<'a>(&self, ran: &'a Ran) -> Option<&'a Execution> {
+        ran.executions.iter().find(|execution| execution.name.id == self.baseline.name.id)
+    }
+
+    /// Absent is not passed. A class or template that failed as a whole passes when its tests do.
+    pub fn passed_in(&self, ran: &Ran) -> bool {
+        let passed = |execution: &Execution| execution.status == Status::Passed;
+        match self.execution_in(ran) {
+            Some(execution) => passed(execution),
+            None if self.baseline.started || ran.died => false,
+            None => {
+                let inside = |execution: &&Execution| {
+                    ["", &execution.name.method].contains(&self.baseline.name.method.as_str())
+                };
+                let mut own = ran
+                    .executions
+                    .iter()
+                    .filter(inside)
+                    .filter(|execution| execution.status != Status::Skipped)
+                    .peekable();
+                own.peek().is_some() && own.all(passed)
+            }
+        }
+    }
+
+    fn fuel(&self) -> u64 {
+        match self.baseline.status {
+            Status::Passed => FUEL_FLOOR + FUEL_FACTOR * self.baseline.steps,
+            // A failing test ends early or not at all, which says little about how long it needs.
+            Status::Stopped => 3 * FUEL_FLOOR,
+            _ => 3 * FUEL_FLOOR + FUEL_FACTOR * self.baseline.steps,
+        }
+    }
+
+    fn time_limit(&self) -> Duration {
+        TIME_FLOOR
+            + if self.baseline.status == Status::Stopped {
+                Duration::ZERO
+            } else {
+                self.baseline.duration * TIME_FACTOR
+            }
+    }
+}
+
+impl<'a> Trial<'a> {
+    /// Selects `tests`, with limits that follow from their baselines.
+    pub fn running(mut self, tests: &[&Test]) -> Trial<'a> {
+        self.limit = self.limit.max(tests.iter().map(|test| test.time_limit()).max().unwrap_or_default());
+        self.fresh |= tests.iter().any(|test| test.needs_fresh_loader);
+        tests
+            .iter()
+            .fold(self, |trial, test| trial.selecting(test))
+            .with("fuel", tests.iter().map(|test| test.fuel()).max().unwrap_or_default())
+    }
+
+    pub fn selecting(self, test: &Test) -> Trial<'a> {
+        match test.needs_class {
+            true if self.settings.contains(&format!("class={}", test.owner)) => self,
+            true => self.with("class", &test.owner),
+            false => self.with("test", &test.baseline.name.id),
+        }
+    }
+}
+
+/// The tests that pass, as far as they have been measured.
+pub(crate) struct Suite {
+    pub passing: Vec<Arc<Test>>,
+    /// The classes that the build runs and that are not measured yet, with their milliseconds.
+    unmeasured: BTreeMap<String, u64>,
+    passed_in_build: HashSet<String>,
+    seen: HashSet<String>,
+}
+
+impl Suite {
+    pub fn new(known_classes: &BTreeMap<String, u64>, results: &[TestResult], index: &ClassIndex) -> Self {
+        let mut this_run: BTreeMap<String, u64> = BTreeMap::new();
+        results
+            .iter()
+            .for_each(|result| *this_run.entry(result.class.clone()).or_default() += result.duration_ms);
+        let compiled: HashSet<&str> = index.classes.iter().map(|class| class.name.as_str()).collect();
+        let classes = known_classes
+            .clone()
+            .into_iter()
+            .chain(this_run)
+            .map(|(class, millis)| (class_name(&class).to_owned(), millis));
+        Self {
+            passing: Vec::new(),
+            unmeasured: classes.filter(|(class, _)| compiled.contains(class.as_str())).collect(),
+            passed_in_build: results
+                .iter()
+                .filter(|result| result.outcome == TestOutcome::Passed)
+                .map(TestResult::id)
+                .collect(),
+            seen: HashSet::new(),
+        }
+    }
+
+    /// Takes in a class's run, and returns the tests that did not pass.
+    pub fn add(&mut self, owner: &str, ran: Ran) -> Vec<Test> {
+        self.unmeasured.remove(owner);
+        let mut others = Vec::new();
+        for execution in ran.executions {
+            self.unmeasured.remove(&execution.name.class);
+            if self.seen.insert(format!("{} {}", execution.name.class, execution.name.id)) {
+                match execution.status {
+                    Status::Passed => self.passing.push(Arc::new(Test::new(owner, execution))),
+                    Status::Skipped => {}
+                    Status::Failed | Status::Stopped => others.push(Test::new(owner, execution)),
+                }
+            }
+        }
+        others
+    }
+
+    /// Measures the classes most likely to run the same code as `failing`, for about `allowance`.
+    pub fn measure_related(
+        &mut self,
+        failing: &[Arc<Test>],
+        allowance: Duration,
+        lab: &mut Lab,
+    ) -> Result<()> {
+        let relevance = relevance(&lab.index, failing);
+        let worth = |(class, millis): (&String, &u64)| {
+            Some((relevance.get(outermost(class))? / (*millis as f64 + 50.0).sqrt(), class.clone(), *millis))
+        };
+        let mut ranked: Vec<(f64, String, u64)> = self.unmeasured.iter().filter_map(worth).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let affordable =
+            ranked.into_iter().filter(|(.., millis)| u128::from(*millis) < allowance.as_millis() / 2);
+        let classes: Vec<String> = affordable.map(|(_, class, _)| class).collect();
+        let deadline = std::mem::replace(&mut lab.deadline, Instant::now() + allowance);
+        let measured = self.measure(&classes, allowance, lab);
+        lab.deadline = deadline;
+        measured
+    }
+
+    /// Measures `classes`. A test in them that takes longer than `limit` is left out.
+    pub fn measure(&mut self, classes: &[String], limit: Duration, lab: &mut Lab) -> Result<()> {
+        let runs = lab.each(classes, |seat, class| run_class(seat, class, limit, false))?;
+        for (class, ran) in classes.iter().zip(runs) {
+            for test in ran.map(|ran| self.add(class, ran)).unwrap_or_default() {
+                self.set_aside_if_it_passed(&test, lab);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_aside_if_it_passed(&self, test: &Test, lab: &Lab) {
+        if test.baseline.status == Status::Failed && self.passed_in_build.contains(&test.label) {
+            lab.progress.set_aside(&test.label, SetAsideReason::FailsInWorker);
+        }
+    }
+
+    /// The passing tests that run a line.
+    pub fn covering(&self, slot: u32) -> Vec<Arc<Test>> {
+        self.passing
+            .iter()
+            .filter(|test| test.count(slot) > 0 && test.sound.get() != Some(&false))
+            .cloned()
+            .collect()
+    }
+}
+
+pub(crate) fn run_class(seat: &mut Seat, class: &str, limit: Duration, fresh: bool) -> Result<Ran> {
+    seat.run(&Trial { fresh, limit, ..Trial::default() }.with("coverage", true).with("class", class))
+}
+
+/// Reports may add a suffix to a class's name, as in `CartTest(H2)`.
+pub(crate) fn class_name(reported: &str) -> &str {
+    reported.split('(').next().unwrap_or(reported)
+}
+
+pub(crate) fn outermost(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
+
+/// For each outermost test class that can reach the failing code, how specifically it refers to it.
+fn relevance(index: &ClassIndex, failing: &[Arc<Test>]) -> HashMap<String, f64> {
+    let covered: HashSet<u32> =
+        failing.iter().flat_map(|test| &test.baseline.coverage).map(|(slot, _)| *slot).collect();
+    let is_covered = |source: &str| {
+        index
+            .slots_by_source
+            .get(source)
+            .is_some_and(|slots| slots.values().any(|slot| covered.contains(slot)))
+    };
+    let mut users: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for class in &index.classes {
+        for used in &class.references {
+            users.entry(outermost(used)).or_default().insert(outermost(&class.name));
+        }
+    }
+    let reached = index.classes.iter().filter(|class| !class.test && is_covered(&class.source));
+    let mut level: HashMap<&str, f64> = reached.map(|class| (outermost(&class.name), 1.0)).collect();
+    let mut relevance: HashMap<String, f64> = level.keys().map(|class| ((*class).to_owned(), 1.0)).collect();
+    while !level.is_empty() {
+        let mut next: HashMap<&str, f64> = HashMap::new();
+        for (class, weight) in level {
+            let users = users
+                .get(class)
+                .into_iter()
+                .flatten()
+                .filter(|user| !relevance.contains_key(**user))
+                .collect::<Vec<_>>();
+            users.iter().for_each(|user| *next.entry(user).or_default() += weight / users.len() as f64);
+        }
+        relevance.extend(next.iter().map(|(class, weight)| ((*class).to_owned(), *weight)));
+        level = next.into_iter().map(|(class, weight)| (class, weight * INDIRECT_RELEVANCE)).collect();
+    }
+    relevance
+}

@@ -1,0 +1,92 @@
+package aprd.analyst;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Answers questions about the project with its own javac, a line of JSON each. It runs no tests. */
+public final class Analyst {
+  private static final String MARKER = "\u0001aprd\t";
+  private static final Gson GSON =
+      new GsonBuilder()
+          .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+          .disableHtmlEscaping()
+          .create();
+
+  private final ClassMirror mirror = new ClassMirror();
+  private final Map<String, Javac> compilers = new HashMap<>();
+
+  private Analyst() {}
+
+  /** The fields of every command; each uses its own few. */
+  private static final class Request {
+    String command;
+    List<ClassMirror.Folder> folders;
+    Javac.Settings compiler;
+    String file;
+    String text;
+    String output;
+    int position;
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    Analyst analyst = new Analyst();
+    OutputStream replies = new FileOutputStream(FileDescriptor.out);
+    System.setOut(System.err);
+    BufferedReader requests =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line; (line = requests.readLine()) != null; ) {
+      String reply = MARKER + GSON.toJson(analyst.reply(line)) + "\n";
+      replies.write(reply.getBytes(StandardCharsets.UTF_8));
+    }
+    // Annotation processors may have left threads behind.
+    System.exit(0);
+  }
+
+  private Map<String, Object> reply(String line) {
+    try {
+      return Collections.singletonMap("answer", answer(GSON.fromJson(line, Request.class)));
+    } catch (Exception | AssertionError | LinkageError | StackOverflowError thrown) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      return Collections.singletonMap("failure", trace.toString());
+    }
+  }
+
+  private Object answer(Request request) throws IOException {
+    switch (request.command) {
+      case "mirror":
+        compilers.values().forEach(Javac::forgetClasses);
+        return mirror.update(request.folders);
+      case "compile":
+        return javac(request).compile(request.file, request.text, request.output);
+      case "scope":
+        Javac javac = javac(request);
+        Unit unit = javac.analyse(request.file, request.text);
+        return new ScopeReader(unit, request.position, javac.purity(), mirror).read();
+      default:
+        throw new IllegalArgumentException("unknown command " + request.command);
+    }
+  }
+
+  private Javac javac(Request request) throws IOException {
+    String key = GSON.toJson(request.compiler);
+    if (!compilers.containsKey(key)) {
+      compilers.put(key, new Javac(request.compiler, mirror));
+    }
+    return compilers.get(key);
+  }
+}

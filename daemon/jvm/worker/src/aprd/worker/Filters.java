@@ -1,0 +1,46 @@
+package aprd.worker;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The build's own choice of tests: aprd never runs one that the build would not. */
+public final class Filters {
+  public final List<String> includeTags = new ArrayList<>();
+  public final List<String> excludeTags = new ArrayList<>();
+  private final List<Pattern> includeTests = new ArrayList<>();
+  private final List<Pattern> excludeTests = new ArrayList<>();
+
+  void add(String kind, String value) {
+    switch (kind) {
+      case "include-tag":
+        includeTags.add(value);
+        break;
+      case "exclude-tag":
+        excludeTags.add(value);
+        break;
+      case "include-test":
+        includeTests.add(glob(value));
+        break;
+      case "exclude-test":
+        excludeTests.add(glob(value));
+        break;
+      default:
+        throw new IllegalArgumentException("unknown filter " + kind);
+    }
+  }
+
+  public boolean allows(String className, String method) {
+    String name = className + "." + method;
+    return (includeTests.isEmpty() || matches(includeTests, name)) && !matches(excludeTests, name);
+  }
+
+  private static boolean matches(List<Pattern> patterns, String name) {
+    return patterns.stream().anyMatch(pattern -> pattern.matcher(name).matches());
+  }
+
+  /** A glob may leave out the package, and one that names a class takes all that is in it. */
+  private static Pattern glob(String glob) {
+    return Pattern.compile("(.*\\.)?" + Pattern.quote(glob).replace("*", "\\E.*\\Q") + "([.$].*)?");
+  }
+}

@@ -1,0 +1,142 @@
+package aprd.worker;
+
+import aprd.runtime.Lines;
+import aprd.runtime.Probe;
+import aprd.runtime.Switch;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+
+/** Runs the project's tests on request. It is disposable, and ends when its input does. */
+public final class Worker {
+  private static final long WATCH_MILLIS = 20;
+  private static final long GRACE_MILLIS = 1500;
+
+  private final List<Framework> frameworks = new ArrayList<>();
+  private final Filters filters = new Filters();
+  private final Globals globals = new Globals();
+  private List<String> folders;
+  private ProjectLoader loader;
+
+  private Worker() {}
+
+  /** The arguments name the classes of the frameworks to use, in order of preference. */
+  public static void main(String[] arguments) throws Exception {
+    Worker worker = new Worker();
+    for (String framework : arguments) {
+      worker.frameworks.add(
+          Class.forName(framework).asSubclass(Framework.class).getConstructor().newInstance());
+    }
+    BlockingQueue<String> requests = new LinkedBlockingQueue<>();
+    new Thread(() -> readUntilClosed(requests), "aprd-input").start();
+    try {
+      Wire.send("done");
+      while (true) {
+        List<String> fields = Wire.parse(requests.take());
+        worker.serve(fields.get(0), fields.subList(1, fields.size()));
+        Wire.send("done");
+      }
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  /** On a thread of its own, so that even a hung worker goes when the daemon does. */
+  private static void readUntilClosed(BlockingQueue<String> requests) {
+    try (BufferedReader input =
+        new BufferedReader(
+            new InputStreamReader(
+                new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8))) {
+      for (String line; (line = input.readLine()) != null; ) {
+        requests.add(line);
+      }
+    } catch (IOException closed) {
+      // The same as the end of the input.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void serve(String command, List<String> fields) throws IOException, InterruptedException {
+    switch (command) {
+      case "filter":
+        filters.add(fields.get(0), fields.get(1));
+        break;
+      case "load":
+        Lines.counts = new int[Math.max(Lines.counts.length, Integer.parseInt(fields.get(0)))];
+        folders = new ArrayList<>(fields.subList(1, fields.size()));
+        reload();
+        break;
+      case "run":
+        run(new Run(fields));
+        break;
+      default:
+        throw new IllegalArgumentException("unknown command " + command);
+    }
+  }
+
+  private void reload() throws IOException {
+    if (loader != null) {
+      loader.close();
+    }
+    loader = new ProjectLoader(folders);
+    Lines.initialiserStopped = false;
+  }
+
+  private void run(Run run) throws IOException, InterruptedException {
+    globals.restore();
+    Switch.variant = run.variant;
+    Probe.follow(run.probe);
+    Recorder recorder = new Recorder(run.fuel, run.coverage);
+    // A new thread starts with no thread-locals; its name is the one that builds give tests.
+    Thread thread = new Thread(() -> execute(run, recorder), "main");
+    thread.setContextClassLoader(loader);
+    thread.start();
+    for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
+      long overdue = (System.nanoTime() - recorder.since()) / 1_000_000 - run.timeoutMillis;
+      if (overdue > GRACE_MILLIS) {
+        Wire.send("stuck");
+        Runtime.getRuntime().halt(1);
+      } else if (overdue > 0) {
+        Lines.expired = true;
+        thread.interrupt();
+      }
+    }
+    if (recorder.initialiserFailed() || Lines.initialiserStopped) {
+      reload();
+    }
+  }
+
+  private void execute(Run run, Recorder recorder) {
+    for (String name : run.classes) {
+      try {
+        Class<?> testClass = Class.forName(name, false, loader);
+        for (Framework framework : frameworks) {
+          if (framework.runClass(testClass, filters, recorder)) {
+            break;
+          }
+        }
+      } catch (Throwable thrown) {
+        recorder.failed(new TestName("", name, "", ""), thrown);
+      }
+    }
+    for (Framework framework : frameworks) {
+      List<String> ids = run.tests.stream().filter(framework::owns).collect(Collectors.toList());
+      try {
+        if (!ids.isEmpty()) {
+          framework.runTests(ids, filters, recorder);
+        }
+      } catch (Throwable thrown) {
+        recorder.failed(new TestName("", "", "", ""), thrown);
+      }
+    }
+  }
+}
