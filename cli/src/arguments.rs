@@ -1,0 +1,290 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use aprd_api::{Device, GeneratorName, Position, Ranker};
+use clap::{Args, Parser, Subcommand};
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error, StrDeserializer};
+
+const EXIT_STATUSES: &str =
+    "Exit status: 0 repaired or green, 1 no confirmed patch, 2 usage or unreadable input,
+3 unusable project or set-up, 4 daemon unreachable, 70 a bug in aprd.";
+
+#[derive(Parser)]
+#[command(name = "aprd", version, about, after_help = EXIT_STATUSES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Repair a small failing project in a scratch folder
+    Demo,
+    /// Wire the Gradle or Maven plugin in, for this user only
+    Init {
+        #[command(flatten)]
+        place: Place,
+        /// Take it out again
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Have the daemon watch a project's test reports, with no change to its build
+    Watch {
+        #[command(flatten)]
+        place: Place,
+        /// Stop watching it
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Start the daemon
+    Start {
+        /// Stay in this process, as under a service manager
+        #[arg(long)]
+        foreground: bool,
+    },
+    /// Stop the daemon
+    Stop,
+    /// Keep track of test runs, but start no repair
+    Pause,
+    /// End a pause
+    Resume,
+    /// Show the daemon, the model, projects, repairs and patches
+    Status {
+        #[command(flatten)]
+        place: Place,
+        /// Then print events as they happen
+        #[arg(long)]
+        follow: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Run the build and repair every failing test
+    Repair {
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        search: SearchFlags,
+    },
+    /// Run the build and rank the suspicious lines
+    Locate {
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Show a repair (r12) or a patch (r12.1)
+    Show {
+        /// Default: this project's newest repair with a patch
+        id: Option<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Put a patch into the working tree
+    Apply {
+        /// A patch, or a repair for its best patch. Default: this project's newest
+        id: Option<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Take an applied patch out again
+    Undo {
+        /// Default: the one applied last
+        id: Option<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Reject a patch: delete its branch and never offer it again
+    Dismiss {
+        /// A patch, or a repair for all its patches
+        id: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Open the page in a browser
+    Open {
+        /// Only print its address
+        #[arg(long)]
+        print: bool,
+    },
+    /// Show what aprd reads from JUnit XML files
+    Report {
+        /// Report files, or folders of them
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Fetch, list and choose models
+    #[command(subcommand)]
+    Model(ModelCommand),
+    /// Check git, the JDK, the build tool, ONNX Runtime, the model and the device
+    Doctor {
+        #[command(flatten)]
+        place: Place,
+        /// Check this device: auto, cpu or cuda
+        #[arg(long, value_parser = word::<Device>)]
+        device: Option<Device>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Pass a plugin's run to the daemon, starting it if need be
+    #[command(hide = true)]
+    Notify { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum ModelCommand {
+    /// Download a model and ONNX Runtime now, rather than at the first repair
+    Fetch {
+        /// A Hugging Face name or a folder. Default: the model in use
+        model: Option<String>,
+        /// Fetch the runtime for this device: auto, cpu or cuda
+        #[arg(long, value_parser = word::<Device>)]
+        device: Option<Device>,
+    },
+    /// List the models that aprd knows of
+    List {
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Fetch a model and use it from now on
+    Use {
+        /// A Hugging Face name, a folder, or `default`
+        model: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Place {
+    /// A folder of the project. Default: the current one
+    #[arg(value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON, and nothing else, on standard output
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub place: Place,
+    /// Run only these tests: a glob over simple or qualified class names, with an optional #method
+    #[arg(long = "test", value_name = "PATTERN")]
+    pub tests: Vec<String>,
+    /// A test that runs longer has failed [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    pub test_timeout: Option<u64>,
+    /// The last good revision
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// Do the work even if the store has the answer
+    #[arg(long)]
+    pub fresh: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args, Default)]
+pub struct SearchFlags {
+    /// Search time, after the build [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    pub budget: Option<u64>,
+    /// Search at this line only
+    #[arg(long, value_name = "FILE:LINE", value_parser = position)]
+    pub at: Option<Position>,
+    /// Use these generators only. There is one so far: predicate
+    #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
+    pub only: Vec<GeneratorName>,
+    /// Keep the best N patches [default: 5]
+    #[arg(long, value_name = "N")]
+    pub patches: Option<usize>,
+    /// Put the best N through the real build; the daemon does the rest when idle [default: 1]
+    #[arg(long, value_name = "N")]
+    pub confirm: Option<usize>,
+    /// Stop at the first confirmed patch
+    #[arg(long)]
+    pub first: bool,
+    /// What evaluates predicates: auto, debugger or inline
+    #[arg(long, value_parser = word::<Ranker>)]
+    pub ranker: Option<Ranker>,
+    /// Where the model runs: auto, cpu or cuda
+    #[arg(long, value_parser = word::<Device>)]
+    pub device: Option<Device>,
+}
+
+impl Command {
+    pub fn wants_json(&self) -> bool {
+        match self {
+            Self::Status { format, .. }
+            | Self::Show { format, .. }
+            | Self::Apply { format, .. }
+            | Self::Undo { format, .. }
+            | Self::Dismiss { format, .. }
+            | Self::Report { format, .. }
+            | Self::Doctor { format, .. }
+            | Self::Model(ModelCommand::List { format }) => format.json,
+            Self::Repair { run, .. } | Self::Locate { run } => run.format.json,
+            _ => false,
+        }
+    }
+}
+
+/// The same words as in JSON and `aprd.toml`.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    T::deserialize(StrDeserializer::<Error>::new(text))
+        .map_err(|error| error.to_string().replace("variant", "choice"))
+}
+
+fn position(text: &str) -> Result<Position, &'static str> {
+    let parse = || {
+        let (file, line) = text.rsplit_once(':')?;
+        let line = line.parse().ok().filter(|line| *line > 0 && !file.is_empty())?;
+        Some(Position { file: file.into(), line })
+    };
+    parse().ok_or("expected FILE:LINE, such as src/main/java/Cart.java:41")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn repair_takes_every_documented_flag() {
+        let line = "aprd repair dir --budget 9 --test A#b --test B --test-timeout 3 --since HEAD~ --at a:b.java:7 \
+            --only predicate,template --patches 2 --confirm 0 --first --ranker inline --device cpu --json";
+        let command = Arguments::try_parse_from(line.split_whitespace()).unwrap().command;
+        assert!(command.wants_json());
+        let Command::Repair { run, search } = command else { panic!("not a repair") };
+        assert_eq!(run.tests, ["A#b", "B"]);
+        assert_eq!(search.at, Some(Position { file: "a:b.java".into(), line: 7 }));
+        assert_eq!(search.only, [GeneratorName::Predicate, GeneratorName::Template]);
+    }
+
+    #[test]
+    fn a_wrong_value_is_a_usage_error_that_says_what_is_right() {
+        for (flags, hint) in
+            [("--device gpu", "`cuda`"), ("--at Cart.java", "FILE:LINE"), ("--at a:0", "FILE:LINE")]
+        {
+            let error = Arguments::try_parse_from(format!("aprd repair {flags}").split(' ')).err().unwrap();
+            assert_eq!(error.exit_code(), 2);
+            assert!(error.to_string().contains(hint), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_manual_names_every_command_and_flag() {
+        let manual = include_str!("../../docs/commands.md");
+        for command in Arguments::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+            assert!(manual.contains(&format!("aprd {}", command.get_name())), "{}", command.get_name());
+            for flag in command.get_arguments().filter_map(|argument| argument.get_long()) {
+                assert!(manual.contains(&format!("--{flag}")), "--{flag}");
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Setting projects up, and steering the daemon.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use aprd_api::BuildTool;
+use aprd_build::Project;
+use aprd_host::{Folders, Jdk, Problem, process};
+use aprd_service::wire::{Done, Fault, Receipt};
+use aprd_service::{own_environment, write_private};
+
+use crate::arguments::Place;
+use crate::daemon;
+use crate::session::Session;
+use crate::terminal::{remark, say};
+
+const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+
+pub fn init(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
+    let (root, project) = place.project()?;
+    if remove {
+        let changes = aprd_build::remove(folders, &project, &root)?;
+        say(if changes.is_empty() { "The plugin was not wired in here.".into() } else { changes.join("\n") });
+        return Ok(());
+    }
+    place.options(folders)?;
+    let changes = aprd_build::init(folders, &project, &root, &std::env::current_exe()?)?;
+    say(if changes.is_empty() { "The plugin is wired in already.".into() } else { changes.join("\n") });
+    explain_next_steps(folders, place, &project)
+}
+
+pub fn watch(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
+    if remove {
+        let root = aprd_git::discover(place.path())?;
+        Session::open(folders)?.unwatch(&root)?;
+        say(format!("No longer watching {}.", root.display()));
+        return Ok(());
+    }
+    let (_, project) = place.project()?;
+    place.options(folders)?;
+    let invocation = project.invocation(own_environment())?;
+    Jdk::find()?;
+    let client = daemon::ensure(folders)?;
+    client.post::<Done>("watch", &invocation)?;
+    let when = if client.is_resident { "" } else { ", once the running `aprd repair` has ended" };
+    say(format!("Watching the test reports of {}{when}.", project.directory.display()));
+    explain_next_steps(folders, place, &project)
+}
+
+fn explain_next_steps(folders: &Folders, place: &Place, project: &Project) -> Result<()> {
+    let has = |wrapper: &str| project.directory.join(wrapper).is_file();
+    let tool = match project.tool {
+        BuildTool::Gradle if has("gradlew") => "./gradlew",
+        BuildTool::Gradle => "gradle",
+        BuildTool::Maven if has("mvnw") => "./mvnw",
+        BuildTool::Maven => "mvn",
+    };
+    say(format!("Run `{tool} test` as usual: a test that newly fails starts a repair."));
+    if !aprd_models::is_fetched(folders, place.options(folders)?.model.as_deref()) {
+        say("The first repair downloads the model. `aprd model fetch` does that now.");
+    }
+    Ok(())
+}
+
+pub fn start(folders: &Folders) -> Result<()> {
+    let client = daemon::ensure(folders)?;
+    let pid = client.address.pid;
+    say(if client.is_resident {
+        format!("The daemon is running (pid {pid}).")
+    } else {
+        format!("The daemon starts when `aprd repair` (pid {pid}) ends, which answers for it until then.")
+    });
+    Ok(())
+}
+
+pub fn stop(folders: &Folders) -> Result<()> {
+    say(if daemon::stop(folders)? { "The daemon has stopped." } else { "The daemon was not running." });
+    Ok(())
+}
+
+pub fn set_paused(folders: &Folders, paused: bool) -> Result<()> {
+    Session::open(folders)?.set_paused(paused)?;
+    if paused {
+        say("Paused: test runs start no repair until `aprd resume`.");
+    } else {
+        daemon::ensure(folders)?;
+        say("Resumed: the next test run can start a repair.");
+    }
+    Ok(())
+}
+
+pub fn open(folders: &Folders, only_print: bool) -> Result<()> {
+    let address = daemon::ensure(folders)?.address.page();
+    say(&address);
+    if !only_print {
+        // Through a private file, because other users can read a command's arguments.
+        let file = folders.home.join("open.html");
+        write_private(
+            &file,
+            format!(r#"<meta http-equiv="refresh" content="0; url={address}">"#).as_bytes(),
+        )?;
+        let mut opener = Command::new(OPENER);
+        if process::spawn_detached(opener.arg(file).stdout(Stdio::null()).stderr(Stdio::null())).is_err() {
+            remark(format!("There is no `{OPENER}` here, so open that address in a browser yourself."));
+        }
+    }
+    Ok(())
+}
+
+pub fn notify(folders: &Folders, file: &Path) -> Result<()> {
+    let refuse = |cause: String| Problem::usage(cause, "Only aprd's plugins need `aprd notify`.");
+    let unreadable = |error| refuse(format!("Cannot read {}: {error}.", file.display()));
+    let file = file.canonicalize().map_err(unreadable)?;
+    if !file.starts_with(&folders.home) {
+        return Err(refuse(format!("{} is not under APRD_HOME.", file.display())).into());
+    }
+    let run = fs::read(&file).map_err(unreadable)?;
+    fs::remove_file(&file)?;
+    let post = || daemon::ensure(folders)?.post_bytes::<Receipt>("runs", &run);
+    // A second try reaches the successor of a daemon that was just ending.
+    match post().or_else(|_| post()) {
+        Ok(receipt) => receipt.messages.iter().for_each(say),
+        Err(error) => {
+            let Fault { kind, cause, remedy } = Fault::from(&error);
+            return Err(
+                Fault { kind, cause: format!("aprd: {cause}"), remedy: format!("aprd: {remedy}") }.into()
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! One function for each command.
+
+mod control;
+mod demo;
+mod doctor;
+mod model;
+mod repair;
+mod report;
+mod review;
+mod status;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aprd_api::Options;
+use aprd_build::Project;
+use aprd_host::Folders;
+use aprd_service::settings::Settings;
+
+use crate::arguments::{Command, Place, SearchFlags};
+use crate::exit::Exit;
+
+pub fn run(command: Command) -> Result<Exit> {
+    let folders = &Folders::from_environment()?;
+    match command {
+        Command::Demo => return demo::demo(folders),
+        Command::Repair { run, search } => return repair::repair(folders, run, search, false),
+        Command::Locate { run } => return repair::repair(folders, run, SearchFlags::default(), true),
+        Command::Doctor { place, device, format } => {
+            return Ok(doctor::doctor(folders, &place, device, format));
+        }
+        Command::Init { place, remove } => control::init(folders, &place, remove),
+        Command::Watch { place, remove } => control::watch(folders, &place, remove),
+        Command::Start { foreground: true } => crate::daemon::serve(folders),
+        Command::Start { foreground: false } => control::start(folders),
+        Command::Stop => control::stop(folders),
+        Command::Pause => control::set_paused(folders, true),
+        Command::Resume => control::set_paused(folders, false),
+        Command::Open { print } => control::open(folders, print),
+        Command::Notify { file } => control::notify(folders, &file),
+        Command::Status { place, follow, format } => status::status(folders, &place, follow, format),
+        Command::Show { id, format } => review::show(folders, id, format),
+        Command::Apply { id, format } => review::apply(folders, id, format),
+        Command::Undo { id, format } => review::undo(folders, id, format),
+        Command::Dismiss { id, format } => review::dismiss(folders, id, format),
+        Command::Model(command) => model::run(folders, command),
+        Command::Report { files, format } => report::report(&files, format),
+    }?;
+    Ok(Exit::Success)
+}
+
+impl Place {
+    fn path(&self) -> &Path {
+        self.directory.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The repository's root, and the build in it.
+    fn project(&self) -> Result<(PathBuf, Project)> {
+        let root = aprd_git::discover(self.path())?;
+        let project = Project::detect(&self.path().canonicalize()?, &root)?;
+        Ok((root, project))
+    }
+
+    /// What a repair here would use if given no flags; outside a repository, the user's defaults.
+    fn options(&self, folders: &Folders) -> Result<Options> {
+        let Ok(root) = aprd_git::discover(self.path()) else { return Settings::default().options(folders) };
+        let directory = self.project().map_or_else(|_| root.clone(), |(_, project)| project.directory);
+        Settings::load(&directory, &root)?.options(folders)
+    }
+}

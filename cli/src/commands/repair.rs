@@ -1,0 +1,184 @@
+//! `aprd repair` and `aprd locate`.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use aprd_api::{Device, Options, Position, Repair};
+use aprd_host::{Cancel, Folders, Jdk, Problem};
+use aprd_service::wire::{Progress, RepairRequest};
+use aprd_service::{Host, Role, Service, own_environment, settings};
+use serde::Serialize;
+
+use crate::arguments::{RunFlags, SearchFlags};
+use crate::client::lost;
+use crate::exit::Exit;
+use crate::progress::Reporter;
+use crate::render::{self, Detail};
+use crate::session::{Access, access};
+use crate::terminal::{self, Text};
+use crate::{daemon, interrupt, logging};
+
+const WAIT_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Cancels the repair, once there is one.
+type Stopper = Arc<OnceLock<Box<dyn Fn() + Send + Sync>>>;
+
+#[derive(Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    first: &'a Repair,
+    /// The repairs of other test tasks that failed in the same build.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    related: &'a [Repair],
+}
+
+/// Runs repairs in the foreground, and winds them up on Ctrl-C.
+pub struct Foreground {
+    pub reporter: Reporter,
+    pub interrupted: Cancel,
+    stopper: Stopper,
+}
+
+pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only: bool) -> Result<Exit> {
+    settings::check(&Options { only: search.only.clone(), ..Options::default() })?;
+    let (root, project) = run.place.project()?;
+    let defaults = run.place.options(folders)?;
+    let options = Options {
+        budget_seconds: search.budget.unwrap_or(defaults.budget_seconds),
+        tests: run.tests,
+        test_timeout_seconds: run.test_timeout.unwrap_or(defaults.test_timeout_seconds),
+        since: run.since,
+        at: search.at.map(|at| in_repository(at, &root, &project.directory)).transpose()?,
+        only: if search.only.is_empty() { defaults.only.clone() } else { search.only },
+        patches: search.patches.unwrap_or(defaults.patches),
+        confirm: search.confirm.unwrap_or(defaults.confirm),
+        first: search.first || defaults.first,
+        ranker: search.ranker.unwrap_or(defaults.ranker),
+        device: search.device.unwrap_or(defaults.device),
+        locate_only,
+        ..defaults
+    };
+    settings::check(&options)?;
+    Jdk::find()?;
+    if options.device == Device::Cuda && !locate_only {
+        aprd_models::expected_device(folders, options.device)?;
+    }
+    let request = RepairRequest {
+        invocation: project.invocation(own_environment())?,
+        options,
+        fresh: run.fresh,
+        limit_tests: run.test_timeout.is_some(),
+    };
+
+    let mut repairs = Foreground::start()?.repair(folders, request)?;
+    repairs.sort_by_key(|repair| Exit::after(repair, locate_only));
+    let (first, related) = repairs.split_first().context("the request ended without a repair")?;
+    if run.format.json {
+        terminal::print_json(&Printed { first, related });
+        // Notes say why there is nothing better, and standard output is not for people here.
+        first.notes.iter().filter(|_| first.patches.is_empty()).for_each(terminal::remark);
+    } else {
+        for repair in &repairs {
+            let mut text = Text::new();
+            render::repair(text.gap(), repair, if locate_only { Detail::Locations } else { Detail::Best });
+            text.print();
+        }
+    }
+    Ok(Exit::after(first, locate_only))
+}
+
+impl Foreground {
+    pub fn start() -> Result<Self> {
+        let stopper = Stopper::default();
+        let shared = stopper.clone();
+        let interrupted = interrupt::on_interrupt(move || shared.wait()())?;
+        Ok(Self { reporter: Reporter::start(), interrupted, stopper })
+    }
+
+    pub fn repair(self, folders: &Folders, request: RepairRequest) -> Result<Vec<Repair>> {
+        let mut has_waited = false;
+        let result = loop {
+            self.interrupted.check()?;
+            match access(folders)? {
+                Access::Free(lock) => {
+                    logging::to_file(folders);
+                    break self.repair_here(folders, Service::open(folders, lock, Role::Command)?, request);
+                }
+                Access::Served(client) if client.is_resident => {
+                    let progress = client.repair(&request)?;
+                    break self
+                        .follow(progress, move |id| drop(client.command(&format!("repairs/{id}/cancel"))));
+                }
+                Access::Served(client) if !has_waited => {
+                    self.reporter
+                        .remark(format!("Waiting for another `aprd repair` (pid {}).", client.address.pid));
+                    has_waited = true;
+                }
+                Access::Served(_) => thread::sleep(WAIT_INTERVAL),
+            }
+        };
+        if self.interrupted.is_cancelled() {
+            self.reporter.remark("Interrupted. The repair has stopped.".into());
+        }
+        self.interrupted.check()?;
+        result
+    }
+
+    fn repair_here(
+        &self,
+        folders: &Folders,
+        service: Arc<Service>,
+        request: RepairRequest,
+    ) -> Result<Vec<Repair>> {
+        service.corruption_notice().into_iter().for_each(|notice| self.reporter.remark(notice));
+        let host = Host::start(service.clone())?;
+        let weak = Arc::downgrade(&service);
+        let result = service.request(request).and_then(|mut ticket| {
+            let cancel = move |id: &str| drop(weak.upgrade().map(|service| service.cancel(id)));
+            self.follow(std::iter::from_fn(|| ticket.wait().map(Ok)), cancel)
+        });
+        if host.stop()? {
+            daemon::spawn(folders)?;
+        }
+        result
+    }
+
+    fn follow(
+        &self,
+        progress: impl Iterator<Item = Result<Progress>>,
+        cancel: impl Fn(&str) + Clone + Send + Sync + 'static,
+    ) -> Result<Vec<Repair>> {
+        for step in progress {
+            match step? {
+                Progress::Queued { repair, behind } => {
+                    let cancel = cancel.clone();
+                    self.stopper.get_or_init(|| Box::new(move || cancel(&repair)));
+                    behind
+                        .into_iter()
+                        .for_each(|other| self.reporter.remark(format!("Waiting for {other} to end.")));
+                }
+                Progress::Update(update) => self.reporter.event(update.event),
+                Progress::Finished(repairs) => return Ok(repairs),
+                Progress::Error(fault) => return Err(fault.into()),
+            }
+        }
+        Err(lost("it ended in the middle of the repair").into())
+    }
+}
+
+/// Takes the file as relative to the current folder, the repository or the build.
+fn in_repository(at: Position, root: &Path, build: &Path) -> Result<Position> {
+    let candidates = [Path::new("."), root, build].map(|base| base.join(&at.file).canonicalize().ok());
+    let file = candidates.into_iter().flatten().find(|file| file.is_file() && file.starts_with(root));
+    let remedy = "Give --at a source file of this repository and a line in it.";
+    let file = file
+        .ok_or_else(|| Problem::usage(format!("There is no {} in {}.", at.file, root.display()), remedy))?;
+    let lines = String::from_utf8_lossy(&std::fs::read(&file)?).lines().count();
+    if at.line as usize > lines {
+        return Err(Problem::usage(format!("{} has only {lines} lines.", at.file), remedy).into());
+    }
+    Ok(Position { file: file.strip_prefix(root)?.to_string_lossy().into_owned(), line: at.line })
+}

@@ -1,0 +1,100 @@
+//! Running the project's own build in a worktree, and making sense of its description.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_api::{TestResult, TestRun, TestTask};
+use aprd_build::{Built, Project};
+use aprd_engine::{Build, BuildVerdict};
+use aprd_host::{Cancel, Folders};
+
+use crate::job::Order;
+use crate::settings::Settings;
+
+pub struct ProjectBuild<'a> {
+    pub folders: &'a Folders,
+    pub order: &'a Order,
+}
+
+impl ProjectBuild<'_> {
+    pub fn run(&self, worktree: &Path, tests: &[String], cancel: &Cancel) -> Result<Built> {
+        let Order { invocation, repair, settings, .. } = self.order;
+        let job = aprd_build::Job {
+            invocation,
+            repository: &repair.project,
+            worktree,
+            tasks: &[],
+            tests,
+            limit: settings.build_limit(),
+            test_limit: settings.test_timeout.map(Duration::from_secs),
+        };
+        let mut built = aprd_build::run_tests(self.folders, &job, cancel)?;
+        let has_run = |name: &String| built.run.tasks.iter().any(|task| task.name == *name);
+        let opted_in: Vec<String> = settings.tasks.iter().filter(|name| !has_run(name)).cloned().collect();
+        if built.completed && !opted_in.is_empty() {
+            let mut more =
+                aprd_build::run_tests(self.folders, &aprd_build::Job { tasks: &opted_in, ..job }, cancel)?;
+            built.run.modules.retain(|module| more.run.modules.iter().all(|other| other.name != module.name));
+            more.run.modules.append(&mut built.run.modules);
+            more.run.tasks.append(&mut built.run.tasks);
+            built = more;
+        }
+        Ok(built)
+    }
+}
+
+impl Build for ProjectBuild<'_> {
+    fn test(&self, worktree: &Path, cancel: &Cancel) -> Result<BuildVerdict> {
+        let Built { run, completed, errors } = self.run(worktree, &[], cancel)?;
+        Ok(BuildVerdict { results: all_results(&run, &self.order.settings), completed, errors })
+    }
+}
+
+pub fn all_results(run: &TestRun, settings: &Settings) -> Vec<TestResult> {
+    run.tasks
+        .iter()
+        .flat_map(|task| &task.results)
+        .filter(|result| !settings.ignores(result))
+        .cloned()
+        .collect()
+}
+
+/// Names a task's history after its report folder: the one thing that a plugin, the watcher and a
+/// build in a worktree all know.
+pub fn suite_name(task: &TestTask, checkout: &Path) -> String {
+    task.report_dirs
+        .first()
+        .and_then(|folder| suite_of(folder, checkout))
+        .unwrap_or_else(|| task.name.clone())
+}
+
+pub fn suite_of(report_dir: &Path, checkout: &Path) -> Option<String> {
+    Some(relative(report_dir, checkout)?.to_string_lossy().into_owned())
+}
+
+/// The source and resource roots that `run` names under `checkout`, as paths under `root`.
+pub fn source_roots(run: &TestRun, checkout: &Path, root: &Path) -> Vec<PathBuf> {
+    let roots = run.modules.iter().flat_map(|module| module.source_roots.iter().chain(&module.other_roots));
+    roots.filter_map(|folder| Some(root.join(relative(folder, checkout)?))).collect()
+}
+
+/// Whether a run that aprd did not start is known to have run every unit test.
+pub fn is_complete(run: &TestRun, root: &Path) -> bool {
+    let ran = |folder: &PathBuf| {
+        let suite = suite_of(folder, root);
+        run.tasks.iter().any(|task| Some(suite_name(task, root)) == suite)
+    };
+    let every_module_ran = |project: Project| project.report_dirs().iter().all(ran);
+    run.tasks.iter().all(is_unfiltered)
+        && Project::detect(&run.invocation.directory, root).is_ok_and(every_module_ran)
+}
+
+pub fn is_unfiltered(task: &TestTask) -> bool {
+    task.filters.command_line.is_empty() && !task.results.is_empty()
+}
+
+fn relative(path: &Path, base: &Path) -> Option<PathBuf> {
+    let strip = |path: &Path| path.strip_prefix(base).ok().map(Path::to_owned);
+    strip(path).or_else(|| strip(&path.canonicalize().ok()?))
+}

@@ -1,0 +1,174 @@
+//! What each test did before, and so which failures deserve a repair.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aprd_api::{TestOutcome, TestResult};
+use aprd_host::fingerprint;
+use serde::{Deserialize, Serialize};
+
+/// How often a test that has never passed is searched in vain before it is left alone.
+const FRUITLESS_SEARCHES: u32 = 3;
+
+/// The history of one test task.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suite {
+    runs: u64,
+    tests: BTreeMap<String, Past>,
+    /// Every class ever seen to run, with its milliseconds.
+    pub classes: BTreeMap<String, u64>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Past {
+    has_passed: bool,
+    /// The snapshot on which it last passed, and the number of that run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_green: Option<(String, u64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failing: Option<Failing>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Failing {
+    /// The run that drew attention to it; `None` if it was failing before aprd looked.
+    since_run: Option<u64>,
+    symptom: String,
+    /// Whether a search for it has run to its end.
+    searched: bool,
+    fruitless_searches: u32,
+}
+
+/// The failing tests of one run.
+#[derive(Debug, Default, PartialEq)]
+pub struct Triage {
+    pub targets: Vec<String>,
+    pub already_failing: Vec<String>,
+}
+
+impl Suite {
+    /// Takes in reports of unknown age. They say nothing about tests that aprd has seen run.
+    pub fn adopt_baseline(&mut self, results: &[TestResult]) {
+        self.note_classes(results);
+        for (test, result) in verdicts(results) {
+            let failed = result.outcome == TestOutcome::Failed;
+            let failing = failed.then(|| Failing { symptom: symptom(result), ..Failing::default() });
+            self.tests.entry(test).or_insert(Past { has_passed: !failed, last_green: None, failing });
+        }
+    }
+
+    /// Takes in a run on the snapshot `commit`.
+    ///
+    /// The targets are the failures that began most recently, since those are what the developer is
+    /// working on. Older ones get their turn again once the newer ones pass.
+    pub fn record(&mut self, results: &[TestResult], commit: &str) -> Triage {
+        self.runs += 1;
+        self.note_classes(results);
+        let verdicts = verdicts(results);
+        let mut failed = Vec::new();
+        for (test, result) in &verdicts {
+            let past = self.tests.entry(test.clone()).or_default();
+            if result.outcome == TestOutcome::Failed {
+                past.fail(symptom(result), self.runs);
+                failed.push(test);
+            } else {
+                past.has_passed = true;
+                past.failing = None;
+                past.last_green = Some((commit.to_owned(), self.runs));
+            }
+            // A class that failed as a whole is never reported as passing, only its tests are.
+            if !verdicts.contains_key(&result.class) {
+                self.tests.remove(&result.class);
+            }
+        }
+
+        let newest = failed.iter().filter_map(|test| self.tests[*test].claim()).max();
+        let mut triage = Triage::default();
+        for test in failed {
+            let Some(past) = self.tests.get_mut(test) else { continue };
+            // A regression whose repair was cut short comes along with whatever broke after it.
+            if let Some(failing) = past.failing.as_mut().filter(|failing| !failing.searched)
+                && past.has_passed
+            {
+                failing.since_run = newest;
+            }
+            let is_target = newest.is_some() && past.claim() == newest;
+            if is_target { &mut triage.targets } else { &mut triage.already_failing }.push(test.clone());
+        }
+        triage
+    }
+
+    /// Forgets failing tests that a complete run no longer has.
+    pub fn forget_absent(&mut self, results: &[TestResult]) {
+        let present: BTreeSet<_> = results.iter().map(TestResult::id).collect();
+        self.tests.retain(|test, past| past.failing.is_none() || present.contains(test));
+    }
+
+    pub fn note_search(&mut self, test: &str, found_patch: bool) {
+        if let Some(failing) = self.tests.get_mut(test).and_then(|past| past.failing.as_mut()) {
+            failing.searched = true;
+            failing.fruitless_searches = if found_patch { 0 } else { failing.fruitless_searches + 1 };
+        }
+    }
+
+    /// The latest snapshot on which one of `tests` passed.
+    pub fn last_green(&self, tests: &[String]) -> Option<String> {
+        let greens = tests.iter().filter_map(|test| self.tests.get(test)?.last_green.as_ref());
+        greens.max_by_key(|(_, run)| run).map(|(commit, _)| commit.clone())
+    }
+
+    pub fn failing_tests(&self) -> Vec<&String> {
+        self.tests.iter().filter(|(_, past)| past.failing.is_some()).map(|(test, _)| test).collect()
+    }
+
+    fn note_classes(&mut self, results: &[TestResult]) {
+        let mut durations = BTreeMap::new();
+        for result in results.iter().filter(|result| result.outcome != TestOutcome::Skipped) {
+            let total = durations.entry(result.class.clone()).or_insert(0_u64);
+            *total = total.saturating_add(result.duration_ms);
+        }
+        self.classes.extend(durations);
+    }
+}
+
+impl Past {
+    fn fail(&mut self, symptom: String, run: u64) {
+        let fresh = || Failing { since_run: Some(run), ..Failing::default() };
+        let failing = self.failing.get_or_insert_with(fresh);
+        if failing.symptom != symptom {
+            failing.symptom = symptom;
+            failing.fruitless_searches = 0;
+        }
+    }
+
+    /// The run that gave it a claim to a repair, if it still has one.
+    fn claim(&self) -> Option<u64> {
+        let failing = self.failing.as_ref()?;
+        failing.since_run.filter(|_| self.has_passed || failing.fruitless_searches < FRUITLESS_SEARCHES)
+    }
+}
+
+/// One result for each test that ran. Where several share a name, a failure wins.
+pub fn verdicts(results: &[TestResult]) -> BTreeMap<String, &TestResult> {
+    let mut verdicts = BTreeMap::new();
+    for result in results.iter().filter(|result| result.outcome != TestOutcome::Skipped) {
+        let verdict = verdicts.entry(result.id()).or_insert(result);
+        if verdict.outcome != TestOutcome::Failed {
+            *verdict = result;
+        }
+    }
+    verdicts
+}
+
+/// How a test failed, without the numbers, addresses and paths that vary between runs.
+pub fn symptom(result: &TestResult) -> String {
+    let first_line = result.message.as_deref().and_then(|message| message.lines().next()).unwrap_or("");
+    let varies = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || c == '/');
+    fingerprint(first_line.split_whitespace().filter(|word| !varies(word)))
+}
+
+#[cfg(test)]
+#[path = "history_tests.rs"]
+mod tests;

@@ -1,0 +1,119 @@
+use super::*;
+use crate::testing::results;
+
+fn targets(suite: &mut Suite, run: &str) -> Vec<String> {
+    suite.record(&results(run), "commit").targets
+}
+
+#[test]
+fn a_test_that_passed_before_or_is_new_is_a_target() {
+    let mut suite = Suite::default();
+    assert!(targets(&mut suite, "+a").is_empty());
+    assert_eq!(targets(&mut suite, "-a -b"), ["T#a", "T#b"]);
+}
+
+#[test]
+fn skipped_and_flaky_tests_are_not_targets_and_a_skip_is_not_a_pass() {
+    let mut suite = Suite::default();
+    suite.adopt_baseline(&results("-a"));
+    assert!(targets(&mut suite, "?a ~b").is_empty());
+    assert!(targets(&mut suite, "-a").is_empty());
+}
+
+#[test]
+fn a_baseline_failure_is_set_aside_until_it_has_passed() {
+    let mut suite = Suite::default();
+    suite.adopt_baseline(&results("-a +b"));
+    let triage = suite.record(&results("-a -b"), "one");
+    assert_eq!(triage, Triage { targets: vec!["T#b".into()], already_failing: vec!["T#a".into()] });
+    targets(&mut suite, "+a +b");
+    assert_eq!(targets(&mut suite, "-a +b"), ["T#a"]);
+}
+
+#[test]
+fn old_reports_do_not_hide_a_test_that_broke_while_the_daemon_was_down() {
+    let mut suite = Suite::default();
+    targets(&mut suite, "+a");
+    suite.adopt_baseline(&results("-a"));
+    assert_eq!(targets(&mut suite, "-a"), ["T#a"]);
+}
+
+#[test]
+fn an_older_failure_waits_for_a_newer_one_and_then_gets_its_turn_again() {
+    let mut suite = Suite::default();
+    targets(&mut suite, "+a +b");
+    targets(&mut suite, "-a +b");
+    suite.note_search("T#a", false);
+    assert_eq!(targets(&mut suite, "-a -b"), ["T#b"]);
+    assert_eq!(targets(&mut suite, "-a -b"), ["T#b"]);
+    assert_eq!(targets(&mut suite, "-a +b"), ["T#a"]);
+}
+
+#[test]
+fn a_regression_whose_repair_was_cut_short_joins_the_next_one() {
+    let mut suite = Suite::default();
+    targets(&mut suite, "+a +b");
+    targets(&mut suite, "-a +b");
+    assert_eq!(targets(&mut suite, "-a -b"), ["T#a", "T#b"]);
+}
+
+#[test]
+fn a_regression_is_never_given_up() {
+    let mut suite = Suite::default();
+    targets(&mut suite, "+a");
+    for _ in 0..FRUITLESS_SEARCHES * 2 {
+        assert_eq!(targets(&mut suite, "-a"), ["T#a"]);
+        suite.note_search("T#a", false);
+    }
+}
+
+#[test]
+fn a_test_that_never_passed_is_left_alone_after_fruitless_searches_until_it_fails_differently() {
+    let mut suite = Suite::default();
+    let mut run = results("-a");
+    for attempt in 0..FRUITLESS_SEARCHES {
+        run[0].message = Some(format!("no connection to port {attempt}"));
+        assert_eq!(suite.record(&run, "commit").targets, ["T#a"]);
+        suite.note_search("T#a", false);
+    }
+    assert_eq!(suite.record(&run, "commit").already_failing, ["T#a"]);
+    run[0].message = Some("expected: <1> but was: <2>".into());
+    assert_eq!(suite.record(&run, "commit").targets, ["T#a"]);
+}
+
+#[test]
+fn a_filtered_run_leaves_the_last_green_of_other_tests_alone() {
+    let mut suite = Suite::default();
+    suite.record(&results("+a +b"), "one");
+    suite.record(&results("+b"), "two");
+    suite.record(&results("-a -b"), "three");
+    assert_eq!(suite.last_green(&["T#a".into()]).as_deref(), Some("one"));
+    assert_eq!(suite.last_green(&["T#a".into(), "T#b".into()]).as_deref(), Some("two"));
+}
+
+#[test]
+fn a_class_that_failed_as_a_whole_is_green_once_its_tests_run() {
+    let mut suite = Suite::default();
+    assert_eq!(targets(&mut suite, "-"), ["T"]);
+    targets(&mut suite, "+a");
+    assert!(suite.failing_tests().is_empty());
+}
+
+#[test]
+fn every_failure_is_either_a_target_or_set_aside_and_a_new_one_is_a_target() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut suite = Suite::default();
+    for _ in 0..500 {
+        let marked = |name| format!("{}{name} ", random.choice(['+', '-', '-', '?', '~']).unwrap());
+        let run = results(&["", "a", "b", "c", "a"].map(marked).concat());
+        let before: Vec<String> = suite.failing_tests().into_iter().cloned().collect();
+        let triage = suite.record(&run, "commit");
+        let failed: BTreeSet<_> =
+            run.iter().filter(|result| result.outcome == TestOutcome::Failed).map(TestResult::id).collect();
+        let mut named = [triage.targets.clone(), triage.already_failing.clone()].concat();
+        named.sort();
+        assert_eq!(named, Vec::from_iter(failed));
+        assert!(triage.already_failing.iter().all(|test| before.contains(test)));
+        triage.targets.iter().for_each(|test| suite.note_search(test, random.bool()));
+    }
+}

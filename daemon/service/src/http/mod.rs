@@ -1,0 +1,128 @@
+//! The HTTP API and the page.
+
+mod guard;
+mod routes;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::Sender;
+
+use aprd_api::VERSION;
+use aprd_host::Problem;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequest, Request};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router, middleware};
+use serde::de::DeserializeOwned;
+use tokio::sync::{Notify, watch};
+
+use crate::watch::Signal;
+use crate::wire::{Fault, FaultBody, FaultKind};
+use crate::{Address, Service};
+
+/// Room for the class paths of some hundred modules, or a few hundred thousand results.
+const BODY_LIMIT_BYTES: usize = 64 << 20;
+
+const PAGE: [(&str, &str, &str); 4] = [
+    ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
+    ("/page.css", "text/css; charset=utf-8", include_str!("../../page/page.css")),
+    ("/page.js", "text/javascript; charset=utf-8", include_str!("../../page/page.js")),
+    ("/view.js", "text/javascript; charset=utf-8", include_str!("../../page/view.js")),
+];
+
+pub struct App {
+    pub service: Arc<Service>,
+    pub address: Address,
+    pub watcher: Option<Sender<Signal>>,
+    pub stop_requested: Notify,
+    /// Whether someone asked a stand-in for the daemon.
+    pub daemon_wanted: AtomicBool,
+    pub closing: watch::Sender<bool>,
+}
+
+pub async fn serve(listener: std::net::TcpListener, app: Arc<App>) -> std::io::Result<()> {
+    let mut closing = app.closing.subscribe();
+    let closed = async move { drop(closing.wait_for(|closing| *closing).await) };
+    axum::serve(tokio::net::TcpListener::from_std(listener)?, router(app))
+        .with_graceful_shutdown(closed)
+        .await
+}
+
+fn router(app: Arc<App>) -> Router {
+    let mut router = routes::api()
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route.", "See docs/api.md."))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::require_secret));
+    for (path, content_type, text) in PAGE {
+        router = router.route(path, get(async move || ([(header::CONTENT_TYPE, content_type)], text)));
+    }
+    router.layer(middleware::from_fn_with_state(app.clone(), guard::require_own_origin)).with_state(app)
+}
+
+/// An error as a response.
+struct Refusal(StatusCode, Fault);
+
+impl Refusal {
+    fn new(status: StatusCode, cause: &str, remedy: &str) -> Self {
+        Self(status, Fault { kind: FaultKind::Usage, cause: cause.into(), remedy: remedy.into() })
+    }
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        let fault = Fault::from(&error.into());
+        let status = match fault.kind {
+            FaultKind::Usage => StatusCode::BAD_REQUEST,
+            FaultKind::Setup => StatusCode::UNPROCESSABLE_ENTITY,
+            FaultKind::Unreachable => StatusCode::SERVICE_UNAVAILABLE,
+            FaultKind::Bug => {
+                tracing::error!("{}", fault.cause);
+                StatusCode::INTERNAL_SERVER_ERROR
+            }
+        };
+        Self(status, fault)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(FaultBody { version: VERSION, error: self.1 })).into_response()
+    }
+}
+
+/// A JSON body, whatever its content type says. An empty body is `{}`.
+struct Body<T>(T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+        let too_large = || {
+            let cause = format!("The request is larger than {} MiB.", BODY_LIMIT_BYTES >> 20);
+            Refusal::new(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                &cause,
+                "Name the report files instead of sending their results.",
+            )
+        };
+        let declared = request
+            .headers()
+            .get(header::CONTENT_LENGTH)
+            .and_then(|length| length.to_str().ok()?.parse().ok());
+        if declared.is_some_and(|length: u64| length > BODY_LIMIT_BYTES as u64) {
+            return Err(too_large());
+        }
+        let bytes =
+            Bytes::from_request(request, state).await.map_err(|rejection| match rejection.status() {
+                StatusCode::PAYLOAD_TOO_LARGE => too_large(),
+                status => Refusal::new(status, "The request was cut off.", "Send it again."),
+            })?;
+        let parsed = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
+        let refuse = |error| Problem::usage(format!("Cannot read the request: {error}."), "See docs/api.md.");
+        Ok(Self(parsed.map_err(refuse)?))
+    }
+}

@@ -1,0 +1,184 @@
+//! What each route does. The service blocks, so its calls leave the server's thread.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc;
+use std::task::{Context, Poll, ready};
+
+use anyhow::Result;
+use aprd_api::{Invocation, Repair, VERSION};
+use aprd_host::Problem;
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::sse::{Event, Sse};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use tokio_stream::wrappers::{BroadcastStream, WatchStream};
+use tokio_stream::{Stream, StreamExt};
+
+use super::{App, Body, Refusal};
+use crate::watch::Signal;
+use crate::wire::{Done, Greeting, Progress, RepairRequest, Reviewed, RunNotice, Selection, Status};
+use crate::{Role, Ticket, printable};
+
+type Shared = State<Arc<App>>;
+type Reply<T> = Result<Json<T>, Refusal>;
+
+#[derive(Deserialize)]
+struct Scope {
+    project: Option<PathBuf>,
+}
+
+pub fn api() -> Router<Arc<App>> {
+    Router::new()
+        .route("/api/ping", get(ping))
+        .route("/api/status", get(status))
+        .route("/api/events", get(events))
+        .route("/api/runs", post(receive_run))
+        .route("/api/repairs", post(repair))
+        .route("/api/repairs/{id}", get(show_by_id))
+        .route("/api/repairs/{id}/cancel", post(cancel))
+        .route("/api/show", post(show))
+        .route("/api/apply", post(apply))
+        .route("/api/undo", post(undo))
+        .route("/api/dismiss", post(dismiss))
+        .route("/api/watch", post(watch))
+        .route("/api/unwatch", post(unwatch))
+        .route("/api/pause", post(async |app| set_paused(app, true).await))
+        .route("/api/resume", post(async |app| set_paused(app, false).await))
+        .route("/api/start", post(start))
+        .route("/api/stop", post(stop))
+}
+
+async fn blocking<T: Send + 'static>(
+    app: Arc<App>,
+    work: impl FnOnce(&App) -> Result<T> + Send + 'static,
+) -> Reply<T> {
+    Ok(Json(tokio::task::spawn_blocking(move || work(&app)).await??))
+}
+
+fn done() -> Done {
+    Done { version: VERSION }
+}
+
+async fn ping(State(app): Shared) -> Json<Greeting> {
+    Json(Greeting { version: VERSION, pid: app.address.pid, resident: app.service.role == Role::Daemon })
+}
+
+async fn status(State(app): Shared, Query(scope): Query<Scope>) -> Reply<Status> {
+    blocking(app, move |app| app.service.status(scope.project.as_deref())).await
+}
+
+async fn events(State(app): Shared) -> impl IntoResponse {
+    let updates = BroadcastStream::new(app.service.updates.subscribe()).map(|update| {
+        let described = update.ok().flatten().and_then(|update| Event::default().json_data(update).ok());
+        // A reader that fell behind is told to look again, too.
+        Some(described.unwrap_or_else(|| Event::default().event("changed").data("{}")))
+    });
+    let end = WatchStream::new(app.closing.subscribe()).filter(|closing| *closing).map(|_| None);
+    let opening = tokio_stream::once(Event::default().comment("open"));
+    Sse::new(opening.chain(updates.merge(end).map_while(|event| event)).map(Ok::<_, Infallible>))
+}
+
+async fn receive_run(State(app): Shared, Body(notice): Body<RunNotice>) -> Response {
+    match blocking(app, |app| app.service.receive(notice)).await {
+        Ok(receipt) => receipt.into_response(),
+        // A plugin prints `messages` whatever the status.
+        Err(Refusal(status, fault)) => {
+            let messages = [&fault.cause, &fault.remedy].map(|text| format!("aprd: {}", printable(text)));
+            let body =
+                serde_json::json!({"version": VERSION, "repairs": [], "messages": messages, "error": fault});
+            (status, Json(body)).into_response()
+        }
+    }
+}
+
+async fn repair(State(app): Shared, Body(request): Body<RepairRequest>) -> Result<Response, Refusal> {
+    if app.service.role != Role::Daemon {
+        Err(Problem::unreachable(
+            "Another `aprd repair` has the store open.",
+            "Try again when it has ended.",
+        ))?;
+    }
+    let Json(ticket) = blocking(app, |app| app.service.request(request)).await?;
+    let lines = axum::body::Body::from_stream(ProgressLines(Some(ticket)));
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
+}
+
+/// Holds the ticket, so that a client that goes away ends its repair.
+struct ProgressLines(Option<Ticket>);
+
+impl Stream for ProgressLines {
+    type Item = serde_json::Result<String>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        let Some(ticket) = &mut self.0 else { return Poll::Ready(None) };
+        let progress = ready!(ticket.progress.poll_recv(context));
+        if matches!(progress, Some(Progress::Finished(_) | Progress::Error(_))) {
+            self.0 = None;
+        }
+        Poll::Ready(progress.map(|progress| Ok(serde_json::to_string(&progress)? + "\n")))
+    }
+}
+
+async fn show_by_id(app: Shared, Path(id): Path<String>) -> Reply<Repair> {
+    show(app, Body(Selection { id: Some(id), project: None })).await
+}
+
+async fn cancel(State(app): Shared, Path(id): Path<String>) -> Reply<Done> {
+    blocking(app, move |app| app.service.cancel(&id).map(|()| done())).await
+}
+
+async fn show(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Repair> {
+    blocking(app, move |app| app.service.show(&selection)).await
+}
+
+async fn apply(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+    blocking(app, move |app| app.service.apply(&selection)).await
+}
+
+async fn undo(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+    blocking(app, move |app| app.service.undo(&selection)).await
+}
+
+async fn dismiss(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+    blocking(app, move |app| app.service.dismiss(&selection)).await
+}
+
+async fn watch(State(app): Shared, Body(invocation): Body<Invocation>) -> Reply<Done> {
+    blocking(app, |app| app.service.add_watch(invocation).map(|()| reload_watcher(app))).await
+}
+
+async fn unwatch(State(app): Shared, Body(scope): Body<Scope>) -> Reply<Done> {
+    let root = scope.project.unwrap_or_default();
+    blocking(app, move |app| app.service.remove_watch(&root).map(|()| reload_watcher(app))).await
+}
+
+/// Waits for the baseline, so that a run which follows at once counts as new.
+fn reload_watcher(app: &App) -> Done {
+    let (acknowledgement, acknowledged) = mpsc::channel();
+    if app.watcher.as_ref().is_some_and(|watcher| watcher.send(Signal::Reload(acknowledgement)).is_ok()) {
+        let _ = acknowledged.recv();
+    }
+    done()
+}
+
+async fn set_paused(State(app): Shared, paused: bool) -> Reply<Done> {
+    blocking(app, move |app| app.service.set_paused(paused).map(|()| done())).await
+}
+
+async fn start(State(app): Shared) -> Json<Done> {
+    app.daemon_wanted.store(true, Ordering::Relaxed);
+    Json(done())
+}
+
+async fn stop(State(app): Shared) -> Json<Done> {
+    app.daemon_wanted.store(false, Ordering::Relaxed);
+    app.stop_requested.notify_one();
+    Json(done())
+}

@@ -1,0 +1,281 @@
+//! Takes in a test run from any source, and decides what to do about it.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use aprd_api::{
+    BuildTool, Failure, Invocation, Options, Repair, SetAside, SetAsideReason, Snapshot, TestOutcome,
+    TestResult, TestRun, VERSION,
+};
+use aprd_build::{Project, report};
+use aprd_host::{Problem, now_ms};
+
+use crate::answers::{Symptoms, covers, search_key};
+use crate::history::{symptom, verdicts};
+use crate::job::{Described, Job, Order, Work};
+use crate::service::lock;
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::wire::{Receipt, RunNotice};
+use crate::{Service, builds, count, printable};
+
+/// The history of results that come without a report folder in the project.
+const UNNAMED_SUITE: &str = "reported";
+const NAMED_TESTS: usize = 3;
+const LONGEST_MESSAGE: usize = 2000;
+
+/// The results of one test task.
+pub struct Batch {
+    pub suite: String,
+    pub results: Vec<TestResult>,
+    /// Its index in the run's description, if there is one.
+    pub task: Option<usize>,
+}
+
+/// What the batches of one run share.
+struct Arrival<'a> {
+    root: &'a Path,
+    snapshot: Snapshot,
+    source_roots: Vec<PathBuf>,
+    invocation: &'a Invocation,
+    run: Option<&'a TestRun>,
+    settings: Settings,
+    options: Options,
+}
+
+impl Service {
+    pub fn receive(&self, notice: RunNotice) -> Result<Receipt> {
+        const SEE_DOCS: &str = "docs/api.md describes the body of POST /api/runs.";
+        let RunNotice { mut run, directory, reports, results } = notice;
+        if run.version > VERSION {
+            let cause = format!("The run has version {}, and this aprd reads up to {VERSION}.", run.version);
+            return Err(Problem::usage(cause, "Run `aprd stop`, so that the newer aprd starts.").into());
+        }
+        if !directory.as_ref().unwrap_or(&run.invocation.directory).is_absolute() {
+            return Err(Problem::usage("The run names no absolute directory.", SEE_DOCS).into());
+        }
+        let Some(directory) = directory else {
+            let root = aprd_git::discover(&run.invocation.directory)?;
+            aprd_build::fill_results(&mut run)?;
+            let folders = run.tasks.iter().flat_map(|task| &task.report_dirs);
+            lock(&self.reported).extend(folders.map(|folder| (folder.clone(), SystemTime::now())));
+            let batches = run.tasks.iter().enumerate().map(|(index, task)| Batch {
+                suite: builds::suite_name(task, &root),
+                results: task.results.clone(),
+                task: Some(index),
+            });
+            return self.admit(&root, &run.invocation, Some(&run), batches.collect());
+        };
+
+        if reports.is_empty() && results.is_empty() {
+            return Err(Problem::usage("The run has neither `reports` nor `results`.", SEE_DOCS).into());
+        }
+        let root = aprd_git::discover(&directory)?;
+        let project = Project::detect(&directory.canonicalize()?, &root)?;
+        let mut batches = vec![Batch { suite: UNNAMED_SUITE.into(), results, task: None }];
+        for path in reports.iter().map(|path| directory.join(path)) {
+            let paths = std::slice::from_ref(&path);
+            let (folder, results) = match path.parent().filter(|_| !path.is_dir()) {
+                Some(folder) => (folder, report::read_files(paths)?),
+                None => (path.as_path(), report::read_dirs(paths)?),
+            };
+            let suite = builds::suite_of(folder, &root).unwrap_or_else(|| UNNAMED_SUITE.into());
+            match batches.iter_mut().find(|batch| batch.suite == suite) {
+                Some(batch) => batch.results.extend(results),
+                None => batches.push(Batch { suite, results, task: None }),
+            }
+        }
+        self.admit(&root, &self.invocation_for(&project)?, None, batches)
+    }
+
+    /// Environments are never stored, so after a restart a watched build gets the daemon's own.
+    pub(crate) fn invocation_for(&self, project: &Project) -> Result<Invocation> {
+        let known = lock(&self.invocations).get(&project.directory).cloned();
+        known.map_or_else(|| project.invocation(crate::own_environment()), Ok)
+    }
+
+    pub(crate) fn admit(
+        &self,
+        root: &Path,
+        invocation: &Invocation,
+        run: Option<&TestRun>,
+        batches: Vec<Batch>,
+    ) -> Result<Receipt> {
+        let settings = Settings::load(&invocation.directory.canonicalize()?, root)?;
+        let options = settings.options(&self.folders)?;
+        let described_roots = run.map(|run| builds::source_roots(run, root, root)).unwrap_or_default();
+        let (snapshot, source_roots) = self.snapshot(root, &described_roots)?;
+        let arrival = Arrival { root, snapshot, source_roots, invocation, run, settings, options };
+
+        let store = self.store();
+        let mut project = store.project(root)?;
+        project.last_run_at_ms = Some(now_ms());
+        store.put_project(&project)?;
+        let mut receipt = Receipt { version: VERSION, cached: true, ..Receipt::default() };
+        for mut batch in batches {
+            batch.results.retain(|result| !arrival.settings.ignores(result));
+            if !batch.results.is_empty() {
+                self.admit_batch(&store, &arrival, &batch, &mut receipt)?;
+            }
+        }
+        self.stop_jobs(&store, |job| job.outdated_by(&arrival.snapshot).filter(|_| job.root() == root))?;
+        self.announce_change();
+        receipt.cached &= !receipt.repairs.is_empty();
+        receipt.messages = receipt.messages.iter().map(|text| format!("aprd: {}", printable(text))).collect();
+        Ok(receipt)
+    }
+
+    fn admit_batch(
+        &self,
+        store: &Store,
+        arrival: &Arrival,
+        batch: &Batch,
+        receipt: &mut Receipt,
+    ) -> Result<()> {
+        let Arrival { root, snapshot, .. } = arrival;
+        let task = arrival.run.zip(batch.task).map(|(run, index)| &run.tasks[index]);
+        let mut suite = store.suite(root, &batch.suite)?;
+        let triage = suite.record(&batch.results, &snapshot.commit);
+        if task.is_some_and(builds::is_unfiltered) {
+            suite.forget_absent(&batch.results);
+        }
+        store.put_suite(root, &batch.suite, &suite)?;
+        let (tests, targets) = (batch.results.len(), triage.targets.len());
+        tracing::info!(root = %root.display(), suite = batch.suite, tests, targets, "a run arrived");
+
+        let verdicts = verdicts(&batch.results);
+        let passes =
+            |test: &String| verdicts.get(test).is_some_and(|result| result.outcome != TestOutcome::Failed);
+        self.stop_jobs(store, |job| {
+            let is_green = targets_of(job, root, &batch.suite)?.keys().all(passes);
+            is_green.then_some("Its tests pass now.")
+        })?;
+
+        if !triage.already_failing.is_empty() {
+            receipt
+                .messages
+                .push(format!("already failing, so set aside: {}", name_some(&triage.already_failing)));
+        }
+        if triage.targets.is_empty() {
+            if !triage.already_failing.is_empty() {
+                receipt.messages.push("`aprd repair` tries every failing test.".into());
+            }
+            return Ok(());
+        }
+
+        let failed: Vec<&TestResult> = triage.targets.iter().map(|test| verdicts[test]).collect();
+        let symptoms = symptoms(&failed);
+        let key = search_key(root, &batch.suite, &snapshot.tree, &arrival.options)?;
+        if let Some(answer) = store.answer(&key, &symptoms)?.and_then(|repairs| repairs.into_iter().next()) {
+            let id = &answer.id;
+            receipt.messages.push(match answer.patches.len() {
+                0 => format!("nothing has changed since {id}, which found no patch. See `aprd show {id}`."),
+                found => format!(
+                    "nothing has changed since {id}, which has {}. See `aprd show {id}`.",
+                    count(found, "patch")
+                ),
+            });
+            receipt.repairs.push(answer.id);
+            return Ok(());
+        }
+        receipt.cached = false;
+        if store.paused()? {
+            receipt.messages.push("paused, so no repair was started. `aprd resume` ends the pause.".into());
+            return Ok(());
+        }
+
+        let under_way = self.queue.active().into_iter().find(|job| {
+            job.outdated_by(snapshot).is_none()
+                && targets_of(job, root, &batch.suite).is_some_and(|targets| covers(targets, &symptoms))
+        });
+        let id = match under_way {
+            Some(job) => job.id().to_owned(),
+            None => {
+                self.stop_jobs(store, |job| {
+                    let is_included =
+                        targets_of(job, root, &batch.suite)?.keys().all(|test| symptoms.contains_key(test));
+                    let included = is_included.then_some("A later run took its tests over.");
+                    job.outdated_by(snapshot).or(included)
+                })?;
+                let mut repair = self.new_repair(store, root, snapshot.clone())?;
+                repair.task = task.map(|task| task.name.clone()).unwrap_or_default();
+                describe_failures(&mut repair, &failed);
+                set_aside(&mut repair, triage.already_failing, SetAsideReason::AlreadyFailing);
+                let id = repair.id.clone();
+                self.enqueue(store, Job::new(arrival.order(repair, batch, symptoms), None))?;
+                id
+            }
+        };
+        receipt.messages.push(format!("repairing {} as {id}", name_some(&triage.targets)));
+        receipt.messages.push("see `aprd status`, or `aprd open` for the page".into());
+        receipt.repairs.push(id);
+        Ok(())
+    }
+}
+
+impl Arrival<'_> {
+    fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms) -> Order {
+        let mut settings = self.settings.clone();
+        // A plugin reports another task than the unit tests only if the user opted it in.
+        if self.run.is_some() && !repair.task.ends_with(":test") && self.invocation.tool == BuildTool::Gradle
+        {
+            settings.tasks.push(repair.task.clone());
+        }
+        let described = self.run.zip(batch.task).map(|(run, task)| {
+            if (1..repair.started_at_ms).contains(&run.finished_at_ms) {
+                repair.started_at_ms = run.finished_at_ms;
+            }
+            let is_complete = settings.tasks.is_empty() && builds::is_complete(run, self.root);
+            let baseline = is_complete.then(|| builds::all_results(run, &self.settings));
+            Box::new(Described { run: run.clone(), task, baseline })
+        });
+        Order {
+            repair,
+            source_roots: self.source_roots.clone(),
+            invocation: self.invocation.clone(),
+            options: self.options.clone(),
+            settings,
+            work: Work::Triggered { suite: batch.suite.clone(), symptoms, described },
+        }
+    }
+}
+
+/// What `job` is repairing, if it belongs to this suite.
+fn targets_of<'a>(job: &'a Job, root: &Path, suite_name: &str) -> Option<&'a Symptoms> {
+    match &job.order.work {
+        Work::Triggered { suite, symptoms, .. } if job.root() == root && suite == suite_name => {
+            Some(symptoms)
+        }
+        _ => None,
+    }
+}
+
+pub fn symptoms(failed: &[&TestResult]) -> Symptoms {
+    failed.iter().map(|result| (result.id(), symptom(result))).collect()
+}
+
+pub fn describe_failures(repair: &mut Repair, failed: &[&TestResult]) {
+    let describe = |result: &&TestResult| {
+        let message = result.message.as_deref().unwrap_or("").chars().take(LONGEST_MESSAGE).collect();
+        Failure { test: result.id(), message }
+    };
+    repair.failing_tests = failed.iter().map(|result| result.id()).collect();
+    repair.failures = failed.iter().map(describe).collect();
+}
+
+pub fn set_aside(repair: &mut Repair, tests: impl IntoIterator<Item = String>, reason: SetAsideReason) {
+    repair.set_aside.extend(tests.into_iter().map(|test| SetAside { test, reason }));
+}
+
+fn name_some(tests: &[String]) -> String {
+    let named = tests[..tests.len().min(NAMED_TESTS)].join(", ").replace('\n', " ");
+    match tests.len().saturating_sub(NAMED_TESTS) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+#[cfg(test)]
+#[path = "intake_tests.rs"]
+mod tests;

@@ -1,0 +1,109 @@
+//! A piece of work for the one worker thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use aprd_api::{Invocation, Options, Repair, Snapshot, TestResult, TestRun};
+use aprd_host::Cancel;
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc::UnboundedSender;
+
+use crate::answers::Symptoms;
+use crate::redact::Redactor;
+use crate::settings::Settings;
+use crate::wire::Progress;
+
+/// Holds the build's environment, so it never goes into the store.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Order {
+    /// The record as it stood when the work was queued.
+    pub repair: Repair,
+    /// The extra roots that its snapshot was taken with.
+    pub source_roots: Vec<PathBuf>,
+    pub invocation: Invocation,
+    pub options: Options,
+    pub settings: Settings,
+    pub work: Work,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Work {
+    /// `aprd repair` or `aprd locate`: run the build, then take on every failure.
+    Asked { fresh: bool },
+    /// Tests newly failed. Without a description, the build is run again to get one.
+    Triggered { suite: String, symptoms: Symptoms, described: Option<Box<Described>> },
+    /// Put the patches that are only screened through the real build.
+    ConfirmRest { baseline: Option<Vec<TestResult>> },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Described {
+    pub run: TestRun,
+    pub task: usize,
+    /// Every test's result, if the run was complete.
+    pub baseline: Option<Vec<TestResult>>,
+}
+
+pub struct Job {
+    pub order: Order,
+    pub cancel: Cancel,
+    pub redactor: Redactor,
+    /// The terminal that waits for it.
+    listener: Option<UnboundedSender<Progress>>,
+    stop_reason: OnceLock<String>,
+}
+
+impl Job {
+    pub fn new(order: Order, listener: Option<UnboundedSender<Progress>>) -> Arc<Self> {
+        let tasks = match &order.work {
+            Work::Triggered { described: Some(described), .. } => &described.run.tasks[..],
+            _ => &[],
+        };
+        let redactor = Redactor::new(&order.invocation, tasks);
+        Arc::new(Self { order, cancel: Cancel::default(), redactor, listener, stop_reason: OnceLock::new() })
+    }
+
+    pub fn id(&self) -> &str {
+        &self.order.repair.id
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.order.repair.project
+    }
+
+    pub fn was_asked_for(&self) -> bool {
+        matches!(self.order.work, Work::Asked { .. })
+    }
+
+    pub fn only_confirms(&self) -> bool {
+        matches!(self.order.work, Work::ConfirmRest { .. })
+    }
+
+    /// Why the working tree, now `current`, no longer wants this job. What a user asked for stays wanted.
+    pub fn outdated_by(&self, current: &Snapshot) -> Option<&'static str> {
+        let own = &self.order.repair.snapshot;
+        if self.was_asked_for() {
+            None
+        } else if own.branch != current.branch {
+            Some("The branch was switched.")
+        } else {
+            (own.tree != current.tree).then_some("The code was edited again.")
+        }
+    }
+
+    pub fn stop(&self, reason: &str) {
+        self.stop_reason.get_or_init(|| reason.to_owned());
+        self.cancel.cancel();
+    }
+
+    pub fn stop_reason(&self) -> Option<&String> {
+        self.stop_reason.get()
+    }
+
+    pub fn tell(&self, progress: Progress) {
+        if let Some(listener) = &self.listener {
+            // A listener that has gone cancels the job by other means.
+            let _ = listener.send(progress);
+        }
+    }
+}

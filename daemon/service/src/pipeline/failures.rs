@@ -1,0 +1,182 @@
+//! Runs the build in a worktree, to learn what fails and how the tests are run.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestResult, TestRun};
+use aprd_build::Built;
+use aprd_engine::Engine;
+use aprd_git::Worktree;
+use aprd_host::{Problem, now_ms};
+
+use super::{Pipeline, Search};
+use crate::answers::{Symptoms, request_key};
+use crate::builds;
+use crate::history::verdicts;
+use crate::intake::{describe_failures, set_aside, symptoms};
+use crate::job::{Described, Order};
+
+impl Pipeline<'_> {
+    pub fn repair_everything(&self, engine: &mut Engine) -> Result<Vec<Repair>> {
+        let Order { options, settings, invocation, .. } = &self.job.order;
+        let mut repair = self.job.order.repair.clone();
+        let (worktree, built) = self.build_snapshot(&mut repair)?;
+        if !built.completed {
+            return Ok(vec![self.end(repair, Outcome::BuildFailed, built.errors)?]);
+        }
+        let checkout = worktree.path().to_owned();
+        let key = request_key(invocation, &repair.snapshot.tree, options, settings)?;
+        let mut searches = self.record_and_split(&repair, &built.run, &checkout)?;
+
+        let mut repairs = Vec::new();
+        if searches.is_empty() {
+            repairs.push(self.end_green(repair, &built.run)?);
+        }
+        let mut worktree = Some(worktree);
+        let last = searches.len().saturating_sub(1);
+        for (index, mut search) in searches.drain(..).enumerate() {
+            if index > 0 {
+                self.job.cancel.check()?;
+                search.repair.id = self.service.store().next_repair_id()?;
+            }
+            // Confirmation rebuilds the worktree, whose classes the searches still to come need.
+            let lent = worktree.take_if(|_| index == last);
+            repairs.push(self.search(engine, search, &checkout, lent)?);
+        }
+        self.service.store().put_answer(&key, &Symptoms::new(), &repairs)?;
+        Ok(repairs)
+    }
+
+    /// Adds the run to the history, and makes a search of each task that has failures.
+    fn record_and_split(&self, repair: &Repair, run: &TestRun, checkout: &Path) -> Result<Vec<Search>> {
+        let Order { options, settings, .. } = &self.job.order;
+        let store = self.service.store();
+        let mut project = store.project(&repair.project)?;
+        project.last_run_at_ms = Some(now_ms());
+        store.put_project(&project)?;
+        let baseline = options.tests.is_empty().then(|| builds::all_results(run, settings));
+        let mut searches = Vec::new();
+        for (index, task) in run.tasks.iter().enumerate() {
+            let results: Vec<_> =
+                task.results.iter().filter(|result| !settings.ignores(result)).cloned().collect();
+            let suite = builds::suite_name(task, checkout);
+            let mut history = store.suite(&repair.project, &suite)?;
+            history.record(&results, &repair.snapshot.commit);
+            if options.tests.is_empty() {
+                history.forget_absent(&results);
+            }
+            store.put_suite(&repair.project, &suite, &history)?;
+
+            let failed = with_outcome(&results, TestOutcome::Failed);
+            if !failed.is_empty() {
+                let mut repair = Repair { task: task.name.clone(), ..repair.clone() };
+                describe_failures(&mut repair, &failed);
+                let described = Described { run: run.clone(), task: index, baseline: baseline.clone() };
+                searches.push(Search { repair, suite, symptoms: symptoms(&failed), described });
+            }
+        }
+        Ok(searches)
+    }
+
+    fn end_green(&self, mut repair: Repair, run: &TestRun) -> Result<Repair> {
+        let Order { options, settings, .. } = &self.job.order;
+        let results = builds::all_results(run, settings);
+        let passed = verdicts(&results).len();
+        if passed == 0 {
+            return Err(match options.tests.join(", ").as_str() {
+                "" => Problem::setup(
+                    "The build ran no tests.",
+                    "Check that it has JUnit tests, and that they are not skipped or ignored.",
+                ),
+                patterns => Problem::usage(
+                    format!("No test matches {patterns}."),
+                    "Give a glob over class names, with an optional #method.",
+                ),
+            }
+            .into());
+        }
+        let flaky = with_outcome(&results, TestOutcome::Flaky).into_iter().map(TestResult::id);
+        set_aside(&mut repair, flaky, SetAsideReason::Flaky);
+        self.end(repair, Outcome::Green, format!("{} passed.", crate::count(passed, "test")))
+    }
+
+    /// For a run that came without a description.
+    pub fn repair_reported(&self, engine: &mut Engine, suite: String, symptoms: Symptoms) -> Result<Repair> {
+        let mut repair = self.job.order.repair.clone();
+        let (worktree, Built { run, completed, errors }) = self.build_snapshot(&mut repair)?;
+        if !completed {
+            return self.end(repair, Outcome::BuildFailed, errors);
+        }
+        let checkout = worktree.path().to_owned();
+        let failures = run.tasks.iter().enumerate().map(|(index, task)| {
+            (builds::suite_name(task, &checkout) == suite, index, reproduced(&task.results, &symptoms))
+        });
+        let best = failures
+            .filter(|(_, _, failed)| !failed.is_empty())
+            .max_by_key(|(same, _, failed)| (*same, failed.len()));
+        let Some((_, task, failed)) = best else {
+            set_aside(&mut repair, symptoms.keys().cloned(), SetAsideReason::NotReproduced);
+            let note = "These tests did not fail when aprd ran the build on a snapshot. \
+                If they need files that git ignores, list those under `copy` in aprd.toml.";
+            let repair = self.end(repair, Outcome::NotReproduced, note.into())?;
+            self.service.store().remember(&suite, &symptoms, &self.job.order.options, &repair)?;
+            return Ok(repair);
+        };
+        repair.task = run.tasks[task].name.clone();
+        describe_failures(&mut repair, &failed);
+        let baseline = Some(builds::all_results(&run, &self.job.order.settings));
+        let search = Search { repair, suite, symptoms, described: Described { run, task, baseline } };
+        self.search(engine, search, &checkout, Some(worktree))
+    }
+
+    /// Runs the build in a worktree, and again if it names sources that the snapshot left out.
+    fn build_snapshot(&self, repair: &mut Repair) -> Result<(Worktree, Built)> {
+        let (root, options) = (self.job.root(), &self.job.order.options);
+        let started = Instant::now();
+        repair.stage = Some(Stage::Build);
+        self.observe(repair, &Event::StageStarted { stage: Stage::Build });
+        // Builds take their project's name from its folder.
+        let folder = self
+            .service
+            .folders
+            .project(root)
+            .join("build")
+            .join(root.file_name().unwrap_or("root".as_ref()));
+        let mut worktree = Worktree::create(root, &folder, &repair.snapshot.commit, &options.copy)?;
+        let mut built = self.build.run(worktree.path(), &options.tests, &self.job.cancel)?;
+
+        let roots = builds::source_roots(&built.run, worktree.path(), root);
+        if roots.iter().any(|root| !self.job.order.source_roots.contains(root)) {
+            let (wider, _) = self.service.snapshot(root, &roots)?;
+            // Compared with a narrow snapshot of the same moment, so that an edit is not taken for a missed file.
+            if wider.tree != aprd_git::snapshot(root, &self.job.order.source_roots)?.tree {
+                worktree.switch_to(&wider.commit)?;
+                repair.snapshot = wider;
+                built = self.build.run(worktree.path(), &options.tests, &self.job.cancel)?;
+            }
+        }
+        repair.stats.stage_ms.insert(Stage::Build, started.elapsed().as_millis() as u64);
+        if self.job.was_asked_for() {
+            repair.started_at_ms = now_ms();
+        }
+        built.errors = built.errors.replace(&*worktree.path().to_string_lossy(), &root.to_string_lossy());
+        Ok((worktree, built))
+    }
+}
+
+fn with_outcome(results: &[TestResult], outcome: TestOutcome) -> Vec<&TestResult> {
+    verdicts(results).into_values().filter(|result| result.outcome == outcome).collect()
+}
+
+/// The failures among `results` that were reported. Runners name a test's cases differently, so for a name
+/// that the build does not know, its class counts.
+fn reproduced<'a>(results: &'a [TestResult], reported: &Symptoms) -> Vec<&'a TestResult> {
+    let known = verdicts(results);
+    let stands_for = |test: &String, result: &TestResult| {
+        *test == result.id() || (!known.contains_key(test) && test.split('#').next() == Some(&result.class))
+    };
+    let mut failed = with_outcome(results, TestOutcome::Failed);
+    failed.retain(|result| reported.keys().any(|test| stands_for(test, result)));
+    failed
+}

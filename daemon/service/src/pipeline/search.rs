@@ -1,0 +1,128 @@
+//! Hands failures to the engine, unless the store has their answer.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use aprd_api::{Event, Outcome, PatchStatus, Repair, TestResult};
+use aprd_engine::{Engine, Request};
+use aprd_git::Worktree;
+
+use super::{Pipeline, Search};
+use crate::answers::{Symptoms, is_conclusive, search_key};
+use crate::builds;
+use crate::host::Role;
+use crate::job::{Described, Job, Order, Work};
+use crate::review;
+use crate::service::{has_confirmed_patch, lock};
+
+impl Pipeline<'_> {
+    pub fn search(
+        &self,
+        engine: &mut Engine,
+        search: Search,
+        checkout: &Path,
+        worktree: Option<Worktree>,
+    ) -> Result<Repair> {
+        let Search { repair, suite, symptoms, described: Described { run, task, baseline } } = search;
+        let (root, options) = (self.job.root(), self.job.order.options.clone());
+        if let Some(answer) = self.stored_answer(&repair, &suite, &symptoms)? {
+            return Ok(answer);
+        }
+        let history = self.service.store().suite(root, &suite)?;
+        let mut known_classes =
+            self.service.store().suite(root, &builds::suite_name(&run.tasks[task], checkout))?.classes;
+        known_classes.retain(|class, _| !self.job.order.settings.ignores_test(class, ""));
+        // No ref holds a snapshot, so git may have collected it.
+        let usable =
+            |commit: &String| *commit != repair.snapshot.commit && aprd_git::resolve(root, commit).is_ok();
+        let last_green = options.since.clone().or(history.last_green(&repair.failing_tests).filter(usable));
+
+        self.record(&repair, Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
+        let request = Request {
+            repair,
+            run,
+            task,
+            checkout: checkout.to_owned(),
+            worktree,
+            baseline: baseline.clone(),
+            known_classes,
+            last_green,
+            options: options.clone(),
+        };
+        let mut repair = self.with_context(|context| engine.repair(request, context))?;
+        if let Some(device) = engine.device() {
+            *lock(&self.service.last_device) = Some((options.device, device));
+        }
+        self.replace_dismissed(&mut repair, baseline.clone())?;
+        let store = self.service.store();
+        self.service.finish(&store, self.job, &mut repair)?;
+        store.remember(&suite, &symptoms, &options, &repair)?;
+        drop(store);
+        self.plan_confirmation(&repair, baseline)?;
+        Ok(repair)
+    }
+
+    /// The engine does not know what the user has dismissed, and may have confirmed nothing else.
+    fn replace_dismissed(&self, repair: &mut Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
+        let was_repaired = repair.outcome == Outcome::Repaired;
+        review::remove_dismissed(&self.service.store(), repair)?;
+        if was_repaired && repair.outcome == Outcome::NoPatch && !repair.patches.is_empty() {
+            repair.outcome = Outcome::Running;
+            self.confirm_screened(repair, baseline)?;
+            repair.outcome = match () {
+                () if has_confirmed_patch(repair) => Outcome::Repaired,
+                () if self.job.cancel.is_cancelled() => Outcome::Superseded,
+                () => Outcome::NoPatch,
+            };
+        }
+        Ok(())
+    }
+
+    fn confirm_screened(&self, repair: &mut Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
+        let (folders, options) = (&self.service.folders, &self.job.order.options);
+        self.with_context(|context| {
+            aprd_engine::confirm_remaining(folders, repair, baseline, options, context)
+        })
+    }
+
+    /// An earlier repair that makes this one needless, in which case this one's record is dealt with.
+    fn stored_answer(&self, repair: &Repair, suite: &str, symptoms: &Symptoms) -> Result<Option<Repair>> {
+        if matches!(self.job.order.work, Work::Asked { fresh: true }) {
+            return Ok(None);
+        }
+        let key = search_key(&repair.project, suite, &repair.snapshot.tree, &self.job.order.options)?;
+        let answers = self.service.store().answer(&key, symptoms)?;
+        let Some(answer) = answers.and_then(|mut repairs| repairs.pop()) else { return Ok(None) };
+        if self.job.was_asked_for() {
+            self.service.store().remove_repair(&repair.id)?;
+            self.service.announce(None, repair, Event::RepairFinished { outcome: answer.outcome });
+        } else {
+            // The build's output has named this record, so it stays, as a pointer.
+            let note = format!("{} has dealt with the same failure on the same code.", answer.id);
+            self.end(repair.clone(), Outcome::Superseded, note)?;
+        }
+        Ok(Some(answer))
+    }
+
+    fn plan_confirmation(&self, repair: &Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
+        let has_more = repair.patches.iter().any(|patch| patch.status == PatchStatus::Screened);
+        let store = self.service.store();
+        if has_more && is_conclusive(repair) && self.service.role == Role::Daemon && !store.paused()? {
+            let source_roots = store.project(&repair.project)?.source_roots();
+            let work = Work::ConfirmRest { baseline };
+            let order = Order { repair: repair.clone(), source_roots, work, ..self.job.order.clone() };
+            self.service.queue.push(Job::new(order, None));
+        }
+        Ok(())
+    }
+
+    pub fn confirm_rest(&self, baseline: Option<Vec<TestResult>>) -> Result<Vec<Repair>> {
+        let mut repair =
+            self.service.store().repair(self.job.id())?.context("the repair's record is gone")?;
+        self.confirm_screened(&mut repair, baseline)?;
+        repair.stage = None;
+        self.service.save(&self.service.store(), self.job, &mut repair)?;
+        self.service.announce_change();
+        Ok(vec![repair])
+    }
+}

@@ -1,0 +1,149 @@
+//! What the store holds, and under which keys. Nothing here has an environment or property value.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aprd_api::Repair;
+use aprd_host::fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::history::Suite;
+use crate::store::Store;
+
+/// Older records are dropped. Their branches stay.
+const KEPT_REPAIRS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProjectRecord {
+    pub root: PathBuf,
+    /// The builds in this repository that `aprd watch` was run for.
+    pub watched: BTreeSet<PathBuf>,
+    /// Source and resource roots that a build has described, for snapshots to cover.
+    pub source_roots: BTreeSet<PathBuf>,
+    pub last_run_at_ms: Option<u64>,
+    /// Fingerprints of the patches that the user rejected.
+    pub dismissed: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Applied {
+    pub project: PathBuf,
+    pub patch: String,
+    pub commit: String,
+}
+
+impl ProjectRecord {
+    pub fn source_roots(&self) -> Vec<PathBuf> {
+        self.source_roots.iter().cloned().collect()
+    }
+}
+
+impl Store {
+    pub fn next_repair_id(&self) -> Result<String> {
+        let number = self.get::<u64>("last-repair")?.unwrap_or(0) + 1;
+        self.put("last-repair", &number)?;
+        Ok(format!("r{number}"))
+    }
+
+    pub fn repair(&self, id: &str) -> Result<Option<Repair>> {
+        Ok(self.get::<Repair>(&repair_key(id))?.filter(|repair| repair.id == id))
+    }
+
+    /// Newest first.
+    pub fn repairs(&self, root: Option<&Path>) -> Result<Vec<Repair>> {
+        let all = self.scan::<Repair>("repair/")?.into_iter().rev();
+        Ok(all.filter(|repair| root.is_none_or(|root| repair.project == root)).collect())
+    }
+
+    pub fn put_repair(&self, repair: &Repair) -> Result<()> {
+        self.put(&repair_key(&repair.id), repair)
+    }
+
+    pub fn remove_repair(&self, id: &str) -> Result<()> {
+        self.remove(&repair_key(id))
+    }
+
+    pub fn drop_old_repairs(&self) -> Result<()> {
+        let keys = self.keys("repair/")?;
+        let surplus = &keys[..keys.len().saturating_sub(KEPT_REPAIRS)];
+        for key in surplus {
+            self.remove(key)?;
+        }
+        if surplus.is_empty() { Ok(()) } else { self.drop_orphaned_answers() }
+    }
+
+    pub fn project(&self, root: &Path) -> Result<ProjectRecord> {
+        let stored = self.get(&format!("project/{}", project_key(root)))?;
+        Ok(stored.unwrap_or_else(|| ProjectRecord { root: root.to_owned(), ..ProjectRecord::default() }))
+    }
+
+    pub fn projects(&self) -> Result<Vec<ProjectRecord>> {
+        let mut projects = self.scan::<ProjectRecord>("project/")?;
+        projects.sort_by(|a, b| a.root.cmp(&b.root));
+        Ok(projects)
+    }
+
+    pub fn put_project(&self, project: &ProjectRecord) -> Result<()> {
+        self.put(&format!("project/{}", project_key(&project.root)), project)
+    }
+
+    pub fn suite(&self, root: &Path, name: &str) -> Result<Suite> {
+        Ok(self.get(&format!("suite/{}/{name}", project_key(root)))?.unwrap_or_default())
+    }
+
+    pub fn put_suite(&self, root: &Path, name: &str, suite: &Suite) -> Result<()> {
+        self.put(&format!("suite/{}/{name}", project_key(root)), suite)?;
+        // Kept apart so that `status` need not read tens of thousands of passing tests.
+        self.put(&format!("failing/{}/{name}", project_key(root)), &suite.failing_tests())
+    }
+
+    pub fn failing_tests(&self, root: &Path) -> Result<Vec<String>> {
+        let lists = self.scan::<Vec<String>>(&format!("failing/{}/", project_key(root)))?;
+        Ok(lists.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    /// Oldest first.
+    pub fn applied(&self) -> Result<Vec<Applied>> {
+        Ok(self.get("applied")?.unwrap_or_default())
+    }
+
+    pub fn put_applied(&self, applied: &[Applied]) -> Result<()> {
+        self.put("applied", &&applied[applied.len().saturating_sub(KEPT_REPAIRS)..])
+    }
+
+    pub fn paused(&self) -> Result<bool> {
+        Ok(self.get("paused")?.unwrap_or(false))
+    }
+
+    pub fn put_paused(&self, paused: bool) -> Result<()> {
+        self.put("paused", &paused)
+    }
+}
+
+/// Padded, since keys sort as bytes.
+fn repair_key(id: &str) -> String {
+    format!("repair/{:0>12}", id.trim_start_matches('r'))
+}
+
+fn project_key(root: &Path) -> String {
+    fingerprint([root.as_os_str().as_encoded_bytes()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_repairs_are_kept_and_listed_first() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        for _ in 0..KEPT_REPAIRS + 2 {
+            store.put_repair(&Repair { id: store.next_repair_id().unwrap(), ..Repair::default() }).unwrap();
+        }
+        store.drop_old_repairs().unwrap();
+        let ids: Vec<_> = store.repairs(None).unwrap().into_iter().map(|repair| repair.id).collect();
+        assert_eq!(ids, (3..=KEPT_REPAIRS + 2).rev().map(|number| format!("r{number}")).collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,212 @@
+//! The state that the routes, the watcher and the worker share.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use aprd_api::{Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, Snapshot, VERSION};
+use aprd_host::{Folders, Problem, now_ms};
+use tokio::sync::broadcast;
+
+use crate::host::Role;
+use crate::job::Job;
+use crate::queue::Queue;
+use crate::store::Store;
+use crate::wire::{Progress, Update};
+use crate::{HomeLock, review};
+
+const EVENT_BACKLOG: usize = 1024;
+
+/// Whoever holds the store's lock may take the queue's, and never the other way round.
+pub struct Service {
+    pub(crate) folders: Folders,
+    pub(crate) role: Role,
+    store: Mutex<Store>,
+    pub(crate) queue: Queue,
+    /// `None` says that something changed which no event describes.
+    pub(crate) updates: broadcast::Sender<Option<Update>>,
+    /// The device that the last search asked for, and what it got.
+    pub(crate) last_device: Mutex<Option<(Device, DeviceInUse)>>,
+    /// For each watched build, how the terminal that ran `aprd watch` would have started it.
+    pub(crate) invocations: Mutex<BTreeMap<PathBuf, Invocation>>,
+    /// When a plugin last reported the run behind each report folder.
+    pub(crate) reported: Mutex<BTreeMap<PathBuf, SystemTime>>,
+    /// Last, so that it outlives the store.
+    _lock: HomeLock,
+}
+
+impl Service {
+    /// Opens the store. Nothing runs until a [`crate::Host`] takes the service on.
+    pub fn open(folders: &Folders, lock: HomeLock, role: Role) -> Result<Arc<Self>> {
+        let service = Self {
+            folders: folders.clone(),
+            role,
+            store: Mutex::new(Store::open(&folders.home)?),
+            queue: Queue::default(),
+            updates: broadcast::channel(EVENT_BACKLOG).0,
+            last_device: Mutex::default(),
+            invocations: Mutex::default(),
+            reported: Mutex::default(),
+            _lock: lock,
+        };
+        service.close_interrupted_repairs()?;
+        Ok(Arc::new(service))
+    }
+
+    /// Where a corrupt store was just moved to.
+    pub fn corruption_notice(&self) -> Option<String> {
+        let refuge = self.store().set_aside.clone()?;
+        Some(format!(
+            "The store was corrupt, so results may be missing. Its files were set aside in {}. Patch branches are unharmed.",
+            refuge.display()
+        ))
+    }
+
+    pub fn set_paused(&self, paused: bool) -> Result<()> {
+        let store = self.store();
+        store.put_paused(paused)?;
+        if paused {
+            self.stop_jobs(&store, |job| (!job.was_asked_for()).then_some("aprd was paused."))?;
+        }
+        self.announce_change();
+        Ok(())
+    }
+
+    pub fn cancel(&self, id: &str) -> Result<()> {
+        self.stop_jobs(&self.store(), |job| (job.id() == id).then_some("It was cancelled."))
+    }
+
+    pub(crate) fn store(&self) -> MutexGuard<'_, Store> {
+        lock(&self.store)
+    }
+
+    /// Snapshots the working tree. Returns the extra roots that it covered too.
+    pub(crate) fn snapshot(&self, root: &Path, new_roots: &[PathBuf]) -> Result<(Snapshot, Vec<PathBuf>)> {
+        let store = self.store();
+        let mut project = store.project(root)?;
+        project.source_roots.extend(new_roots.iter().cloned());
+        store.put_project(&project)?;
+        drop(store);
+        let roots = project.source_roots();
+        Ok((aprd_git::snapshot(root, &roots)?, roots))
+    }
+
+    pub(crate) fn new_repair(&self, store: &Store, root: &Path, snapshot: Snapshot) -> Result<Repair> {
+        store.drop_old_repairs()?;
+        let (id, project) = (store.next_repair_id()?, root.to_owned());
+        Ok(Repair { version: VERSION, id, project, started_at_ms: now_ms(), snapshot, ..Repair::default() })
+    }
+
+    pub(crate) fn enqueue(&self, store: &Store, job: Arc<Job>) -> Result<()> {
+        if !self.queue.push(job.clone()) {
+            return Err(Problem::unreachable("The daemon is stopping.", "Try again in a moment.").into());
+        }
+        if !job.only_confirms() {
+            self.save(store, &job, &mut job.order.repair.clone())?;
+        }
+        self.announce_change();
+        Ok(())
+    }
+
+    /// Stores the record, less the build's secrets and the patches that the user has dismissed.
+    pub(crate) fn save(&self, store: &Store, job: &Job, repair: &mut Repair) -> Result<()> {
+        job.redactor.repair(repair);
+        review::remove_dismissed(store, repair)?;
+        store.put_repair(repair)
+    }
+
+    pub(crate) fn announce(&self, job: Option<&Job>, repair: &Repair, mut event: Event) {
+        job.inspect(|job| job.redactor.event(&mut event));
+        let update =
+            Update { version: VERSION, repair: repair.id.clone(), project: repair.project.clone(), event };
+        job.inspect(|job| job.tell(Progress::Update(update.clone())));
+        // Fails only when nobody listens.
+        let _ = self.updates.send(Some(update));
+    }
+
+    pub(crate) fn announce_change(&self) {
+        let _ = self.updates.send(None);
+    }
+
+    /// Stores and announces a repair that has its outcome.
+    pub(crate) fn finish(&self, store: &Store, job: &Job, repair: &mut Repair) -> Result<()> {
+        if repair.outcome == Outcome::Superseded {
+            repair.notes.extend(job.stop_reason().cloned());
+        }
+        repair.stage = None;
+        repair.finished_at_ms = Some(now_ms());
+        self.save(store, job, repair)?;
+        tracing::info!(id = repair.id, outcome = ?repair.outcome, patches = repair.patches.len(), "finished");
+        self.announce(Some(job), repair, Event::RepairFinished { outcome: repair.outcome });
+        Ok(())
+    }
+
+    /// Stops each job for which `reason` gives one.
+    pub(crate) fn stop_jobs(
+        &self,
+        store: &Store,
+        reason: impl Fn(&Job) -> Option<&'static str>,
+    ) -> Result<()> {
+        for job in self.queue.active() {
+            let Some(reason) = reason(&job) else { continue };
+            job.stop(reason);
+            if self.queue.withdraw(&job) {
+                self.abandon(store, &job)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the record of a job that never ran.
+    pub(crate) fn abandon(&self, store: &Store, job: &Job) -> Result<()> {
+        if !job.only_confirms() {
+            let mut repair = Repair { outcome: Outcome::Superseded, ..job.order.repair.clone() };
+            self.finish(store, job, &mut repair)?;
+            job.tell(Progress::Finished(vec![repair]));
+        }
+        Ok(())
+    }
+
+    /// Stops the jobs whose working tree has moved on.
+    pub(crate) fn supersede_outdated(&self) -> Result<()> {
+        for job in self.queue.active().iter().filter(|job| !job.was_asked_for()) {
+            // A snapshot can fail while git or an editor is at work; the next look will do.
+            let Ok(current) = aprd_git::snapshot(job.root(), &job.order.source_roots) else { continue };
+            let same = |other: &Job| other.id() == job.id();
+            self.stop_jobs(&self.store(), |other| other.outdated_by(&current).filter(|_| same(other)))?;
+        }
+        Ok(())
+    }
+
+    fn close_interrupted_repairs(&self) -> Result<()> {
+        let store = self.store();
+        for mut repair in store.repairs(None)?.into_iter().filter(|repair| repair.outcome == Outcome::Running)
+        {
+            self.remove_stale_worktrees(&repair.project);
+            repair.outcome =
+                if has_confirmed_patch(&repair) { Outcome::Repaired } else { Outcome::Superseded };
+            repair.stage = None;
+            repair.finished_at_ms = Some(now_ms());
+            repair.notes.push("aprd was killed before this repair ended.".into());
+            store.put_repair(&repair)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn remove_stale_worktrees(&self, root: &Path) {
+        if let Err(error) = aprd_git::remove_stale_worktrees(root, &self.folders.project(root)) {
+            tracing::warn!(root = %root.display(), "cannot remove old worktrees: {error:#}");
+        }
+    }
+}
+
+pub fn has_confirmed_patch(repair: &Repair) -> bool {
+    repair.patches.iter().any(|patch| patch.status == PatchStatus::Confirmed)
+}
+
+/// A panic ends one job only, so a poisoned lock is still good.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,63 @@
+//! The answer to `aprd status`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use aprd_api::VERSION;
+
+use crate::Service;
+use crate::host::Role;
+use crate::service::lock;
+use crate::settings::Settings;
+use crate::wire::{DaemonStatus, Fault, ModelStatus, ProjectStatus, Status};
+
+impl Service {
+    /// Of the repository at `root`, or else of all projects.
+    pub fn status(&self, root: Option<&Path>) -> Result<Status> {
+        let mut notices = Vec::from_iter(self.corruption_notice());
+        let settings = root.map_or_else(|| Ok(Settings::default()), |root| Settings::load(root, root));
+        let options = settings.and_then(|settings| settings.options(&self.folders)).unwrap_or_else(|error| {
+            notices.push(error.to_string());
+            Default::default()
+        });
+        let used = lock(&self.last_device).clone().filter(|(asked, _)| *asked == options.device);
+        let device = used.map_or_else(
+            || aprd_models::expected_device(&self.folders, options.device),
+            |(_, used)| Ok(used),
+        );
+        let (device, device_reason) = match device {
+            Ok(in_use) => (Some(in_use.device), in_use.reason),
+            Err(error) => (None, Fault::from(&error).cause),
+        };
+        let model = ModelStatus {
+            fetched: aprd_models::is_fetched(&self.folders, options.model.as_deref()),
+            name: options.model.unwrap_or_else(|| aprd_models::DEFAULT_MODEL.into()),
+        };
+
+        let store = self.store();
+        let mut projects = Vec::new();
+        for project in
+            store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
+        {
+            projects.push(ProjectStatus {
+                failing_tests: store.failing_tests(&project.root)?,
+                watched: !project.watched.is_empty(),
+                last_run_at_ms: project.last_run_at_ms,
+                root: project.root,
+            });
+        }
+        let applied =
+            store.applied()?.into_iter().filter(|applied| root.is_none_or(|root| applied.project == root));
+        let running = self.role == Role::Daemon;
+        let pid = running.then(std::process::id);
+        Ok(Status {
+            version: VERSION,
+            daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
+            model,
+            projects,
+            repairs: store.repairs(root)?,
+            applied: applied.map(|applied| applied.patch).collect(),
+            notices,
+        })
+    }
+}

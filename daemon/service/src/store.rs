@@ -1,0 +1,243 @@
+//! Versioned JSON records in sled.
+
+use std::cell::Cell;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::panic;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::VERSION;
+use aprd_host::{Problem, now_ms};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+const CACHE_BYTES: u64 = 8 << 20;
+/// sled's file lock can outlive the handle that took it.
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+/// The number of writes so far: in a record, and in a file beside the database as a witness.
+const WRITES: &str = "writes";
+
+#[derive(Serialize, Deserialize)]
+struct Record<T> {
+    version: u32,
+    value: T,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+pub struct Store {
+    database: sled::Db,
+    folder: PathBuf,
+    writes: Cell<u64>,
+    /// Where the store's files were kept, if they were corrupt.
+    pub set_aside: Option<PathBuf>,
+}
+
+impl Store {
+    /// sled takes damage for a torn write and silently cuts it off. So the files are copied first, and the
+    /// copy is kept if the witness then shows that something is missing.
+    pub fn open(home: &Path) -> Result<Self> {
+        let (folder, copy) = (home.join("store"), home.join("store.opening"));
+        let refuse = |error| unusable(&folder, error);
+        let _ = fs::remove_dir_all(&copy);
+        copy_files(&folder, &copy).map_err(refuse)?;
+        let witnessed = fs::read_to_string(folder.join(WRITES)).ok().and_then(|text| text.parse().ok());
+        let refuge = home.join(format!("store.corrupt-{}", now_ms()));
+
+        let store = match Self::recover(&folder)? {
+            Some(store) if store.writes.get() >= witnessed.unwrap_or(0) => store,
+            Some(mut salvaged) => {
+                fs::rename(&copy, &refuge).map_err(refuse)?;
+                salvaged.set_aside = Some(refuge);
+                salvaged
+            }
+            None => {
+                fs::rename(&copy, &refuge).and_then(|()| fs::remove_dir_all(&folder)).map_err(refuse)?;
+                let store =
+                    Self::recover(&folder)?.ok_or_else(|| unusable(&folder, "a new one is corrupt too"))?;
+                Self { set_aside: Some(refuge), ..store }
+            }
+        };
+        let _ = fs::remove_dir_all(&copy);
+        if let Some(refuge) = &store.set_aside {
+            tracing::warn!(refuge = %refuge.display(), "the store was corrupt");
+            store.flushed(Ok(()))?;
+        }
+        Ok(store)
+    }
+
+    /// `None` if sled cannot read it. A store that a newer aprd has written to is refused here.
+    fn recover(folder: &Path) -> Result<Option<Self>> {
+        let Some(database) = open_database(folder)? else { return Ok(None) };
+        let store = Self { database, folder: folder.to_owned(), writes: Cell::new(0), set_aside: None };
+        store.writes.set(store.get(WRITES)?.unwrap_or(0));
+        Ok(Some(store))
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        match self.database.get(key).map_err(|error| unusable(&self.folder, error))? {
+            Some(bytes) => self.decode(key.as_bytes(), &bytes),
+            None => Ok(None),
+        }
+    }
+
+    /// The records whose keys start with `prefix`, in the order of their keys.
+    pub fn scan<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        for entry in self.database.scan_prefix(prefix) {
+            let (key, bytes) = entry.map_err(|error| unusable(&self.folder, error))?;
+            values.extend(self.decode(&key, &bytes)?);
+        }
+        Ok(values)
+    }
+
+    pub fn keys(&self, prefix: &str) -> Result<Vec<String>> {
+        let text = |key: sled::IVec| String::from_utf8_lossy(&key).into_owned();
+        let keys = self.database.scan_prefix(prefix).keys().map(|key| key.map(text));
+        Ok(keys.collect::<Result<_, _>>().map_err(|error| unusable(&self.folder, error))?)
+    }
+
+    /// The record is on the disk when this returns.
+    pub fn put<T: Serialize>(&self, key: &str, value: &T) -> Result<()> {
+        let bytes = serde_json::to_vec(&Record { version: VERSION, value })?;
+        self.flushed(self.database.insert(key, bytes))
+    }
+
+    pub fn remove(&self, key: &str) -> Result<()> {
+        self.flushed(self.database.remove(key))
+    }
+
+    fn flushed<T>(&self, write: sled::Result<T>) -> Result<()> {
+        self.writes.update(|writes| writes + 1);
+        let count = serde_json::to_vec(&Record { version: VERSION, value: self.writes.get() })?;
+        let counted = write.and_then(|_| self.database.insert(WRITES, count));
+        counted.and_then(|_| self.database.flush()).map_err(|error| unusable(&self.folder, error))?;
+        let witness = fs::write(self.folder.join(WRITES), self.writes.get().to_string());
+        Ok(witness.map_err(|error| unusable(&self.folder, error))?)
+    }
+
+    /// An unreadable record is moved out of the way, so that it costs that record only.
+    fn decode<T: DeserializeOwned>(&self, key: &[u8], bytes: &[u8]) -> Result<Option<T>> {
+        let version = match serde_json::from_slice::<Record<T>>(bytes) {
+            Ok(record) if record.version <= VERSION => return Ok(Some(record.value)),
+            Ok(record) => record.version,
+            Err(_) => serde_json::from_slice::<Versioned>(bytes).map_or(0, |record| record.version),
+        };
+        if version > VERSION {
+            let folder = self.folder.display();
+            let cause = format!(
+                "The store at {folder} holds records of version {version}, and this aprd reads up to {VERSION}."
+            );
+            return Err(Problem::setup(cause, "Upgrade aprd, or set APRD_HOME to another folder.").into());
+        }
+        tracing::warn!(key = %String::from_utf8_lossy(key), "setting an unreadable record aside");
+        self.flushed(self.database.insert([b"damaged/", key].concat(), bytes))?;
+        self.flushed(self.database.remove(key))?;
+        Ok(None)
+    }
+}
+
+/// `None` if it is corrupt.
+fn open_database(folder: &Path) -> Result<Option<sled::Db>> {
+    // Every write is flushed by hand; sled's timer would wake an idle daemon twice a second.
+    let config = || sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+    let started = Instant::now();
+    loop {
+        // sled panics on some kinds of damage.
+        let Ok(opened) = panic::catch_unwind(|| config().open()) else { return Ok(None) };
+        match opened {
+            Ok(database) => return Ok(Some(database)),
+            Err(sled::Error::Io(error)) => match error.kind() {
+                ErrorKind::InvalidData | ErrorKind::UnexpectedEof => return Ok(None),
+                ErrorKind::Other if started.elapsed() < LOCK_PATIENCE => {
+                    thread::sleep(Duration::from_millis(10));
+                }
+                _ => return Err(unusable(folder, error).into()),
+            },
+            Err(_) => return Ok(None),
+        }
+    }
+}
+
+fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).into_iter().flatten() {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_files(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
+
+fn unusable(folder: &Path, error: impl std::fmt::Display) -> Problem {
+    Problem::setup(
+        format!("Cannot use the store at {}: {error}.", folder.display()),
+        "Check that the disk has room and that the folder is yours, then run `aprd stop` and try again.",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_survive_reopening_and_come_back_in_key_order() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        for (key, value) in [("a/2", 2), ("b/1", 3), ("a/1", 1)] {
+            store.put(key, &value).unwrap();
+        }
+        drop(store);
+        assert_eq!(Store::open(home.path()).unwrap().scan::<u32>("a/").unwrap(), [1, 2]);
+    }
+
+    #[test]
+    fn a_store_from_a_newer_aprd_is_refused_and_left_in_place() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        store.database.insert(WRITES, r#"{"version":99,"other":[]}"#).unwrap();
+        store.database.flush().unwrap();
+        drop(store);
+        let message = Store::open(home.path()).err().unwrap().to_string();
+        assert!(message.contains("version 99") && message.contains("Upgrade aprd"), "{message}");
+        assert!(Store::open(home.path()).is_err());
+    }
+
+    #[test]
+    fn an_unreadable_record_is_kept_aside_and_the_others_still_read() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        store.database.insert("a/1", "{cut").unwrap();
+        store.put("a/2", &2).unwrap();
+        assert_eq!(store.scan::<u32>("a/").unwrap(), [2]);
+        assert_eq!(store.database.get("damaged/a/1").unwrap().unwrap(), "{cut");
+    }
+
+    #[test]
+    fn a_corrupt_store_is_set_aside_with_its_bytes() {
+        for file in ["conf", "db"] {
+            let home = tempfile::tempdir().unwrap();
+            Store::open(home.path()).unwrap().put("a", &1).unwrap();
+            let mut random = fastrand::Rng::with_seed(7);
+            let garbage: Vec<u8> = (0..9000).map(|_| random.u8(..)).collect();
+            fs::write(home.path().join("store").join(file), &garbage).unwrap();
+
+            let store = Store::open(home.path()).unwrap();
+            let refuge = store.set_aside.as_ref().unwrap_or_else(|| panic!("{file} went unnoticed"));
+            assert!(fs::read(refuge.join(file)).unwrap() == garbage, "{file} was changed");
+            store.put("a", &2).unwrap();
+            drop(store);
+            let store = Store::open(home.path()).unwrap();
+            assert_eq!((store.get::<u32>("a").unwrap(), store.set_aside), (Some(2), None));
+        }
+    }
+}

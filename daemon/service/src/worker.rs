@@ -1,0 +1,132 @@
+//! The thread that runs jobs one at a time, and the one that watches for them to go out of date.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use aprd_api::Outcome;
+use aprd_engine::Engine;
+use aprd_host::Cancelled;
+
+use crate::host::Role;
+use crate::job::Job;
+use crate::queue::Next;
+use crate::service::has_confirmed_patch;
+use crate::wire::{Fault, Progress};
+use crate::{Service, pipeline};
+
+/// After this long without work, the model and the JVMs are freed.
+const QUIET_SPELL: Duration = Duration::from_secs(600);
+const LOOK_INTERVAL: Duration = Duration::from_secs(1);
+/// In a large repository, looking takes at most one part in this many of a core.
+const REST_PER_LOOK: u32 = 20;
+
+pub fn work(service: &Service) {
+    let mut engine = Engine::new(service.folders.clone());
+    let mut is_warm = false;
+    let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
+    loop {
+        match service.queue.next(eligible, is_warm.then_some(QUIET_SPELL)) {
+            Next::Closed => return,
+            Next::Quiet => {
+                tracing::info!("releasing the model and the JVMs");
+                engine.release();
+                is_warm = false;
+            }
+            Next::Job(job) => {
+                is_warm = true;
+                if !contain(service, &job, || pipeline::run(service, &mut engine, &job)) {
+                    engine = Engine::new(service.folders.clone());
+                }
+            }
+        }
+    }
+}
+
+/// Edits leave no trace that git or a plugin would report, so the tree is looked at while a job runs.
+pub fn watch_for_edits(service: &Service) {
+    let mut pause = LOOK_INTERVAL;
+    while service.queue.await_activity(pause) {
+        let started = Instant::now();
+        if let Err(error) = service.supersede_outdated() {
+            tracing::warn!("cannot look for edits: {error:#}");
+        }
+        pause = LOOK_INTERVAL.max(started.elapsed() * REST_PER_LOOK);
+    }
+}
+
+/// Runs a job so that its records are closed and its listener answered, whatever happens. Returns false
+/// after a panic.
+fn contain(service: &Service, job: &Job, run: impl FnOnce() -> Result<Vec<aprd_api::Repair>>) -> bool {
+    let _span = tracing::info_span!("job", id = job.id()).entered();
+    let caught = panic::catch_unwind(AssertUnwindSafe(run));
+    let is_sound = caught.is_ok();
+    let result = caught.unwrap_or_else(|payload| {
+        let text =
+            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Err(anyhow!("aprd panicked: {}", text.unwrap_or("no message")))
+    });
+    let answer = result.map(Progress::Finished).or_else(|error| close_after(service, job, &error));
+    job.tell(answer.unwrap_or_else(|error| {
+        tracing::error!("cannot close the repair: {error:#}");
+        Progress::Error(Fault::from(&error))
+    }));
+    is_sound
+}
+
+fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<Progress> {
+    let was_stopped = job.cancel.is_cancelled() || error.is::<Cancelled>();
+    let mut fault = Fault::from(error);
+    job.redactor.text(&mut fault.cause);
+    if !was_stopped {
+        tracing::error!("{}", fault.cause);
+    }
+
+    let store = service.store();
+    // One request can open several records: one for each test task.
+    let queued = service.queue.active();
+    let is_own = |id: &str| id == job.id() || queued.iter().all(|other| other.id() != id);
+    let mut repairs = store.repairs(Some(job.root()))?;
+    repairs
+        .retain(|repair| repair.id == job.id() || (repair.outcome == Outcome::Running && is_own(&repair.id)));
+    for repair in &mut repairs {
+        if !was_stopped {
+            repair.notes.push(format!("{}\n{}", fault.cause, fault.remedy));
+        }
+        if repair.outcome == Outcome::Running {
+            repair.outcome = match () {
+                () if was_stopped => Outcome::Superseded,
+                () if has_confirmed_patch(repair) => Outcome::Repaired,
+                () => Outcome::NoPatch,
+            };
+            service.finish(&store, job, repair)?;
+        } else {
+            repair.stage = None;
+            service.save(&store, job, repair)?;
+            service.announce_change();
+        }
+    }
+    Ok(if was_stopped && !repairs.is_empty() { Progress::Finished(repairs) } else { Progress::Error(fault) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Bench;
+
+    #[test]
+    fn a_panic_closes_its_own_repair_and_leaves_the_service_usable() {
+        let bench = Bench::new();
+        bench.run("-a");
+        let job = bench.take_job();
+        bench.run("-a -b");
+        let is_sound = contain(&bench.service, &job, || {
+            let _store = bench.service.store();
+            panic!("out of range")
+        });
+        assert!(!is_sound);
+        assert_eq!(bench.repair("r1").outcome, Outcome::NoPatch);
+        assert!(bench.repair("r1").notes[0].contains("out of range"));
+        assert_eq!(bench.repair("r2").outcome, Outcome::Running);
+    }
+}
