@@ -1,6 +1,6 @@
-# shellcheck shell=sh
-# Adds the jar $aprd_jar to maven.ext.class.path in Maven's arguments, and keeps what the user has there.
-# It goes in as an argument because MAVEN_OPTS cannot hold a path with a space.
+# shellcheck shell=sh disable=SC2154
+# Adds the jar $aprd_jar to maven.ext.class.path in Maven's arguments, and keeps what the user has
+# there for the build at $aprd_root. It is an argument because MAVEN_OPTS cannot hold a space.
 aprd_option=
 for aprd_argument; do
   shift
@@ -10,14 +10,16 @@ for aprd_argument; do
   set -- "$@" "$aprd_argument"
 done
 if [ -z "$aprd_option" ]; then
-  # From the weakest source to the strongest.
+  # The sources go from the weakest to the strongest, and the last value counts.
   aprd_option=$(
     {
-      tr -s ' \t\r' '\n' <"$aprd_root/.mvn/jvm.config"
-      printf '%s\n' "${MAVEN_OPTS-}" | tr -s ' \t' '\n'
-      sed -e '/^#/d' -e 's/[[:space:]]\{1,\}-/ -/g' "$aprd_root/.mvn/maven.config" | awk '{ gsub(/ -/, "\n-"); print }'
-      printf '%s\n' "${MAVEN_ARGS-}" | tr -s ' \t' '\n'
-    } 2>/dev/null | sed -n -e 's/["[:space:]]*$//' -e 's/.*maven\.ext\.class\.path="\{0,1\}//p' | tail -n 1
+      cat "$aprd_root/.mvn/jvm.config" || :
+      printf '\n%s\n' "${MAVEN_OPTS-}"
+      cat "$aprd_root/.mvn/maven.config" || :
+      printf '\n%s\n' "${MAVEN_ARGS-}"
+    } 2>/dev/null | awk '
+      !/^[ \t]*#/ && sub(/.*maven\.ext\.class\.path="?/, "") { sub(/"?[ \t\r]*([ \t]"?-.*)?$/, ""); own = $0 }
+      END { print own }'
   )
   set -- "-Dmaven.ext.class.path=${aprd_option:+$aprd_option:}$aprd_jar" "$@"
 fi

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034,SC2154
 # Sets aprd_covered if Maven's arguments and working directory point into the project at $aprd_root.
 aprd_covered=$(
   target=. previous=

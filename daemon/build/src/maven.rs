@@ -54,10 +54,12 @@ pub fn home(invocation: &Invocation, cancel: &Cancel) -> Result<Option<PathBuf>>
 }
 
 /// Surefire, told to go on past failing tests, may also go on past a test JVM that died.
-pub fn lost_a_test_jvm(output: &str) -> bool {
+pub fn tells_of_a_lost_jvm(line: &str) -> bool {
+    let line = line.trim_start_matches("[ERROR] ");
     let signs =
         ["The forked VM terminated without", "There was a timeout", "There was an error in the forked"];
-    output.lines().any(|line| line.contains("ERROR") && signs.iter().any(|sign| line.contains(sign)))
+    signs.iter().any(|sign| line.starts_with(sign))
+        || line.starts_with("org.apache.maven.surefire.booter.SurefireBooterForkException")
 }
 
 /// Goes through the script that `init` uses, so that both keep the user's extensions alike.

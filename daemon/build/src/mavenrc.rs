@@ -67,3 +67,76 @@ fn split<'a>(file: &'a [u8], id: &str) -> Option<(&'a [u8], &'a [u8])> {
 fn quoted(path: &Path) -> String {
     format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn blocks_added_and_removed_in_any_order_leave_the_users_bytes() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..300 {
+            let text = (0..random.usize(..6)).map(|_| *random.choice(b"a#\n\r\xe9").unwrap()).collect();
+            let original: Option<Vec<u8>> = (random.u8(..4) > 0).then_some(text);
+            let mut ids = ["a1", "b2", "c3", "a1"];
+            let mut file = original.clone();
+            for id in ids {
+                file = Some(with_block(file.as_deref(), id, Path::new("/p\nq"), Path::new("/h")));
+            }
+            random.shuffle(&mut ids);
+            for id in ids {
+                file = file.and_then(|file| without_block(&file, id));
+            }
+            assert_eq!(file, original);
+        }
+    }
+
+    #[test]
+    fn a_line_added_after_the_block_stays_a_line() {
+        let file = [&with_block(Some(b"A=1"), "a1", Path::new("/p"), Path::new("/h"))[..], b"B=2\n"].concat();
+        assert_eq!(without_block(&file, "a1").unwrap(), b"A=1\nB=2\n");
+    }
+
+    #[test]
+    fn the_hook_keeps_to_its_project_and_keeps_the_users_extensions() {
+        let scratch = tempfile::tempdir().unwrap();
+        let outside = scratch.path().canonicalize().unwrap();
+        let (project, jar) = (outside.join("Zoë's shop"), outside.join("a b.jar"));
+        fs::create_dir_all(project.join(".mvn")).unwrap();
+        fs::write(&jar, "").unwrap();
+        let arguments = |folder: &Path, variable: (&str, &str), arguments: &[&str]| {
+            let mut shell = Command::new("sh");
+            shell
+                .arg("-euc")
+                .arg(hook_script(&jar, &project) + "printf '%s|' \"$@\"")
+                .arg("mvn")
+                .args(arguments);
+            shell.env_remove("MAVEN_ARGS").env_remove("APRD_DISABLE").env(variable.0, variable.1);
+            let printed = String::from_utf8(shell.current_dir(folder).output().unwrap().stdout).unwrap();
+            printed.replace(jar.to_str().unwrap(), "JAR").replace("-Dmaven.ext.class.path", "EXT")
+        };
+        let plain = ("MAVEN_OPTS", "");
+        assert_eq!(arguments(&project.join(".mvn"), plain, &["a b"]), "EXT=JAR|a b|");
+        assert_eq!(
+            arguments(&outside, plain, &["-f", "Zoë's shop/pom.xml"]),
+            "EXT=JAR|-f|Zoë's shop/pom.xml|"
+        );
+        assert_eq!(arguments(&outside, plain, &["test"]), "test|");
+        assert_eq!(arguments(&project, plain, &["--file=.."]), "--file=..|");
+        assert_eq!(arguments(&project, ("APRD_DISABLE", "1"), &["test"]), "test|");
+        assert_eq!(arguments(&project, plain, &["-Dmaven.ext.class.path=m.jar", "t"]), "EXT=m.jar:JAR|t|");
+        let options = ("MAVEN_OPTS", "-Dmaven.ext.class.path=o.jar -Xmx1g");
+        assert_eq!(arguments(&project, options, &[]), "EXT=o.jar:JAR|");
+        for config in
+            ["-q -Dmaven.ext.class.path=c.jar -B", "-Dmaven.ext.class.path=c.jar\r\n#maven.ext.class.path=x"]
+        {
+            fs::write(project.join(".mvn/maven.config"), config).unwrap();
+            assert_eq!(arguments(&project, options, &[]), "EXT=c.jar:JAR|");
+        }
+        fs::remove_file(&jar).unwrap();
+        assert_eq!(arguments(&project, plain, &["test"]), "test|");
+    }
+}

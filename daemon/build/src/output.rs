@@ -2,6 +2,8 @@
 
 use aprd_api::Invocation;
 
+use crate::maven;
+
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
 /// Shorter values are too likely to be ordinary words.
@@ -74,8 +76,13 @@ fn gradle_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 
 /// Failing tests are errors to Maven too, so only what follows its verdict counts.
 fn maven_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
-    let verdict = lines.iter().rposition(|line| line.ends_with("BUILD FAILURE")).unwrap_or(0);
-    let errors = lines[verdict..].iter().filter_map(|line| line.strip_prefix("[ERROR] "));
+    let verdict = lines.iter().rposition(|line| line.ends_with("BUILD FAILURE"));
+    let is_about_a_crash =
+        |line: &&str| maven::tells_of_a_lost_jvm(line) || line.contains("Process Exit Code");
+    if verdict.is_none() && lines.iter().any(is_about_a_crash) {
+        return lines.iter().copied().filter(is_about_a_crash).collect();
+    }
+    let errors = lines[verdict.unwrap_or(0)..].iter().filter_map(|line| line.strip_prefix("[ERROR] "));
     let useful = errors.take_while(|line| !ADVICE.iter().any(|advice| line.starts_with(advice)));
     useful.filter(|line| !line.trim_start().starts_with("at ") && !line.starts_with("Command was")).collect()
 }

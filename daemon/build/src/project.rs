@@ -147,3 +147,56 @@ fn candidate_folders(top: &Path, depth: usize) -> impl Iterator<Item = PathBuf> 
     let walk = WalkDir::new(top).max_depth(depth).sort_by_file_name().into_iter();
     walk.filter_entry(could_be_a_module).flatten().map(DirEntry::into_path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn repository(files: &[(&str, &str)]) -> (tempfile::TempDir, PathBuf) {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap();
+        for (name, text) in files {
+            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+            fs::write(root.join(name), text).unwrap();
+        }
+        (scratch, root)
+    }
+
+    #[test]
+    fn a_maven_module_belongs_to_the_pom_that_lists_it() {
+        let pom = "<module> libs/core </module><!-- <module>sample</module> -->";
+        let (_scratch, root) =
+            repository(&[("pom.xml", pom), ("libs/core/pom.xml", ""), ("sample/pom.xml", "")]);
+        assert_eq!(Project::detect(&root.join("libs/core"), &root).unwrap().directory, root);
+        assert_eq!(Project::detect(&root.join("sample"), &root).unwrap().directory, root.join("sample"));
+    }
+
+    #[test]
+    fn a_gradle_build_in_a_subfolder_is_found_from_above_and_below() {
+        let files = [
+            ("java/settings.gradle.kts", ""),
+            ("java/a/build.gradle.kts", ""),
+            ("java/b/src/test/T.java", ""),
+        ];
+        let (_scratch, root) = repository(&files);
+        let project = Project::detect(&root, &root).unwrap();
+        assert_eq!(project, Project { tool: BuildTool::Gradle, directory: root.join("java") });
+        assert_eq!(Project::detect(&root.join("java/a"), &root).unwrap(), project);
+        let expected =
+            ["a", "b"].map(|module| root.join("java").join(module).join("build/test-results/test"));
+        assert_eq!(project.report_dirs(), expected);
+    }
+
+    #[test]
+    fn no_build_or_several_are_explained() {
+        let (_scratch, root) =
+            repository(&[("a/pom.xml", ""), ("b/build.gradle", ""), ("docs/index.md", "")]);
+        assert!(Project::detect(&root, &root).unwrap_err().to_string().contains("several builds"));
+        assert!(
+            Project::detect(&root.join("docs"), &root)
+                .unwrap_err()
+                .to_string()
+                .contains("no Gradle or Maven")
+        );
+    }
+}

@@ -72,3 +72,41 @@ fn move_paths(text: &str, from: &str, to: &str) -> String {
     }
     moved + &text[done..]
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn only_whole_paths_move() {
+        let moved = move_paths("/a/b:/a/bc:/x/a/b -Dk=/a/b/c file:///a/b", "/a/b", "/a/b/w");
+        assert_eq!(moved, "/a/b/w:/a/bc:/x/a/b -Dk=/a/b/w/c file:///a/b/w");
+    }
+
+    #[test]
+    fn tools_and_files_that_only_the_checkout_has_stay_there() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (checkout, worktree) = (scratch.path().join("my shop"), scratch.path().join("copy"));
+        for file in [
+            checkout.join("java/ignored.xml"),
+            checkout.join("java/tracked.xml"),
+            worktree.join("java/tracked.xml"),
+        ] {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, "").unwrap();
+        }
+        let at = |root: &Path, name: &str| root.join("java").join(name).display().to_string();
+        let variables = |data| {
+            Values([("JAVA_HOME".into(), at(&checkout, "jdk")), ("DATA".into(), at(data, "data"))].into())
+        };
+        let invocation = |root| Invocation {
+            directory: Path::join(root, "java"),
+            arguments: vec![format!("--settings={}", at(&checkout, "ignored.xml")), at(root, "tracked.xml")],
+            environment: variables(root),
+            ..Invocation::default()
+        };
+        assert_eq!(relocate(&invocation(&checkout), &checkout, &worktree), invocation(&worktree));
+    }
+}

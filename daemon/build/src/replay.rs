@@ -81,9 +81,11 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     let described: Option<TestRun> = if finished.status.is_some() { request.answer()? } else { None };
     let name = tool::name(invocation.tool);
     let explanation = || output::explanation(&finished.output, &invocation);
+    let lost_a_jvm = invocation.tool == BuildTool::Maven
+        && output::without_colours(&finished.output).lines().any(maven::tells_of_a_lost_jvm);
     let mut errors = if finished.status.is_none() {
         format!("{name} was stopped after {} s. Its last lines:\n{}", job.limit.as_secs(), explanation())
-    } else if !finished.succeeded() || maven::lost_a_test_jvm(&finished.output) {
+    } else if !finished.succeeded() || lost_a_jvm {
         format!("{name} failed:\n{}", explanation())
     } else if described.is_none() {
         format!("{name} ran no Java test task. Its last lines:\n{}", explanation())

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use aprd_host::Folders;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
+
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 /// The text of a Java properties file.
 #[derive(Default)]
@@ -46,6 +49,7 @@ impl Request {
     pub fn new(folders: &Folders, build_directory: &Path) -> Result<Self> {
         let parent = folders.home.join("requests");
         fs::create_dir_all(&parent)?;
+        remove_abandoned(&parent);
         let owner_only = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("build-").permissions(owner_only).tempdir_in(parent)?;
         let mut fields = Properties::default();
@@ -70,5 +74,16 @@ impl Request {
     pub fn answer<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         let Ok(json) = fs::read(self.folder().join("answer.json")) else { return Ok(None) };
         serde_json::from_slice(&json).context("reading the plugin's answer")
+    }
+}
+
+/// A process that was killed leaves its request behind.
+fn remove_abandoned(requests: &Path) {
+    for request in fs::read_dir(requests).into_iter().flatten().flatten() {
+        let age =
+            request.metadata().and_then(|folder| folder.modified()).ok().and_then(|time| time.elapsed().ok());
+        if age.is_some_and(|age| age > ABANDONED_AFTER) {
+            let _ = fs::remove_dir_all(request.path());
+        }
     }
 }

@@ -77,15 +77,7 @@ impl Lab {
     pub fn checkout(&self, name: &str) -> PathBuf {
         let target = self.root.join(name);
         for part in ["shop", self.choose("gradle", "maven")] {
-            let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(part);
-            for file in
-                WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-            {
-                write(
-                    &target.join(file.path().strip_prefix(&source).unwrap()),
-                    fs::read(file.path()).unwrap(),
-                );
-            }
+            copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(part), &target);
         }
         target
     }
@@ -124,6 +116,12 @@ impl Lab {
 impl Drop for Lab {
     fn drop(&mut self) {
         let _ = self.wiring().remove();
+    }
+}
+
+pub fn copy(source: &Path, target: &Path) {
+    for file in WalkDir::new(source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        write(&target.join(file.path().strip_prefix(source).unwrap()), fs::read(file.path()).unwrap());
     }
 }
 

@@ -4,6 +4,7 @@ mod daemon;
 mod lab;
 mod replayed;
 mod resolver;
+mod shapes;
 mod wired;
 
 use std::path::PathBuf;

@@ -4,7 +4,8 @@ import aprd.plugin.Quietly;
 import aprd.plugin.Reflected;
 import aprd.plugin.Request;
 import java.io.File;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.gradle.api.Action;
@@ -15,7 +16,8 @@ import org.gradle.api.invocation.Gradle;
 import org.gradle.api.logging.Logger;
 import org.gradle.api.logging.Logging;
 import org.gradle.api.provider.Provider;
-import org.gradle.api.tasks.compile.JavaCompile;
+import org.gradle.api.tasks.TaskCollection;
+import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.testing.Test;
 
 /**
@@ -46,14 +48,13 @@ public final class AprdPlugin implements Plugin<Project> {
     }
     File root = rootDirectory(build);
     Provider<RunService> service = RunService.of(build, root);
-    String name = GradleModule.name(project);
     // A provider, so that the configuration cache stores the value and not the project.
     Provider<Map<String, Object>> layout = project.provider(() -> GradleModule.layout(project));
     Request request = Request.forBuildAt(root);
 
-    project
-        .getTasks()
-        .named("compileJava", JavaCompile.class)
+    TaskContainer tasks = project.getTasks();
+    tasks
+        .named("compileJava")
         .configure(
             compile -> {
               compile.usesService(service);
@@ -61,28 +62,31 @@ public final class AprdPlugin implements Plugin<Project> {
             });
     Action<Test> watchTest =
         test -> {
-          String path = (name.equals(":") ? "" : name) + ":" + test.getName();
-          if (isWanted(project, test, path, request)) {
-            TestWatcher watcher = project.getObjects().newInstance(TestWatcher.class);
-            watcher.prepare(service, layout, path);
-            test.usesService(service);
-            test.onlyIf(watcher);
-            if (request != null) {
-              project.getGradle().getTaskGraph().whenReady(ready -> GradleTask.obey(test, request));
-            }
+          TestWatcher watcher = project.getObjects().newInstance(TestWatcher.class);
+          watcher.prepare(service, layout, path(project, test));
+          test.usesService(service);
+          test.onlyIf(watcher);
+          if (request != null) {
+            project.getGradle().getTaskGraph().whenReady(ready -> GradleTask.obey(test, request));
+          }
+        };
+    Quietly.Step watchTests =
+        () -> {
+          List<String> optedIn = optedIn(project);
+          TaskCollection<Test> wanted =
+              tasks
+                  .withType(Test.class)
+                  .matching(test -> isWanted(project, test, optedIn, request));
+          wanted.configureEach(test -> quietly(() -> watchTest.execute(test)));
+          if (request != null && request.list("task").isEmpty()) {
+            tasks.getByName("test").finalizedBy(wanted.matching(t -> !t.getName().equals("test")));
           }
         };
     // After the script, whose `setOnlyIf` would remove the watcher.
-    Action<Project> watchTests =
-        evaluated ->
-            evaluated
-                .getTasks()
-                .withType(Test.class)
-                .configureEach(test -> quietly(() -> watchTest.execute(test)));
     if (project.getState().getExecuted()) {
-      watchTests.execute(project);
+      quietly(watchTests);
     } else {
-      project.afterEvaluate(watchTests);
+      project.afterEvaluate(evaluated -> quietly(watchTests));
     }
   }
 
@@ -91,15 +95,24 @@ public final class AprdPlugin implements Plugin<Project> {
     return (File) new Reflected(build).call("getSettings").call("getSettingsDir").value();
   }
 
-  private static boolean isWanted(Project project, Task test, String path, Request request) {
+  private static boolean isWanted(
+      Project project, Task test, List<String> optedIn, Request request) {
     if (request != null && !request.list("task").isEmpty()) {
-      return request.list("task").contains(path);
+      return request.list("task").contains(path(project, test));
     }
-    if (test.getName().equals("test")) {
-      return true;
-    }
-    String optedIn = project.getProviders().gradleProperty("aprd.tasks").getOrElse("");
-    List<String> names = Arrays.asList(optedIn.trim().split("\\s*,\\s*"));
-    return names.contains(test.getName()) || names.contains(path);
+    return optedIn.contains(test.getName()) || optedIn.contains(path(project, test));
+  }
+
+  /** The names or paths of the tasks that count as unit tests. */
+  private static List<String> optedIn(Project project) {
+    List<String> tasks = new ArrayList<>(Collections.singleton("test"));
+    Provider<String> listed = project.getProviders().gradleProperty("aprd.tasks");
+    // Before 7.4, Gradle refuses to give a property this early.
+    quietly(() -> Collections.addAll(tasks, listed.getOrElse("").trim().split("\\s*,\\s*")));
+    return tasks;
+  }
+
+  private static String path(Project project, Task task) {
+    return GradleModule.name(project).replaceFirst(":$", "") + ":" + task.getName();
   }
 }

@@ -60,7 +60,8 @@ final class GradleTask {
 
   /** The getter's return type changed with Gradle 8. */
   private static File reportDirectory(Test test) {
-    Object location = new Reflected(test.getReports().getJunitXml()).call("getOutputLocation").value();
+    Object location =
+        new Reflected(test.getReports().getJunitXml()).call("getOutputLocation").value();
     return ((FileSystemLocation) ((Provider<?>) location).get()).getAsFile();
   }
 
