@@ -14,6 +14,7 @@ use anyhow::Result;
 use aprd_api::{Patch, Repair, SetAsideReason, TestOutcome, TestResult};
 use aprd_git::Worktree;
 use aprd_host::{Cancel, Folders};
+use tempfile::TempDir;
 
 use compare::{Shortfall, TargetState};
 
@@ -57,6 +58,7 @@ pub(crate) struct Confirmer<'a> {
     copy: Vec<String>,
     worktrees: PathBuf,
     worktree: Option<Worktree>,
+    worktree_parent: Option<TempDir>,
     /// The snapshot's results in the run that started the repair.
     baseline: Option<Vec<TestResult>>,
     /// The snapshot's results in the worktree, built at most once. They overrule `baseline`, since a test
@@ -82,6 +84,7 @@ impl<'a> Confirmer<'a> {
             copy: copy.to_vec(),
             worktrees: folders.project(&repair.project).join("worktrees"),
             worktree,
+            worktree_parent: None,
             baseline,
             unpatched: None,
             known_flaky: flaky.map(|aside| aside.test.clone()).collect(),
@@ -185,10 +188,10 @@ impl<'a> Confirmer<'a> {
             }
             absent => {
                 fs::create_dir_all(&self.worktrees)?;
-                let mut folder = tempfile::Builder::new().prefix("confirm-").tempdir_in(&self.worktrees)?;
-                let worktree = Worktree::create(&self.root, folder.path(), commit, &self.copy)?;
-                folder.disable_cleanup(true);
-                absent.insert(worktree)
+                let parent = self.worktree_parent.insert(TempDir::new_in(&self.worktrees)?);
+                // A build may take its project's name from its folder.
+                let folder = parent.path().join(self.root.file_name().unwrap_or("project".as_ref()));
+                absent.insert(Worktree::create(&self.root, &folder, commit, &self.copy)?)
             }
         };
         let verdict = self.build.test(worktree.path(), cancel)?;

@@ -35,6 +35,7 @@ impl Build for Script {
     fn test(&self, worktree: &Path, _: &Cancel) -> Result<BuildVerdict> {
         let (code, answer) = self.0.lock().unwrap().pop_front().expect("one build too many");
         assert_eq!(fs::read_to_string(worktree.join(SOURCE))?, code);
+        assert!(worktree.ends_with("project"), "it is named like the user's folder");
         let rest = answer.strip_prefix('!');
         let errors = rest.map_or("", |_| "cannot find symbol").to_owned();
         Ok(BuildVerdict { results: results(rest.unwrap_or(answer)), completed: rest.is_none(), errors })
