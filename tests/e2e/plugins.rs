@@ -1,0 +1,84 @@
+//! After `aprd init`, the build command alone leads to a branch whose tests pass.
+
+use aprd_api::Outcome;
+
+use crate::support::faults::*;
+use crate::support::{Project, Tool, User};
+
+/// Runs the failing build, and checks the repair that follows as the project's `number`th.
+fn build_and_expect_the_right_patch(project: &Project, number: usize, fault: &Fault) {
+    let build = project.build("test").exits(1);
+    build.says("aprd: repairing").says("aprd status");
+    let repair = project.await_outcome(number, Outcome::Repaired);
+    build.says(&repair.id);
+
+    let diffs: Vec<_> = repair.patches.iter().map(|patch| patch.diff.as_str()).collect();
+    assert!(
+        diffs.len() <= 5 && (1..diffs.len()).all(|next| !diffs[..next].contains(&diffs[next])),
+        "{diffs:#?}"
+    );
+    assert!(
+        repair.patches.iter().any(|patch| fault.is_undone_by(patch)),
+        "none is right:\n{}",
+        diffs.join("\n")
+    );
+    project.assert_branch_passes(&repair, fault);
+}
+
+/// One sitting, so that Gradle starts once: JUnit 5, and each fault an uncommitted edit after a green run.
+#[test]
+fn gradlew_test_alone_repairs_a_missing_guard_a_missing_wrap_and_a_missing_clause() {
+    let user = User::new();
+    let project = Project::new(&user, "lending", Tool::GradleWrapper);
+    project.aprd("init").succeeds();
+    assert_eq!(project.git("status --porcelain"), "", "a teammate would see this");
+    project.build("test").succeeds();
+
+    for (index, fault) in [LENDING_GUARD, LENDING_WRAP, LENDING_CLAUSE].iter().enumerate() {
+        project.introduce(fault);
+        build_and_expect_the_right_patch(&project, index + 1, fault);
+        project.git("restore .");
+    }
+    assert_eq!(project.repairs().len(), 3, "aprd's own builds must not start repairs");
+}
+
+/// JUnit 4, with no history to learn from and no daemon running yet.
+fn mvn_test_alone_repairs(fault: &Fault) {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.start_with(fault);
+    project.aprd("init").succeeds();
+    project.aprd("stop").succeeds();
+    assert_eq!(project.git("status --porcelain"), "", "a teammate would see this");
+
+    build_and_expect_the_right_patch(&project, 1, fault);
+    let repairs = project.repairs();
+    assert_eq!(repairs.len(), 1, "aprd's own builds must not start repairs");
+    let parent = project.git(&format!("rev-parse {}~1", repairs[0].patches[0].branch));
+    assert_eq!(parent, project.git("rev-parse HEAD"), "a clean tree needs no snapshot commit");
+}
+
+#[test]
+fn mvn_test_alone_repairs_a_missing_guard() {
+    mvn_test_alone_repairs(&PARKING_GUARD);
+}
+
+#[test]
+fn mvn_test_alone_repairs_a_missing_wrap() {
+    mvn_test_alone_repairs(&PARKING_WRAP);
+}
+
+#[test]
+fn mvn_test_alone_repairs_a_missing_clause() {
+    mvn_test_alone_repairs(&PARKING_CLAUSE);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn gradlew_test_alone_repairs_a_junit_4_project() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::GradleWrapper);
+    project.start_with(&PARKING_CLAUSE);
+    project.aprd("init").succeeds();
+    build_and_expect_the_right_patch(&project, 1, &PARKING_CLAUSE);
+}

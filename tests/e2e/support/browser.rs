@@ -1,0 +1,70 @@
+//! Headless Chromium, driven over its DevTools pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdin, ChildStdout, Stdio};
+
+use aprd_host::process::Process;
+use serde_json::{Value, json};
+
+use super::{User, wait_for};
+
+/// Chromium listens on descriptors 3 and 4. As root it does not start with its sandbox.
+const LAUNCH: &str = r#"[ "$(id -u)" = 0 ] && set -- --no-sandbox
+exec chromium "$@" --headless --remote-debugging-pipe --user-data-dir="$HOME/browser" --disable-gpu --disable-quic \
+  --no-first-run --disable-background-networking --disable-component-update --disable-sync 3<&0 4>&1 </dev/null >/dev/null"#;
+
+pub struct Browser {
+    commands: ChildStdin,
+    answers: BufReader<ChildStdout>,
+    session: Option<String>,
+    _process: Process,
+}
+
+impl Browser {
+    pub fn open(user: &User, address: &str) -> Self {
+        which::which("chromium").expect("tests/run installs Chromium");
+        let mut command = user.run(&user.home, "sh", "-c").command;
+        command.arg(LAUNCH).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = Process::spawn(&mut command).unwrap();
+        let (commands, answers) = process.take_pipes().unwrap();
+        let mut browser =
+            Self { commands, answers: BufReader::new(answers), session: None, _process: process };
+        let tab = browser.call("Target.createTarget", json!({"url": address}));
+        let attached =
+            browser.call("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
+        browser.session = attached["sessionId"].as_str().map(str::to_owned);
+        browser
+    }
+
+    pub fn evaluate(&mut self, script: &str) -> Value {
+        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"]
+            .take()
+    }
+
+    /// The page's visible text, once it holds `wanted`.
+    #[track_caller]
+    pub fn await_text(&mut self, wanted: &str) -> String {
+        wait_for(&format!("{wanted:?} on the page"), || {
+            let text = self.evaluate("document.body.innerText").as_str().unwrap_or_default().to_owned();
+            if text.contains(wanted) { Ok(text) } else { Err(text) }
+        })
+    }
+
+    fn call(&mut self, method: &str, parameters: Value) -> Value {
+        let mut call = json!({"id": 1, "method": method, "params": parameters});
+        if let Some(session) = &self.session {
+            call["sessionId"] = json!(session);
+        }
+        write!(self.commands, "{call}\0").unwrap();
+        loop {
+            let mut message = Vec::new();
+            self.answers.read_until(0, &mut message).unwrap();
+            assert_eq!(message.pop(), Some(0), "Chromium has ended");
+            let mut message: Value = serde_json::from_slice(&message).unwrap();
+            // The others are events.
+            if message["id"] == 1 {
+                return message["result"].take();
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What the tests take out of the fixture projects.
+
+use aprd_api::Patch;
+
+pub struct Fault {
+    pub file: &'static str,
+    /// Lines of the correct source, and what takes their place.
+    pub correct: &'static str,
+    pub broken: &'static str,
+    pub failing_test: &'static str,
+    /// Spellings of the condition that was lost. Each means the same for every input.
+    pub right_conditions: &'static [&'static str],
+}
+
+const BOOK: &str = "src/main/java/org/example/lending/Book.java";
+const TARIFF: &str = "src/main/java/org/example/parking/Tariff.java";
+
+pub const LENDING_GUARD: Fault = Fault {
+    file: BOOK,
+    correct: "    if (ratings.isEmpty()) {\n      return 0;\n    }\n",
+    broken: "",
+    failing_test: "org.example.lending.BookTest#unratedBookHasNoStars",
+    right_conditions: &[
+        "ratings.isEmpty()",
+        "ratings.size() == 0",
+        "ratings.size() < 1",
+        "ratings.size() <= 0",
+    ],
+};
+
+pub const LENDING_WRAP: Fault = Fault {
+    file: BOOK,
+    correct: "    if (!waitingList.contains(member)) {\n      waitingList.add(member);\n    }\n",
+    broken: "    waitingList.add(member);\n",
+    failing_test: "org.example.lending.BookTest#reservingTwiceKeepsOnePlace",
+    right_conditions: &[
+        "!waitingList.contains(member)",
+        "waitingList.indexOf(member) < 0",
+        "waitingList.indexOf(member) == -1",
+    ],
+};
+
+pub const LENDING_CLAUSE: Fault = Fault {
+    file: "src/main/java/org/example/lending/Library.java",
+    correct: "member.isSuspended() || member.getLoanCount() >= maxLoans",
+    broken: "member.isSuspended()",
+    failing_test: "org.example.lending.LibraryTest#memberCannotBorrowPastTheLimit",
+    right_conditions: &["member.getLoanCount() >= maxLoans", "maxLoans <= member.getLoanCount()"],
+};
+
+pub const PARKING_GUARD: Fault = Fault {
+    file: TARIFF,
+    correct: "    if (ticket.getMinutes() <= FREE_MINUTES) {\n      return 0;\n    }\n",
+    broken: "",
+    failing_test: "org.example.parking.TariffTest#shortStayIsFree",
+    right_conditions: &["ticket.getMinutes() <= FREE_MINUTES", "FREE_MINUTES >= ticket.getMinutes()"],
+};
+
+pub const PARKING_WRAP: Fault = Fault {
+    file: TARIFF,
+    correct: "    if (ticket.isResident()) {\n      fee /= 2;\n    }\n",
+    broken: "    fee /= 2;\n",
+    failing_test: "org.example.parking.TariffTest#everyStartedHourCounts",
+    right_conditions: &["ticket.isResident()"],
+};
+
+pub const PARKING_CLAUSE: Fault = Fault {
+    file: "src/main/java/org/example/parking/Garage.java",
+    correct: "closed || parked.size() >= capacity",
+    broken: "closed",
+    failing_test: "org.example.parking.GarageTest#fullGarageTurnsCarsAway",
+    right_conditions: &[
+        "parked.size() >= capacity",
+        "capacity <= parked.size()",
+        "carCount() >= capacity",
+        "capacity <= carCount()",
+    ],
+};
+
+impl Fault {
+    /// Whether the patch adds a right condition and no other: alone, or as a clause of the one that is left.
+    pub fn is_undone_by(&self, patch: &Patch) -> bool {
+        let added = patch.diff.lines().filter_map(|line| line.strip_prefix('+'));
+        let mut conditions = added.filter_map(|line| line.trim().strip_prefix("if (")?.strip_suffix(") {"));
+        patch.file == self.file
+            && conditions.any(|condition| {
+                let condition = condition.replace("this.", "");
+                let kept = self.broken;
+                self.right_conditions.iter().any(|right| {
+                    [right.to_string(), format!("{kept} || {right}"), format!("{right} || {kept}")]
+                        .contains(&condition)
+                })
+            })
+    }
+}
