@@ -67,7 +67,10 @@ pub fn serve(folders: &Folders) -> Result<()> {
         }
     };
     logging::to_file(folders);
-    let host = Host::start(Service::open(folders, lock, Role::Daemon)?)?;
+    let service = Service::open(folders, lock, Role::Daemon)?;
+    // `aprd stop` takes the lock's release for the end of this process.
+    std::mem::forget(service.clone());
+    let host = Host::start(service)?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), port = host.address().port, "the daemon started");
     terminal::say(format!("Listening at {}. Ctrl-C stops the daemon.", host.address().origin()));
     host.wait()?;

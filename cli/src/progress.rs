@@ -107,7 +107,8 @@ impl Display {
                 if self.download.is_none() {
                     self.counters = format!(", {text}");
                 }
-                let is_due = self.counters_named.is_none_or(|named| named.elapsed() >= PLAIN_INTERVAL);
+                let is_due = !matches!(event, Event::SearchAdvanced { candidates: 0, .. })
+                    && self.counters_named.is_none_or(|named| named.elapsed() >= PLAIN_INTERVAL);
                 self.counters_named = if is_due { Some(Instant::now()) } else { self.counters_named };
                 is_due && !is_live
             }

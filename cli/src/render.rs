@@ -180,7 +180,7 @@ fn patch_body(text: &mut Text, patch: &Patch) {
     );
     let reached = count(evidence.passing_reached, "passing test");
     text.add(FAINT, "  effect   ")
-        .line(PLAIN, format!("in {} of the {reached} reaching it", evidence.passing_changed));
+        .line(PLAIN, format!("changes the course of {} of {reached} reaching it", evidence.passing_changed));
     for (index, observed) in evidence.values.iter().enumerate() {
         text.add(FAINT, if index == 0 { "  seen     " } else { "           " });
         text.line(PLAIN, format!("{} = {}", observed.name, observed.value));

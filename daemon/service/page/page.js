@@ -2,13 +2,12 @@
 
 import { daemonLine, projectList, repairDetail, welcome } from "./view.js";
 
-const REFRESH_PAUSE_MS = 300;
+const POLL_INTERVAL_MS = 700;
 const RECONNECT = "Run “aprd open” for its current address.";
 
 const secret = takeSecret();
 let status = null;
-let refreshing = false;
-let outdated = false;
+let revision = null;
 
 // Storage belongs to this port alone; a cookie would go to every server on localhost.
 function takeSecret() {
@@ -48,6 +47,7 @@ function showAlert(text) {
 async function act(route, id) {
   try {
     showAlert((await call(route, { id })).notes.join(" "));
+    await refresh();
   } catch (error) {
     showAlert(error.message);
   }
@@ -75,43 +75,31 @@ function draw() {
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+// Asks for the status only when the daemon's revision has moved. An event stream would do too, but it
+// takes one of the six connections that a browser allows to a server, for as long as the tab lives.
 async function refresh() {
-  outdated = true;
-  if (refreshing) {
-    return;
-  }
-  refreshing = true;
-  while (outdated) {
-    outdated = false;
-    try {
-      const first = !status;
+  try {
+    const current = (await call("ping")).revision;
+    if (current !== revision) {
       status = await call("status");
-      if (first) {
+      if (revision === null) {
         showAlert(status.notices.join(" "));
       }
+      revision = current;
       draw();
-    } catch (error) {
-      status = null;
-      showAlert(error.message);
     }
-    await new Promise((resume) => setTimeout(resume, REFRESH_PAUSE_MS));
+  } catch (error) {
+    revision = null;
+    showAlert(error.message);
   }
-  refreshing = false;
 }
 
-// A page in the background lets go of its connection, since a browser allows only six to one server.
-let events = null;
-function listen() {
-  events?.close();
-  if (!document.hidden) {
-    events = new EventSource(`api/events?secret=${encodeURIComponent(secret)}`);
-    for (const name of ["open", "message", "changed", "error"]) {
-      events.addEventListener(name, refresh);
-    }
+async function keepCurrent() {
+  if (!document.hidden || !status) {
+    await refresh();
   }
+  setTimeout(keepCurrent, POLL_INTERVAL_MS);
 }
 
 addEventListener("hashchange", draw);
-document.addEventListener("visibilitychange", listen);
-// The stream opens once the first answer is on the page.
-refresh().then(listen);
+keepCurrent();

@@ -139,7 +139,7 @@ function patchCard(patch, isBest, isApplied, act) {
   const facts = [
     ["Branch", [element("code", "", branch), " ", button(`copy-${id}`, "Copy", copy, "small")]],
     ["Tests", tests],
-    ["Effect", `In ${evidence.passing_changed} of the ${reached} reaching it.`],
+    ["Effect", `It changes the course of ${evidence.passing_changed} of ${reached} reaching it.`],
     ["Seen", evidence.values.map(({ name, value }) => element("code", "value", `${name} = ${value}`))],
     ["Found", `After ${seconds(patch.found_after_ms)}, by the ${patch.generator} generator.`],
   ].filter(([, detail]) => detail.length > 0);

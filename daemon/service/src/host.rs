@@ -63,6 +63,12 @@ impl Host {
         })?;
         listener.set_nonblocking(true)?;
         let address = Address::with_new_secret(listener.local_addr()?.port())?;
+        // Idle work leaves no running record by which a killed daemon's worktree would be noticed.
+        let projects = service.store().projects()?;
+        projects
+            .iter()
+            .filter(|project| project.root.exists())
+            .for_each(|project| service.remove_stale_worktrees(&project.root));
         let took_over = take_over(&service)?;
         let (watcher, signals) =
             (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?.unzip();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
@@ -25,8 +26,9 @@ pub struct Service {
     pub(crate) role: Role,
     store: Mutex<Store>,
     pub(crate) queue: Queue,
-    /// `None` says that something changed which no event describes.
-    pub(crate) updates: broadcast::Sender<Option<Update>>,
+    pub(crate) updates: broadcast::Sender<Update>,
+    /// Grows whenever the status may have changed.
+    pub(crate) revision: AtomicU64,
     /// The device that the last search asked for, and what it got.
     pub(crate) last_device: Mutex<Option<(Device, DeviceInUse)>>,
     /// For each watched build, how the terminal that ran `aprd watch` would have started it.
@@ -46,6 +48,7 @@ impl Service {
             store: Mutex::new(Store::open(&folders.home)?),
             queue: Queue::default(),
             updates: broadcast::channel(EVENT_BACKLOG).0,
+            revision: AtomicU64::new(0),
             last_device: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
@@ -123,11 +126,12 @@ impl Service {
             Update { version: VERSION, repair: repair.id.clone(), project: repair.project.clone(), event };
         job.inspect(|job| job.tell(Progress::Update(update.clone())));
         // Fails only when nobody listens.
-        let _ = self.updates.send(Some(update));
+        let _ = self.updates.send(update);
+        self.announce_change();
     }
 
     pub(crate) fn announce_change(&self) {
-        let _ = self.updates.send(None);
+        self.revision.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Stores and announces a repair that has its outcome.

@@ -111,6 +111,9 @@ pub struct Greeting {
     pub pid: u32,
     /// False for an `aprd repair` that stands in for the daemon while it has the store open.
     pub resident: bool,
+    /// Grows whenever the status may have changed.
+    #[serde(default)]
+    pub revision: u64,
 }
 
 /// Which patch to act on. `id` may name a repair, for its best patch, or be left out, for the newest.

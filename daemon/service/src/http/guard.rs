@@ -44,7 +44,7 @@ pub async fn require_own_origin(State(app): State<Arc<App>>, request: Request, n
 
 pub async fn require_secret(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let authorization = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    // A browser's EventSource cannot send headers.
+    // A link, or a browser's EventSource, cannot send headers.
     let query = request.uri().query().filter(|_| request.method() == Method::GET);
     let in_query = query.and_then(|query| query.split('&').find_map(|pair| pair.strip_prefix("secret=")));
     let offered = authorization.and_then(|value| value.strip_prefix("Bearer ")).or(in_query).unwrap_or("");

@@ -67,7 +67,9 @@ fn done() -> Done {
 }
 
 async fn ping(State(app): Shared) -> Json<Greeting> {
-    Json(Greeting { version: VERSION, pid: app.address.pid, resident: app.service.role == Role::Daemon })
+    let (resident, revision) =
+        (app.service.role == Role::Daemon, app.service.revision.load(Ordering::Relaxed));
+    Json(Greeting { version: VERSION, pid: app.address.pid, resident, revision })
 }
 
 async fn status(State(app): Shared, Query(scope): Query<Scope>) -> Reply<Status> {
@@ -76,9 +78,8 @@ async fn status(State(app): Shared, Query(scope): Query<Scope>) -> Reply<Status>
 
 async fn events(State(app): Shared) -> impl IntoResponse {
     let updates = BroadcastStream::new(app.service.updates.subscribe()).map(|update| {
-        let described = update.ok().flatten().and_then(|update| Event::default().json_data(update).ok());
-        // A reader that fell behind is told to look again, too.
-        Some(described.unwrap_or_else(|| Event::default().event("changed").data("{}")))
+        let described = update.ok().and_then(|update| Event::default().json_data(update).ok());
+        Some(described.unwrap_or_else(|| Event::default().event("lagged").data("{}")))
     });
     let end = WatchStream::new(app.closing.subscribe()).filter(|closing| *closing).map(|_| None);
     let opening = tokio_stream::once(Event::default().comment("open"));

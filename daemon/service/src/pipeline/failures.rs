@@ -161,6 +161,9 @@ impl Pipeline<'_> {
             repair.started_at_ms = now_ms();
         }
         built.errors = built.errors.replace(&*worktree.path().to_string_lossy(), &root.to_string_lossy());
+        if started.elapsed() >= self.job.order.settings.build_limit() {
+            built.errors += "\nIf a test hangs, give --test-timeout. If the build is slow, raise `build_timeout` in aprd.toml.";
+        }
         Ok((worktree, built))
     }
 }

@@ -53,6 +53,9 @@ impl Pipeline<'_> {
         if let Some(device) = engine.device() {
             *lock(&self.service.last_device) = Some((options.device, device));
         }
+        if options.locate_only && repair.outcome == Outcome::NoPatch {
+            repair.notes.push("No patch was searched for. `aprd repair` does that.".into());
+        }
         self.replace_dismissed(&mut repair, baseline.clone())?;
         let store = self.service.store();
         self.service.finish(&store, self.job, &mut repair)?;
