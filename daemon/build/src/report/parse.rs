@@ -228,8 +228,8 @@ fn outermost_method(trace: &str, class: &str) -> Option<String> {
     let frame = format!("{class}.");
     let frames =
         trace.split("Caused by:").next()?.lines().filter(|line| line.trim_start().starts_with("at "));
-    let methods = frames.filter_map(|line| line.split_once(&frame)?.1.split('(').next());
-    methods.filter(|method| !method.starts_with("lambda$")).next_back().map(str::to_owned)
+    let mut methods = frames.filter_map(|line| line.split_once(&frame)?.1.split('(').next());
+    methods.rfind(|method| !method.starts_with("lambda$")).map(str::to_owned)
 }
 
 fn shorten(text: &str) -> String {

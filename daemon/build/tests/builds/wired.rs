@@ -141,7 +141,7 @@ pub fn a_wired_build_survives_whatever_happens_to_aprd(lab: &Lab) {
     assert_eq!(fs::read_to_string(binary.with_extension("mode")).unwrap(), "-rw-------\n");
 
     let _never_answers = listen(&lab.folders.home);
-    assert!(!failing_build().contains("aprd:"));
+    assert!(failing_build().contains("aprd: the daemon has not answered yet"));
 
     write(
         &core.join("src/main/java/shop/Price.java"),

@@ -26,6 +26,8 @@ import java.util.stream.Collectors;
 final class Daemon {
   private static final int ANSWER_SECONDS = 3;
   private static final int START_SECONDS = 8;
+  private static final List<String> SLOW =
+      Collections.singletonList("aprd: the daemon has not answered yet; see `aprd status`.");
   private static final File NOWHERE = new File("/dev/null");
 
   private final Installation installation;
@@ -46,7 +48,8 @@ final class Daemon {
     } catch (ExecutionException notRunning) {
       return start(run, failed);
     } catch (TimeoutException stuck) {
-      return start(run, false);
+      start(run, false);
+      return failed ? SLOW : Collections.emptyList();
     }
   }
 
@@ -104,7 +107,7 @@ final class Daemon {
         return Collections.emptyList();
       }
       if (!process.waitFor(START_SECONDS, SECONDS)) {
-        return Collections.singletonList("aprd: the daemon is slow to start; see `aprd status`.");
+        return SLOW;
       }
       return Arrays.asList(new String(Files.readAllBytes(output), UTF_8).split("\n"));
     } catch (IOException missing) {
