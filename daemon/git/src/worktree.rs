@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aprd_host::{Problem, fingerprint};
-use git2::Index;
+use git2::{Index, Oid};
 
 use crate::export::{ensure_scratch, remove, write_listing};
 use crate::listing::list;
@@ -34,7 +34,7 @@ impl Worktree {
     pub fn create(root: &Path, folder: &Path, commit: &str, copy: &[String]) -> Result<Self> {
         ensure_scratch(root, folder)?;
         let repository = open(root)?;
-        find_commit(&repository, commit)?;
+        let head = find_commit(&repository, commit)?.id();
         fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
         let folder = folder.canonicalize()?;
         let name = format!("{ENTRY_PREFIX}{}", fingerprint([folder.as_os_str().as_bytes()]));
@@ -57,7 +57,7 @@ impl Worktree {
             files: Vec::new(),
             _owner: owner,
         };
-        worktree.register()?;
+        worktree.register(head)?;
         worktree.switch_to(commit)?;
         Ok(worktree)
     }
@@ -87,13 +87,18 @@ impl Worktree {
         let mut index = Index::open(&index_file)?;
         index.read_tree(&commit.tree()?)?;
         index.write()?;
-        // By renaming, because an empty HEAD would make the user's `git gc` and `git fsck` fail.
+        self.set_head(commit.id())
+    }
+
+    /// Early and by renaming, because a missing or empty HEAD makes the user's `git fsck` fail.
+    fn set_head(&self, commit: Oid) -> Result<()> {
         let draft = self.entry.join("HEAD.new");
-        fs::write(&draft, format!("{}\n", commit.id()))?;
+        fs::write(&draft, format!("{commit}\n"))?;
         Ok(fs::rename(draft, self.entry.join("HEAD"))?)
     }
 
-    fn register(&self) -> Result<()> {
+    fn register(&self, head: Oid) -> Result<()> {
+        self.set_head(head)?;
         remove(&self.folder)?;
         fs::create_dir(&self.folder)?;
         let link = self.folder.join(".git");
