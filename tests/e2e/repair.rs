@@ -132,8 +132,11 @@ fn the_debugger_and_the_inserted_call_rank_alike() {
         project.read(PARKING_CLAUSE.file).lines().position(|line| line.contains("if (closed)")).unwrap() + 1;
 
     let [debugger, inline] = ["debugger", "inline"].map(|ranker| {
-        let arguments =
-            format!("repair --json --confirm 0 --ranker {ranker} --at {}:{line}", PARKING_CLAUSE.file);
+        // With time to spare, both searches run to their end instead of being cut at different points.
+        let arguments = format!(
+            "repair --json --confirm 0 --budget 240 --ranker {ranker} --at {}:{line}",
+            PARKING_CLAUSE.file
+        );
         let repair: Repair = project.aprd(&arguments).succeeds().json();
         assert!(
             !repair.stats.cached && repair.patches.iter().any(|patch| PARKING_CLAUSE.is_undone_by(patch)),
