@@ -31,7 +31,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java</root>
-                <root>${project.basedir}/../plugin-common/src/main/java</root>
+                <root>${project.basedir}/../daemon/build/plugin-common/src/main/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>

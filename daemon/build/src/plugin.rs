@@ -14,7 +14,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::{gradle, maven, tool};
 
-static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugin-common/src/main/java");
+static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/plugin-common/src/main/java");
 static GRADLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../gradle-plugin/src/main/java");
 static MAVEN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../maven-plugin/src/main/java");
 const MAVEN_INDEX_PATH: &str = "META-INF/sisu/javax.inject.Named";

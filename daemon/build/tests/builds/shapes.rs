@@ -147,7 +147,7 @@ fn add_wrapper(lab: &Lab) {
 
 fn a_published_plugin_reports(mut lab: Lab) {
     let plugin = lab.choose("gradle-plugin", "maven-plugin");
-    for folder in [plugin, "plugin-common"] {
+    for folder in [plugin, "daemon/build/plugin-common"] {
         copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder), &lab.root.join(folder));
     }
     let root = lab.project.directory.clone();
