@@ -27,11 +27,14 @@ pub(crate) struct Case<'a> {
     pub suite: &'a Suite,
 }
 
-/// What a cheap look at a site showed. It orders sites and never rules one out.
+/// What a cheap look at a site showed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Promise {
+    /// Every change that a generator could make there was tried, and none helps.
+    Exhausted,
+    /// Nothing helped, but the right change may be one that was not tried.
     #[default]
-    None,
+    Open,
     /// Some change there takes a failing test further.
     Advances,
     /// Some change there makes the failing tests pass.
@@ -54,6 +57,8 @@ pub(crate) struct Candidate {
     pub score: f64,
     /// Candidates with one key say the same thing, so only the best is offered.
     pub key: String,
+    /// Candidates of one family are variations on one idea, so the others' ideas get room first.
+    pub family: String,
     pub summary: String,
     pub evidence: Evidence,
 }

@@ -1,6 +1,6 @@
 //! Turns the best candidates into branches, and keeps the record and the branches in step.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,6 +15,9 @@ use crate::screen;
 use crate::source::splice;
 use crate::suite::{Suite, Test};
 
+const PER_RELATIVE: f64 = 1.5;
+/// A candidate this far below the best would only waste its reader's time.
+const SCORE_MARGIN: f64 = 10.0;
 const MAX_SUBJECT: usize = 72;
 const TESTS_IN_MESSAGE: usize = 10;
 /// Candidates beyond this rank are not worth a run of all their tests.
@@ -22,6 +25,8 @@ const MAX_CHECKS_PER_ROUND: usize = 15;
 
 struct Entry {
     candidate: Candidate,
+    /// Its score, less what it owes to better candidates of its family.
+    rank: f64,
     /// The failing tests that it was found for.
     cluster: usize,
     state: State,
@@ -53,10 +58,17 @@ impl Shortlist {
                     && entry.candidate.lead.site.file.path == candidate.lead.site.file.path
             };
             if !self.entries.iter().any(twin) {
-                self.entries.push(Entry { candidate, cluster, state: State::Unchecked });
+                self.entries.push(Entry { candidate, rank: 0.0, cluster, state: State::Unchecked });
             }
         }
         self.entries.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+        let mut ahead: HashMap<String, HashSet<String>> = HashMap::new();
+        for Entry { candidate, rank, .. } in &mut self.entries {
+            let relatives = ahead.entry(candidate.family.clone()).or_default();
+            relatives.insert(candidate.key.clone());
+            *rank = candidate.score - PER_RELATIVE * (relatives.len() - 1).pow(2) as f64;
+        }
+        self.entries.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     }
 
     /// Whether some published patch mends all of `tests`.
@@ -93,12 +105,16 @@ impl Shortlist {
             (0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index])).collect();
         let mut keys: HashSet<String> =
             chosen.iter().map(|index| self.entries[*index].candidate.key.clone()).collect();
-        let mut checks = 0;
+        let (mut checks, mut best) = (0, vec![f64::MIN; clusters.len()]);
         // The clusters take turns, so that each has a patch before any has two.
         for cluster in (0..limit).flat_map(|_| 0..clusters.len()) {
             for index in 0..self.entries.len() {
                 let entry = &mut self.entries[index];
-                if chosen.len() >= limit || entry.cluster != cluster || keys.contains(&entry.candidate.key) {
+                if chosen.len() >= limit
+                    || entry.cluster != cluster
+                    || keys.contains(&entry.candidate.key)
+                    || entry.candidate.score < best[cluster] - SCORE_MARGIN
+                {
                     continue;
                 }
                 if entry.is_stale(suite)
@@ -109,6 +125,7 @@ impl Shortlist {
                 }
                 if matches!(entry.state, State::Screened { .. }) {
                     keys.insert(entry.candidate.key.clone());
+                    best[cluster] = best[cluster].max(entry.candidate.score);
                     chosen.push(index);
                     self.make_branch(index, lab.progress)?;
                     break;

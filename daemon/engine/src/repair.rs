@@ -27,7 +27,7 @@ use crate::{Context, Engine, LoadedModel, Request};
 const LOCATIONS_SHOWN: usize = 50;
 /// Coverage of other test classes gets this share of the budget, up to the limit.
 const COVERAGE_SHARE: u32 = 12;
-const COVERAGE_LIMIT: Duration = Duration::from_secs(4);
+const COVERAGE_LIMIT: Duration = Duration::from_secs(3);
 /// The real build may turn down this many patches before the repair gives up.
 const MAX_REJECTIONS: usize = 4;
 const MAX_CLASSES_LEARNT: usize = 6;

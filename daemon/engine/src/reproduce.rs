@@ -98,6 +98,12 @@ fn repeat(seat: &mut Seat, found: &Test, limit: Duration) -> Result<Option<Test>
     };
 
     let mut first = run(&test, true)?;
+    if first.as_ref().is_none_or(|first| {
+        first.progress != test.baseline.progress && first.message != test.baseline.message
+    }) {
+        test.needs_framework = true;
+        first = run(&test, true)?;
+    }
     if first.is_none() {
         // It may need what the tests before it leave behind; then it never fails alone.
         for _ in 0..CLASS_REPEATS {
@@ -121,7 +127,9 @@ fn repeat(seat: &mut Seat, found: &Test, limit: Duration) -> Result<Option<Test>
                 .filter(|line| !warm.contains(line))
                 .map(|(slot, _)| *slot)
                 .collect();
-            test.needs_fresh_loader = again.progress != test.baseline.progress;
+            test.needs_fresh_loader = again.frames.first() != test.baseline.frames.first();
+            // Static initialisers ran the first time only, and must not count as getting further.
+            test.baseline.progress = again.progress;
         }
         None => test.needs_fresh_loader = true,
     }

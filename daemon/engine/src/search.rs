@@ -5,16 +5,17 @@ use anyhow::Result;
 use crate::generator::{Candidate, Case, Effort, Generator, Lead, Promise};
 use crate::lab::Lab;
 
-/// Sites are surveyed in waves of this many, best first.
+/// Sites are surveyed in waves, best first. A wave ends at this many, or where scores fall by this much.
 const WAVE: usize = 32;
-/// This many waves get the quick survey before the first gets the thorough one.
-const QUICK_WAVES_AHEAD: usize = 3;
-/// A site with no promise gets its turn once this many waves have shown nothing better.
-const WAVES_BEFORE_GUESSING: usize = 2;
-/// After the first patch, this many more promising sites are tried for a better one.
-const SITES_AFTER_FIRST: usize = 6;
-/// Sites this much less suspicious than a patch's are not worth that.
-const SCORE_MARGIN: f64 = 0.25;
+const WAVE_SPREAD: f64 = 0.12;
+/// This many waves get the quick survey for each that gets the thorough one.
+const QUICK_WAVES_AHEAD: usize = 2;
+/// Once there is a patch, the search ends after this many sites in a row give no better one.
+const PATIENCE: usize = 4;
+/// Sites this much less suspicious than the first patch's are then not worth a try.
+const PROMISING_MARGIN: f64 = 0.2;
+const GUESS_MARGIN: f64 = 0.08;
+const GUESSES_AFTER_PATCH: usize = 2;
 
 struct Entry {
     lead: Lead,
@@ -24,12 +25,23 @@ struct Entry {
 }
 
 pub(crate) struct Search {
+    /// Most suspicious first.
     entries: Vec<Entry>,
-    /// The score of the first site that gave a patch, and the sites tried since.
-    success: Option<(f64, usize)>,
+    success: Option<Success>,
+    quick_waves: usize,
+    thorough_waves: usize,
+    /// Sites tried although no survey had mended the tests there.
     guesses: usize,
 }
 
+struct Success {
+    site_score: f64,
+    best_candidate: f64,
+    sites_since_best: usize,
+    guesses_before: usize,
+}
+
+#[derive(Debug, PartialEq)]
 enum Step {
     Survey(Vec<usize>, Effort),
     Try(usize),
@@ -40,10 +52,10 @@ impl Search {
         let entries = leads.into_iter().map(|lead| Entry {
             lead,
             surveyed: None,
-            promise: Promise::None,
+            promise: Promise::Open,
             tried: false,
         });
-        Self { entries: entries.collect(), success: None, guesses: 0 }
+        Self { entries: entries.collect(), success: None, quick_waves: 0, thorough_waves: 0, guesses: 0 }
     }
 
     /// Does the next piece of work. `None` means that nothing is left that is worth doing.
@@ -61,22 +73,13 @@ impl Search {
             None => Ok(None),
             Some(Step::Survey(indices, effort)) => {
                 let leads: Vec<&Lead> = indices.iter().map(|index| &self.entries[*index].lead).collect();
-                for (index, promise) in indices.iter().zip(generator.survey(&leads, effort, case, lab)?) {
-                    let entry = &mut self.entries[*index];
-                    entry.tried &= promise <= entry.promise;
-                    (entry.surveyed, entry.promise) = (Some(effort), promise.max(entry.promise));
-                }
+                let promises = generator.survey(&leads, effort, case, lab)?;
+                self.record_survey(&indices, effort, &promises);
                 Ok(Some(Vec::new()))
             }
             Some(Step::Try(index)) => {
-                let entry = &mut self.entries[index];
-                entry.tried = true;
-                self.guesses += usize::from(entry.promise != Promise::Mends);
-                let candidates = generator.propose(&entry.lead, case, lab)?;
-                match &mut self.success {
-                    Some((_, since)) => *since += 1,
-                    None => self.success = (!candidates.is_empty()).then_some((entry.lead.score, 0)),
-                }
+                let candidates = generator.propose(&self.entries[index].lead, case, lab)?;
+                self.record_try(index, candidates.iter().map(|candidate| candidate.score).reduce(f64::max));
                 Ok(Some(candidates))
             }
         }
@@ -88,52 +91,130 @@ impl Search {
             entry.lead.site.span == lead.site.span && entry.lead.site.file.path == lead.site.file.path
         };
         self.entries.iter_mut().filter(same).for_each(|entry| entry.tried = false);
+        self.success = None;
+    }
+
+    fn record_survey(&mut self, indices: &[usize], effort: Effort, promises: &[Promise]) {
+        *if effort == Effort::Quick { &mut self.quick_waves } else { &mut self.thorough_waves } += 1;
+        for (index, promise) in indices.iter().zip(promises) {
+            let entry = &mut self.entries[*index];
+            entry.tried &= *promise <= entry.promise;
+            (entry.surveyed, entry.promise) = (Some(effort), *promise);
+        }
+    }
+
+    fn record_try(&mut self, index: usize, best: Option<f64>) {
+        let entry = &mut self.entries[index];
+        entry.tried = true;
+        self.guesses += usize::from(entry.promise != Promise::Mends);
+        match (&mut self.success, best) {
+            (Some(success), Some(best)) if best > success.best_candidate => {
+                (success.best_candidate, success.sites_since_best) = (best, 0)
+            }
+            (Some(success), _) => success.sites_since_best += 1,
+            (None, Some(best_candidate)) => {
+                self.success = Some(Success {
+                    site_score: entry.lead.score,
+                    best_candidate,
+                    sites_since_best: 0,
+                    guesses_before: self.guesses,
+                });
+            }
+            (None, None) => {}
+        }
     }
 
     fn next_step(&self) -> Option<Step> {
-        let untried = |promise: Promise| {
-            self.entries
-                .iter()
-                .position(|entry| entry.surveyed.is_some() && !entry.tried && entry.promise == promise)
-        };
-        let count =
-            |surveyed: Option<Effort>| self.entries.iter().filter(|entry| entry.surveyed == surveyed).count();
-        let survey = |from: Option<Effort>, effort: Effort| {
-            let due =
-                |(_, entry): &(usize, &Entry)| entry.surveyed == from && entry.promise != Promise::Mends;
-            let wave: Vec<usize> =
-                self.entries.iter().enumerate().filter(due).map(|(index, _)| index).take(WAVE).collect();
-            (!wave.is_empty()).then_some(Step::Survey(wave, effort))
-        };
-        if let Some((score, since)) = self.success {
-            let worthwhile = |index: &usize| {
-                since < SITES_AFTER_FIRST && self.entries[*index].lead.score > score - SCORE_MARGIN
-            };
-            // The right site may need a closer look than the one that happened to come first.
-            let unexamined = count(Some(Effort::Thorough)) == 0 && since < SITES_AFTER_FIRST;
-            return untried(Promise::Mends)
-                .filter(worthwhile)
-                .map(Step::Try)
-                .or_else(|| survey(Some(Effort::Quick), Effort::Thorough).filter(|_| unexamined));
-        }
-        let (quick_waves, thorough_waves) =
-            ((self.entries.len() - count(None)) / WAVE, count(Some(Effort::Thorough)).div_ceil(WAVE));
-        let quick = || survey(None, Effort::Quick);
-        let thorough = || survey(Some(Effort::Quick), Effort::Thorough);
-        let guess = || untried(Promise::Advances).or(untried(Promise::None)).map(Step::Try);
-        // Surveys and guesses take turns, so that neither can use up the budget.
-        let guess_is_due = thorough_waves > 0
-            && self.guesses < (quick_waves + thorough_waves).saturating_sub(WAVES_BEFORE_GUESSING);
-        untried(Promise::Mends)
-            .map(Step::Try)
-            .or_else(|| guess_is_due.then(guess).flatten())
+        let Some(success) = &self.success else { return self.next_step_to_a_patch() };
+        // The right site may need a closer look, or a guess, where the first one needed neither.
+        let near = success.site_score - GUESS_MARGIN;
+        let step = self
+            .untried(Promise::Mends, success.site_score - PROMISING_MARGIN)
+            .or_else(|| self.wave(Effort::Quick, near))
+            .or_else(|| self.wave(Effort::Thorough, near))
             .or_else(|| {
-                if quick_waves < 1 + QUICK_WAVES_AHEAD * thorough_waves {
-                    quick().or_else(thorough)
-                } else {
-                    thorough().or_else(quick)
+                self.guess(near).filter(|_| self.guesses < success.guesses_before + GUESSES_AFTER_PATCH)
+            });
+        step.filter(|_| success.sites_since_best < PATIENCE)
+    }
+
+    /// Surveys and guesses take turns, so that neither can use up the budget.
+    fn next_step_to_a_patch(&self) -> Option<Step> {
+        let any = f64::MIN;
+        let efforts = match self.quick_waves <= QUICK_WAVES_AHEAD * self.thorough_waves {
+            true => [Effort::Quick, Effort::Thorough],
+            false => [Effort::Thorough, Effort::Quick],
+        };
+        let guess_is_due = self.thorough_waves > 0 && self.guesses < self.quick_waves + self.thorough_waves;
+        self.untried(Promise::Mends, any)
+            .or_else(|| self.guess(any).filter(|_| guess_is_due))
+            .or_else(|| efforts.into_iter().find_map(|effort| self.wave(effort, any)))
+            .or_else(|| self.guess(any))
+    }
+
+    fn guess(&self, least: f64) -> Option<Step> {
+        self.untried(Promise::Advances, least).or_else(|| self.untried(Promise::Open, least))
+    }
+
+    fn untried(&self, promise: Promise, least: f64) -> Option<Step> {
+        let due = |entry: &Entry| entry.surveyed.is_some() && !entry.tried && entry.promise == promise;
+        self.entries.iter().position(|entry| due(entry) && entry.lead.score >= least).map(Step::Try)
+    }
+
+    fn wave(&self, effort: Effort, least: f64) -> Option<Step> {
+        let earlier = (effort == Effort::Thorough).then_some(Effort::Quick);
+        let undecided = |entry: &Entry| {
+            entry.surveyed == earlier && matches!(entry.promise, Promise::Open | Promise::Advances)
+        };
+        let due = || {
+            self.entries.iter().enumerate().filter(|(_, entry)| undecided(entry) && entry.lead.score >= least)
+        };
+        let top = due().next()?.1.lead.score;
+        let wave = due().take_while(|(_, entry)| entry.lead.score >= top - WAVE_SPREAD).take(WAVE);
+        Some(Step::Survey(wave.map(|(index, _)| index).collect(), effort))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{SourceFile, sites_in};
+
+    fn search(scores: &[f64]) -> Search {
+        let (site, ()) = sites_in(&SourceFile::of("class A { void f() { go(); } }")).remove(0);
+        Search::new(
+            scores
+                .iter()
+                .map(|score| Lead { site: site.clone(), score: *score, slot: 1, stateful: false })
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn a_site_that_forcing_mends_goes_before_a_more_suspicious_one() {
+        let mut search = search(&[0.9, 0.85, 0.2]);
+        assert_eq!(search.next_step(), Some(Step::Survey(vec![0, 1], Effort::Quick)));
+        search.record_survey(&[0, 1], Effort::Quick, &[Promise::Open, Promise::Mends]);
+        assert_eq!(search.next_step(), Some(Step::Try(1)));
+    }
+
+    #[test]
+    fn without_a_patch_every_open_site_is_tried_once_and_the_search_ends() {
+        let mut search = search(&Vec::from_iter((0..100).map(|rank| 1.0 - f64::from(rank) / 100.0)));
+        let mut tried = Vec::new();
+        while let Some(step) = search.next_step() {
+            match step {
+                Step::Survey(wave, effort) => {
+                    let promise =
+                        |index: &usize| if index % 2 == 0 { Promise::Open } else { Promise::Exhausted };
+                    search.record_survey(&wave, effort, &Vec::from_iter(wave.iter().map(promise)));
                 }
-            })
-            .or_else(guess)
+                Step::Try(index) => {
+                    search.record_try(index, None);
+                    tried.push(index);
+                }
+            }
+        }
+        assert_eq!(tried, Vec::from_iter((0..100).step_by(2)));
     }
 }

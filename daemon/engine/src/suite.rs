@@ -32,6 +32,8 @@ pub(crate) struct Test {
     pub stateful_slots: HashSet<u32>,
     /// It stops failing when it runs again with the same classes.
     pub needs_fresh_loader: bool,
+    /// It behaves differently when the worker calls it directly.
+    pub needs_framework: bool,
     /// How many candidates it has rejected.
     pub kills: AtomicU32,
     /// For a passing test, whether it passes unpatched the way that screening runs it.
@@ -52,6 +54,7 @@ impl Test {
             baseline,
             stateful_slots: HashSet::new(),
             needs_fresh_loader: false,
+            needs_framework: false,
             kills: AtomicU32::new(0),
             sound: OnceLock::new(),
         }
@@ -121,6 +124,7 @@ impl<'a> Trial<'a> {
         match test.needs_class {
             true if self.settings.contains(&format!("class={}", test.owner)) => self,
             true => self.with("class", &test.owner),
+            false if test.needs_framework => self.with("test", &test.baseline.name.id).through_framework(),
             false => self.with("test", &test.baseline.name.id),
         }
     }

@@ -45,18 +45,18 @@ impl Selected {
         self.program.id
     }
 
+    /// A program with no switch is a patch's own text, and gets the tests as their framework runs them.
     pub fn trial(&self, fresh: bool) -> Trial<'_> {
-        Trial {
-            program: Some(&self.program),
-            variant: self.variant.map_or(0, switch_position),
-            fresh,
-            ..Trial::default()
+        let trial = Trial { program: Some(&self.program), fresh, ..Trial::default() };
+        match self.variant {
+            Some(index) => Trial { variant: switch_position(index), ..trial },
+            None => trial.through_framework(),
         }
     }
 
     /// The original code, through the same program where it has a switch.
     pub fn unpatched_trial(&self) -> Trial<'_> {
-        Trial { program: self.variant.map(|_| &*self.program), fresh: true, ..Trial::default() }
+        Trial { program: self.variant.map(|_| &*self.program), variant: 0, ..self.trial(true) }
     }
 }
 

@@ -72,7 +72,13 @@ impl Layout {
             .collect();
         layout.class_path = layout.copies(&tests_first, modules)?;
         layout.libraries = layout.class_path.iter().filter(|entry| entry.is_file()).cloned().collect();
+        let tested: Vec<PathBuf> = layout.mirrored.iter().map(|folder| folder.from.clone()).collect();
         for module in modules {
+            if module.name != task.module && !module.output_dirs.iter().any(|output| tested.contains(output))
+            {
+                // It may have a class of the same name, which these tests never run.
+                continue;
+            }
             let class_path =
                 layout.copies(&[&module.output_dirs[..], &module.compiler.class_path].concat(), modules)?;
             let compiler = CompilerSettings {
@@ -87,7 +93,8 @@ impl Layout {
                 encoding: module.compiler.encoding.clone(),
                 compiler,
             });
-            layout.test_roots.extend(layout.roots(&module.other_roots));
+            let first = if module.name == task.module { 0 } else { layout.test_roots.len() };
+            layout.test_roots.splice(first..first, layout.roots(&module.other_roots));
         }
         layout.remove_unused_copies()?;
         Ok(layout)

@@ -95,7 +95,7 @@ impl<'a> Lab<'a> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let workers = request.options.workers.unwrap_or(cores.min(MAX_DEFAULT_WORKERS)).max(1);
         let mut warm = std::mem::take(&mut jvms.seats).into_iter();
-        for number in 0..workers {
+        for number in 0..=workers {
             let launch = launch::describe(request, &layout, &test_jdk, &tools, number);
             let mut seat =
                 warm.next().filter(|seat| seat.launch == launch).unwrap_or_else(|| Seat::new(launch));
@@ -136,13 +136,14 @@ impl<'a> Lab<'a> {
         result
     }
 
-    /// The worker that runs under the debugger.
-    pub fn debugged_seat(&mut self) -> &mut Seat {
-        &mut self.seats[0]
+    /// The worker that runs under the debugger, or else a plain one. Being debugged makes every
+    /// exception slow, so the first does nothing else.
+    pub fn seat(&mut self, debugged: bool) -> &mut Seat {
+        &mut self.seats[usize::from(!debugged)]
     }
 
     pub fn workers(&self) -> usize {
-        self.seats.len()
+        self.seats.len() - 1
     }
 
     /// Shares `items` among the workers, in order. Those left at the deadline give `None`.
@@ -159,8 +160,11 @@ impl<'a> Lab<'a> {
         };
         let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
         thread::scope(|scope| {
-            let threads: Vec<_> =
-                self.seats.iter_mut().take(items.len()).map(|seat| scope.spawn(|| serve(seat))).collect();
+            let threads: Vec<_> = self.seats[1..]
+                .iter_mut()
+                .take(items.len())
+                .map(|seat| scope.spawn(|| serve(seat)))
+                .collect();
             for thread in threads {
                 for (index, result) in
                     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?

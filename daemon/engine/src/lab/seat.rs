@@ -40,6 +40,11 @@ pub(crate) struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    /// Forgoes the shortcut of calling plain tests directly.
+    pub fn through_framework(self) -> Self {
+        self.with("through-framework", true)
+    }
+
     pub fn with(mut self, key: &str, value: impl std::fmt::Display) -> Self {
         self.settings.push(format!("{key}={value}"));
         self

@@ -11,6 +11,8 @@ const MAX_ATOMS: usize = 1500;
 /// The debugger checks each of these on its own, which is slow.
 const MAX_DOUBTFUL: usize = 40;
 const MAX_COMPARED: usize = 120;
+const BOTH_WAYS_BELOW: f32 = 3.3;
+const COST_PER_WORD: f32 = 0.4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Atom {
@@ -29,12 +31,17 @@ impl Atom {
         Self { text: Text::simple(text), negation: Text::simple(negation), cost, negation_cost, doubtful }
     }
 
-    /// A whole condition from the model or from elsewhere in the file.
+    /// A whole condition from the model or from elsewhere in the file. Its length adds to `cost`.
     pub fn given(text: &str, cost: f32, vocabulary: &Vocabulary) -> Self {
         let members = vocabulary.types.iter().flat_map(|known| &known.members);
         let statics = vocabulary.statics.iter().flat_map(|class| &class.members);
         let mut callable = vocabulary.roots.iter().chain(members).chain(statics);
         let doubtful = callable.any(|method| method.doubtful && text.contains(&format!("{}(", method.name)));
+        let words =
+            text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).count();
+        let cost = cost
+            + COST_PER_WORD * words as f32
+            + (text.matches("&&").count() + text.matches("||").count()) as f32 * COST_PER_WORD;
         Self {
             text: Text::parse(text),
             negation: Text::simple(format!("!({text})")),
@@ -64,9 +71,16 @@ pub(super) fn enumerate(vocabulary: &Vocabulary, habits: &Habits<'_>, given: Vec
         };
         let compared: Vec<&Term> = terms.iter().filter(comparable).take(MAX_COMPARED).collect();
         for (position, first) in compared.iter().enumerate() {
-            compared[position + 1..]
-                .iter()
-                .for_each(|second| atoms.extend(comparisons(first, second, vocabulary)));
+            for second in &compared[position + 1..] {
+                // The model cares which side is which, so the likeliest pairs are written both ways.
+                let swapped =
+                    first.is_fixed() || second.shape == Shape::Arithmetic && second.text.contains(" + ");
+                let (left, right) = if swapped { (second, first) } else { (first, second) };
+                atoms.extend(comparisons(left, right, vocabulary));
+                if numbers && left.cost + right.cost < BOTH_WAYS_BELOW {
+                    atoms.extend(comparisons(right, left, vocabulary));
+                }
+            }
         }
     }
     atoms.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -115,13 +129,7 @@ fn about(term: &Term, vocabulary: &Vocabulary, habits: &Habits<'_>) -> Vec<Atom>
     atoms
 }
 
-fn comparisons(first: &Term, second: &Term, vocabulary: &Vocabulary) -> Vec<Atom> {
-    // What varies goes on the left, and a sum before what it is compared with.
-    let swapped = first.is_fixed()
-        || second.shape == Shape::Arithmetic
-            && second.text.contains(" + ")
-            && first.shape != Shape::Arithmetic;
-    let (left, right) = if swapped { (second, first) } else { (first, second) };
+fn comparisons(left: &Term, right: &Term, vocabulary: &Vocabulary) -> Vec<Atom> {
     let words = |term: &Term| term.text.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let shares_an_operand =
         words(left).iter().any(|word| word.len() > 1 && words(right).contains(word) || *word == right.text)
@@ -144,6 +152,10 @@ fn comparisons(first: &Term, second: &Term, vocabulary: &Vocabulary) -> Vec<Atom
             ("<=", None, 0.3),
             (">=", None, 0.3),
         ],
+        // A limit is seldom tested for equality.
+        [TypeKind::Integer, _] if !right.is_fixed() => {
+            &[("==", Some("!="), 0.7), ("<", Some(">="), 0.3), (">", Some("<="), 0.3)]
+        }
         _ => &[("==", Some("!="), 0.3), ("<", Some(">="), 0.3), (">", Some("<="), 0.3)],
     };
     let mismatch = if kinds[0] != kinds[1] && !right.is_fixed() { 0.5 } else { 0.0 };

@@ -21,11 +21,13 @@ pub(super) struct Body {
     template: String,
     /// Qualified; it may need an import.
     class: Option<String>,
+    /// Its value comes from a test's message, and from nowhere in the code.
+    pub copies_the_test: bool,
 }
 
 impl Body {
     fn plain(statement: impl Into<String>) -> Self {
-        Self { template: statement.into(), class: None }
+        Self { template: statement.into(), class: None, copies_the_test: false }
     }
 
     fn returning(expression: &str) -> Self {
@@ -33,7 +35,7 @@ impl Body {
     }
 
     fn with_class(class: &str, template: &str) -> Self {
-        Self { template: template.to_owned(), class: Some(class.to_owned()) }
+        Self { template: template.to_owned(), class: Some(class.to_owned()), copies_the_test: false }
     }
 
     /// `return`, `throw`, `break` or `continue`.
@@ -58,14 +60,6 @@ impl Body {
     /// An exception with no message is wanted only where it can take none.
     pub fn is_fallback_for(&self, other: &Self) -> bool {
         self.class == other.class && self.template == "throw new §();" && other.template.contains(MESSAGE)
-    }
-
-    /// It repeats a literal of the test, which makes it likelier to suit that test alone.
-    pub fn copies(&self, expectation: &Expectation, file: &SourceFile) -> bool {
-        let value = self.template.trim_start_matches("return ").trim_end_matches(';');
-        expectation.values.iter().any(|expected| value.trim_matches('"') == expected)
-            && value.len() > 2
-            && !file.text.contains(value)
     }
 }
 
@@ -99,7 +93,7 @@ pub(super) fn at(site: &Site, gap: &Gap, expectation: &Expectation, lab: &Lab) -
         );
     }
     let mut seen = std::collections::HashSet::new();
-    bodies.retain(|body| seen.insert(body.clone()));
+    bodies.retain(|body| seen.insert(body.qualified()));
     bodies
 }
 
@@ -140,7 +134,10 @@ fn returns(site: &Site, owner: Node<'_>, expectation: &Expectation) -> Vec<Body>
                 .all(|c| c.is_ascii_uppercase() || c == '_')
                 .then(|| format!("{result_type}.{value}")),
         };
-        bodies.extend(literal.filter(|text| !text.ends_with('.')).map(|literal| Body::returning(&literal)));
+        bodies.extend(literal.filter(|text| !text.ends_with('.')).map(|literal| Body {
+            copies_the_test: !literal.starts_with(result_type),
+            ..Body::returning(&literal)
+        }));
     }
     bodies
 }

@@ -98,6 +98,9 @@ pub(super) fn survey(
         })?;
         for ((index, usage, _), result) in runnable.into_iter().zip(results) {
             let (promise, forcings) = result.unwrap_or_default();
+            // Returning what a test expects mends it at any site, and so says nothing about this one.
+            let is_copy = matches!(&usage, Use::Guard(_, body) if body.copies_the_test);
+            let promise = if is_copy { promise.min(Promise::Open) } else { promise };
             surveys[index].push(Forced { usage, promise, forcings });
         }
     }
@@ -116,7 +119,10 @@ fn force(
         let (promise, forcing) = find_hits(effort, |hits| run(seat, selected, fresh, test, hits))?;
         forcings.push(forcing);
         if promise != Promise::Mends {
-            return Ok((if forcings.len() > 1 { Promise::Advances } else { promise }, forcings));
+            return Ok((
+                if forcings.len() > 1 && promise == Promise::Open { Promise::Advances } else { promise },
+                forcings,
+            ));
         }
     }
     Ok((Promise::Mends, forcings))
@@ -125,16 +131,28 @@ fn force(
 fn run(seat: &mut Seat, selected: &Selected, fresh: bool, test: &Test, hits: &Hits) -> Result<Outcome> {
     let ran = seat.run(&selected.trial(fresh).running(&[test]).with("force", hits))?;
     let execution = test.execution_in(&ran).or(ran.executions.first());
+    // The unforced run comes first, and may have run static initialisers that no later one will.
+    let is_first = *hits == Hits::These(Vec::new());
     Ok(execution.map_or_else(Outcome::default, |execution| Outcome {
         passed: test.passed_in(&ran),
-        progress: execution.progress,
+        progress: if is_first && !fresh && !test.needs_fresh_loader {
+            execution.progress.min(test.baseline.progress)
+        } else {
+            execution.progress
+        },
         reached: execution.hits,
     }))
 }
 
 /// A test fails just after the hit that needed the missing case. So this forces one of the last hits,
 /// keeps it if the test then gets further, and repeats.
-fn find_hits(effort: Effort, mut run: impl FnMut(&Hits) -> Result<Outcome>) -> Result<(Promise, Forcing)> {
+fn find_hits(
+    effort: Effort,
+    mut run_once: impl FnMut(&Hits) -> Result<Outcome>,
+) -> Result<(Promise, Forcing)> {
+    let mut most_reached = 0;
+    let mut run =
+        |hits: &Hits| run_once(hits).inspect(|outcome| most_reached = outcome.reached.max(most_reached));
     let unforced = run(&Hits::These(Vec::new()))?;
     let window = if effort == Effort::Quick { QUICK_WINDOW } else { THOROUGH_WINDOW };
     let (mut kept, mut best, mut advanced) = (Vec::new(), unforced, false);
@@ -171,10 +189,13 @@ fn find_hits(effort: Effort, mut run: impl FnMut(&Hits) -> Result<Outcome>) -> R
             return Ok((Promise::Mends, Forcing { hits, reached: outcome.reached }));
         }
     }
-    Ok((
-        if advanced { Promise::Advances } else { Promise::None },
-        Forcing { hits: Hits::These(kept), reached: best.reached },
-    ))
+    let tried_every_set = (count <= 2 || every_set > 0) && (1..=count).contains(&most_reached);
+    let promise = match (tried_every_set, advanced) {
+        (true, _) => Promise::Exhausted,
+        (_, true) => Promise::Advances,
+        _ => Promise::Open,
+    };
+    Ok((promise, Forcing { hits: Hits::These(kept), reached: best.reached }))
 }
 
 #[cfg(test)]
@@ -207,8 +228,9 @@ mod tests {
     }
 
     #[test]
-    fn a_site_that_changes_nothing_shows_no_promise() {
+    fn a_site_is_given_up_only_when_every_set_of_hits_was_tried() {
         let unmoved = |_: &Hits| Ok(Outcome { passed: false, progress: 3, reached: 4 });
-        assert_eq!(find_hits(Effort::Thorough, unmoved).unwrap().0, Promise::None);
+        assert_eq!(find_hits(Effort::Quick, unmoved).unwrap().0, Promise::Open);
+        assert_eq!(find_hits(Effort::Thorough, unmoved).unwrap().0, Promise::Exhausted);
     }
 }

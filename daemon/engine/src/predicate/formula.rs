@@ -1,5 +1,10 @@
 //! Atoms joined by `&&` and `||`, and their text.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use super::atoms::Atom;
 use crate::source::SourceFile;
 use crate::source::syntax::{condition_of, descendants};
@@ -71,8 +76,31 @@ impl Formula {
     }
 }
 
+/// The variables and members that a condition reads.
+pub(super) fn names_in(condition: &str) -> String {
+    let plain = without_getters(condition);
+    let is_name = |word: &&str| {
+        word.starts_with(char::is_alphabetic)
+            && !["null", "isEmpty", "size", "length", "equals"].contains(word)
+    };
+    let names: BTreeSet<&str> =
+        plain.split(|c: char| !c.is_alphanumeric() && c != '_').filter(is_name).collect();
+    Vec::from_iter(names).join(" ")
+}
+
+fn without_getters(condition: &str) -> String {
+    static GETTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bget([A-Z])(\w*)\(\)").expect("a valid pattern"));
+    GETTER
+        .replace_all(&condition.replace("this.", ""), |found: &Captures<'_>| {
+            found[1].to_lowercase() + &found[2]
+        })
+        .into_owned()
+}
+
 /// The same text for conditions that differ only in how they are put.
 pub(super) fn canonical(condition: &str) -> String {
+    let condition = &without_getters(&with_negation_inside(condition));
     let operator = if condition.contains(" && ") { " && " } else { " || " };
     let clause = |clause: &str| {
         let clause = ["size()", "length()"].iter().fold(clause.to_owned(), |clause, count| {
@@ -98,9 +126,27 @@ pub(super) fn canonical(condition: &str) -> String {
             _ => clause,
         }
     };
-    let mut clauses: Vec<String> = condition.replace("this.", "").split(operator).map(clause).collect();
+    let mut clauses: Vec<String> = condition.split(operator).map(clause).collect();
     clauses.sort();
+    clauses.dedup();
     clauses.join(operator)
+}
+
+/// `!(a < b)` as `a >= b`, and `!(!a)` as `a`.
+fn with_negation_inside(condition: &str) -> String {
+    let inner = condition.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')'));
+    let Some(inner) = inner.filter(|inner| !inner.contains("&&") && !inner.contains("||")) else {
+        return condition.to_owned();
+    };
+    let opposites =
+        [(" == ", " != "), (" < ", " >= "), (" > ", " <= ")].into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    let mut flipped = opposites
+        .filter(|(operator, _)| inner.contains(operator))
+        .map(|(operator, opposite)| inner.replacen(operator, opposite, 1));
+    flipped
+        .next()
+        .or_else(|| inner.strip_prefix('!').map(str::to_owned))
+        .unwrap_or_else(|| format!("!{inner}"))
 }
 
 #[cfg(test)]
@@ -125,6 +171,7 @@ mod tests {
     fn rewordings_share_a_key_and_other_conditions_do_not() {
         assert_eq!(canonical("a > b || xs.size() == 0"), canonical("xs.isEmpty() || b < a"));
         assert_eq!(canonical("this.a == b"), canonical("b == a"));
+        assert_eq!(canonical("!(a.getCount() >= b)"), canonical("a.count < b"));
         assert_ne!(canonical("a > b"), canonical("a >= b"));
         assert_ne!(canonical("a > b"), canonical("b > a"));
     }

@@ -48,13 +48,19 @@ pub(super) struct Habits<'a> {
     in_method: HashSet<&'a str>,
     in_conditions: HashSet<&'a str>,
     in_file: HashSet<&'a str>,
+    /// The words in the names of the tests that reach the site.
+    in_test_names: HashSet<String>,
     pub literals: Vec<Literal>,
     /// The file's other conditions.
     pub conditions: Vec<&'a str>,
 }
 
 impl<'a> Habits<'a> {
-    pub fn at(site: &'a Site, vocabulary: &Vocabulary) -> Self {
+    pub fn at<'t>(
+        site: &'a Site,
+        vocabulary: &Vocabulary,
+        test_names: impl Iterator<Item = &'t str>,
+    ) -> Self {
         let file = &site.file;
         let method = file.node_at(&site.method.span);
         let conditions: Vec<_> = descendants(file.root()).filter_map(condition_of).collect();
@@ -100,6 +106,7 @@ impl<'a> Habits<'a> {
             in_method: file.identifiers(method).collect(),
             in_conditions: conditions.iter().flat_map(|node| file.identifiers(*node)).collect(),
             in_file: file.identifiers(file.root()).collect(),
+            in_test_names: test_names.flat_map(words).collect(),
             literals,
             conditions: conditions.iter().map(|node| file.text_of(*node)).collect(),
         }
@@ -114,7 +121,8 @@ impl<'a> Habits<'a> {
             (_, false) => 1.7,
             (_, true) => 1.2,
         };
-        base - 0.2 * f32::from(self.in_statement.contains(name))
+        let named = variable.kind == MemberKind::Field && self.is_in_a_test_name(name);
+        base - 0.2 * f32::from(self.in_statement.contains(name)) - 0.3 * f32::from(named)
     }
 
     /// The cost of a name after a dot, or of a method of the site's own class.
@@ -124,10 +132,17 @@ impl<'a> Habits<'a> {
             () if EVERYDAY[..3].contains(&name) => 0.4,
             () if EVERYDAY.contains(&name) || self.in_statement.contains(name) => 0.9,
             () if self.in_conditions.contains(name) || self.in_method.contains(name) => 1.0,
-            () if in_project && !self.in_file.contains(name) => 1.4,
+            () if in_project && self.is_in_a_test_name(name) => 0.6,
+            () if in_project => 1.2,
             () if self.in_file.contains(name) => 1.5,
             () => 2.4,
         }
+    }
+
+    /// `residentsPayHalf` speaks for `isResident`.
+    fn is_in_a_test_name(&self, name: &str) -> bool {
+        let telling = words(name).into_iter().filter(|word| word.len() > 3);
+        !self.in_method.contains(name) && telling.into_iter().any(|word| self.in_test_names.contains(&word))
     }
 
     pub fn class_cost(&self, name: &str) -> f32 {
@@ -139,6 +154,16 @@ impl<'a> Habits<'a> {
             1.0
         }
     }
+}
+
+/// The lower-case words of a name in any style, without a plural's ending.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|c: char| !c.is_alphabetic()).map(|word| word.trim_end_matches('s').to_owned()).collect()
 }
 
 fn literal_type(text: &str) -> &'static str {

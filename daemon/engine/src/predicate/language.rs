@@ -4,15 +4,18 @@ use anyhow::Result;
 use aprd_host::Cancel;
 use aprd_models::{BeamLimits, LanguageModel, Prompt};
 
+use super::formula::Text;
 use super::grammar::Conditions;
 use super::habits::Literal;
 use super::uses::Use;
-use crate::jvm::Vocabulary;
+use crate::jvm::{Member, MemberKind, Vocabulary};
 use crate::source::{Placement, Site, SiteKind};
 
-const PROMPT_TOKENS: usize = 256;
-/// More than enough text for that many tokens.
-const PROMPT_LINES: usize = 80;
+const PROMPT_TOKENS: usize = 448;
+/// The code before the site gets about 300 of them.
+const CODE_BYTES: usize = 1100;
+const HINT_BYTES: usize = 360;
+const FOLLOWING_BYTES: usize = 90;
 const BEAM: BeamLimits = BeamLimits { width: 24, max_tokens: 22, results: 40 };
 
 /// The text around a new or edited condition.
@@ -30,9 +33,10 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(model: &'a mut dyn LanguageModel, site: &'a Site) -> Result<Self> {
+    pub fn new(model: &'a mut dyn LanguageModel, site: &'a Site, vocabulary: &Vocabulary) -> Result<Self> {
         let framing = Framing::of(site);
-        Ok(Self { prompt: Prompt::new(model, &framing.before, PROMPT_TOKENS)?, site, framing })
+        let text = hints(vocabulary, &framing.before) + &framing.before;
+        Ok(Self { prompt: Prompt::new(model, &text, PROMPT_TOKENS)?, site, framing })
     }
 
     /// Conditions from both seeds, each with its log-probability: a new one, and more for the old one.
@@ -59,6 +63,10 @@ impl<'a> Reader<'a> {
                     .seeds
                     .iter()
                     .find_map(|seed| found.text.strip_prefix(seed.as_str())?.strip_suffix(tail.as_str()));
+                // Parentheses around the whole add nothing.
+                let condition = condition.filter(|condition| {
+                    !condition.starts_with('(') || Text::parse(condition).operator.is_some()
+                });
                 suggestions
                     .extend(condition.map(|condition| (condition.to_owned(), found.log_probability - given)));
             }
@@ -69,21 +77,11 @@ impl<'a> Reader<'a> {
     /// The log-probability of each use with its whole condition. For an added clause it is what the
     /// clause costs, since the old condition is there either way.
     pub fn likelihoods(&mut self, edits: &[(&Use, &str)], cancel: &Cancel) -> Result<Vec<f32>> {
-        let Framing { lead, tail, .. } = &self.framing;
-        let indentation = self.site.file.indentation_at(self.site.span.start);
-        let continuation = |(usage, condition): &(&Use, &str)| {
-            let text = format!("{lead}{}{tail}", flattened(condition));
-            let Use::Guard(_, body) = usage else { return text };
-            // An exception's message is ours, and says nothing about the guard.
-            let body = body.written(&self.site.file, "").0;
-            let body =
-                if body.starts_with("throw") { body.split('(').next().unwrap_or_default() } else { &body };
-            format!("{text}\n{indentation}{}{body}", self.site.indentation_step())
-        };
-        let mut texts: Vec<String> = edits.iter().map(continuation).collect();
+        let mut texts: Vec<String> =
+            edits.iter().map(|(usage, condition)| self.opening(usage, condition)).collect();
         let is_clause = |usage: &Use| matches!(usage, Use::Widen | Use::Narrow);
         if edits.iter().any(|(usage, _)| is_clause(usage)) {
-            texts.push(format!("{lead}{}{tail}", flattened(self.site.text())));
+            texts.push(self.opening(&Use::Replace, self.site.text()));
         }
         let scores = self.prompt.score(&texts, cancel)?;
         let old = scores.last().copied().unwrap_or_default();
@@ -93,6 +91,101 @@ impl<'a> Reader<'a> {
             .map(|((usage, _), score)| if is_clause(usage) { (score - old).min(0.0) } else { score })
             .collect())
     }
+
+    /// How well the code after each edit follows from it, against the average edit. The model reads
+    /// from left to right, so this is its only view of what a condition protects.
+    pub fn fits(&mut self, edits: &[(&Use, &str)], cancel: &Cancel) -> Result<Vec<f32>> {
+        let site = self.site;
+        let (indentation, step) = (site.file.indentation_at(site.span.start), site.indentation_step());
+        let first_line = |text: &str| {
+            let line = text
+                .lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty() && !line.starts_with("//"))
+                .unwrap_or_default();
+            line[..line.floor_char_boundary(FOLLOWING_BYTES)].to_owned()
+        };
+        let (text, is_gap) = (&site.file.text, matches!(site.kind, SiteKind::Gap(_)));
+        let next_line = site.file.line_span(site.file.line_of(site.span.end)).end;
+        let following = first_line(&text[if is_gap { site.span.start } else { next_line }..]);
+        let mut texts = Vec::new();
+        for (usage, condition) in edits {
+            let opening = self.opening(usage, condition);
+            let (bridge, inner) = match usage {
+                Use::Guard(_, body) => {
+                    (format!("{}\n{indentation}}}", if body.keyword() == "throw" { "();" } else { "" }), "")
+                }
+                _ => (String::new(), step),
+            };
+            texts.extend([
+                format!("{opening}{bridge}"),
+                format!("{opening}{bridge}\n{indentation}{inner}{following}"),
+            ]);
+        }
+        let fits: Vec<f32> =
+            self.prompt.score(&texts, cancel)?.chunks(2).map(|pair| pair[1] - pair[0]).collect();
+        // Code reads differently inside a wrap and after a guard, so each is held against its own kind.
+        let is_guard = |usage: &Use| matches!(usage, Use::Guard(..));
+        let average = |usage: &Use| {
+            let alike: Vec<f32> = edits
+                .iter()
+                .zip(&fits)
+                .filter(|((other, _), _)| is_guard(other) == is_guard(usage))
+                .map(|(_, fit)| *fit)
+                .collect();
+            alike.iter().sum::<f32>() / alike.len() as f32
+        };
+        Ok(edits.iter().zip(&fits).map(|((usage, _), fit)| fit - average(usage)).collect())
+    }
+
+    /// An edit's text up to the end of its condition or its body.
+    fn opening(&self, usage: &Use, condition: &str) -> String {
+        let text = format!("{}{}{}", self.framing.lead, flattened(condition), self.framing.tail);
+        let Use::Guard(_, body) = usage else { return text };
+        // An exception's message is ours, and says nothing about the guard.
+        let body = body.written(&self.site.file, "").0;
+        let body = if body.starts_with("throw") { body.split('(').next().unwrap_or_default() } else { &body };
+        format!(
+            "{text}\n{}{}{body}",
+            self.site.file.indentation_at(self.site.span.start),
+            self.site.indentation_step()
+        )
+    }
+}
+
+/// The model cannot guess a project's own names, so a comment lists those that `code` does not show.
+fn hints(vocabulary: &Vocabulary, code: &str) -> String {
+    let unseen = |member: &&Member| {
+        !code.contains(&member.name)
+            && !["hashCode", "toString", "getClass", "equals"].contains(&member.name.as_str())
+    };
+    let written = |member: &Member| {
+        format!("{}{}", member.name, if member.kind == MemberKind::Method { "()" } else { "" })
+    };
+    let line = |owner: &str, members: Vec<String>| {
+        (!members.is_empty()).then(|| format!("// {owner}: {}\n", members.join(", ")))
+    };
+    let is_variable = |root: &&Member| !matches!(root.kind, MemberKind::Method | MemberKind::This);
+    let mut lines = Vec::new();
+    for variable in
+        vocabulary.roots.iter().filter(is_variable).filter(|root| root.kind != MemberKind::Constant)
+    {
+        let known = &vocabulary.types[variable.type_id];
+        let members =
+            known.members.iter().filter(|member| member.parameters.is_empty()).filter(unseen).map(written);
+        let members = if known.constants.is_empty() { members.collect() } else { known.constants.clone() };
+        lines.extend(
+            line(&variable.name, members)
+                .filter(|_| !known.name.starts_with("java.") && known.element.is_none()),
+        );
+    }
+    lines.extend(line(
+        "Fields",
+        vocabulary.roots.iter().filter(is_variable).filter(unseen).map(written).collect(),
+    ));
+    let mut room = HINT_BYTES;
+    lines.retain(|line| room.checked_sub(line.len()).inspect(|left| room = *left).is_some());
+    lines.concat()
 }
 
 impl Framing {
@@ -117,8 +210,12 @@ impl Framing {
                 (before.to_owned(), lead.to_owned(), tail.map_or_else(operator, str::to_owned))
             }
         };
-        let lines: Vec<&str> = before.lines().collect();
-        Self { before: lines[lines.len().saturating_sub(PROMPT_LINES)..].join("\n"), lead, tail }
+        // Sites in one method start at the same place if they can, and so share the model's work.
+        let anchor =
+            file.line_span(file.line_of(site.method.span.start.saturating_sub(CODE_BYTES * 2 / 3))).start;
+        let earliest = file.line_span(file.line_of(before.len().saturating_sub(CODE_BYTES))).start;
+        let start = if before.len() < anchor + CODE_BYTES * 5 / 4 { anchor } else { earliest };
+        Self { before: before.get(start..).unwrap_or(&before).replace('\r', ""), lead, tail }
     }
 }
 

@@ -131,18 +131,23 @@ impl<'a> Probe<'a> {
     ) -> Result<Vec<Row>> {
         let selected = Selected::new(Arc::clone(&self.program), Some(usage));
         let ranks = lab.options.ranker != Ranker::Inline;
-        let mut checks = ranks || self.atoms.iter().any(|atom| atom.doubtful);
+        let (mut checks, mut singly) = (ranks || self.atoms.iter().any(|atom| atom.doubtful), false);
         loop {
             let trial = self
                 .trial(&selected, &[test], checks, FAILING_HITS)
                 .with("inspect", checks)
+                .with("singly", singly)
                 .with("force", &forcing.hits);
             let ran = lab
-                .debugged_seat()
+                .seat(checks)
                 .run(&trial.with("record-from", forcing.reached.saturating_sub(FAILING_HITS)))?;
             let known = self.invalid.len();
-            self.invalid.extend(self.sharing_a_method(&ran.impure));
-            if self.invalid.len() == known {
+            if singly {
+                self.invalid.extend(self.sharing_a_method(&ran.impure));
+            }
+            if !singly && !ran.impure.is_empty() {
+                singly = true;
+            } else if self.invalid.len() == known {
                 if checks == ranks {
                     return Ok(rows_of(test, &ran));
                 }
@@ -182,7 +187,7 @@ impl<'a> Probe<'a> {
         };
         let selected = Selected::new(Arc::clone(&self.program), Some(0));
         let tests: Vec<&Test> = sample.iter().map(Arc::as_ref).collect();
-        let ran = lab.debugged_seat().run(
+        let ran = lab.seat(debugger).run(
             &self.trial(&selected, &tests, debugger, hits_each).with("force", Hits::These(Vec::new())),
         )?;
         Ok(sample.iter().map(|test| (Arc::clone(test), rows_of(test, &ran))).collect())

@@ -1,6 +1,6 @@
 //! The work at one site: from what is in scope there to edits that pass the tests.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,9 +8,9 @@ use aprd_api::{Evidence, GeneratorName, ObservedValue, Stage};
 use aprd_models::LanguageModel;
 
 use super::atoms::{self, Atom};
-use super::expectation::Expectation;
+
 use super::forcing::{Forced, Forcing, Hits};
-use super::formula::canonical;
+use super::formula::{canonical, names_in};
 use super::grammar::Conditions;
 use super::habits::Habits;
 use super::language::Reader;
@@ -21,23 +21,28 @@ use crate::generator::{Candidate, Case, Lead, Promise};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen;
+use crate::source::Placement;
 use crate::suite::Test;
 
 const MAX_SCREENED: usize = 240;
 const MAX_SCORED: usize = 90;
 /// The best of a site go through all the tests that reach it.
 const MAX_PROPOSED: usize = 12;
+const MAX_PER_FAMILY: usize = 3;
 const MAX_OBSERVED_FAILING: usize = 6;
 const MAX_PLANS: usize = 4;
+const MAX_NAMING_TESTS: usize = 12;
 const MAX_BORROWED: usize = 300;
 const VALUES_SHOWN: usize = 8;
 
 // A candidate's score is its log-probability under the model, with these terms added.
-const PER_COST: f64 = -0.6;
+const PER_FIT: f64 = 1.0;
+const PER_COST: f64 = -1.0;
 const PER_LOG_CHANGED: f64 = -0.7;
 const PER_SITE_SCORE: f64 = 12.0;
 const CONSTANT_CONDITION: f64 = -2.0;
-const COPIES_THE_TEST: f64 = -3.0;
+const COPIES_THE_TEST: f64 = -5.0;
+const AT_END_OF_BLOCK: f64 = -2.5;
 /// A guard pays for its body under the model; these stand in for that.
 const WRAP: f64 = -2.5;
 const CLAUSE: f64 = 0.0;
@@ -48,6 +53,8 @@ struct Edit<'a> {
     usage: &'a Use,
     ranked: Ranked,
     predicate: String,
+    /// When it fires.
+    trigger: String,
     condition: String,
     seen: Vec<ObservedValue>,
 }
@@ -60,29 +67,34 @@ pub(super) fn at_site(
     lab: &mut Lab,
 ) -> Result<Vec<Candidate>> {
     let (site, started) = (&lead.site, std::time::Instant::now());
-    let promise = forced.iter().map(|forced| forced.promise).max();
+    let promise = forced.iter().map(|forced| forced.promise).max().filter(|best| *best > Promise::Exhausted);
     lab.progress.stage(Stage::Generate);
     let Some(mut vocabulary) = promise.map_or(Ok(None), |_| lab.vocabulary(site))? else {
         return Ok(Vec::new());
     };
     keep_readable_variables(&mut vocabulary, site, lab)?;
     let scoped = started.elapsed();
-    let mut reader = Reader::new(model, site)?;
-    let atoms = gather_atoms(lead, &vocabulary, &mut reader, lab)?;
+    let mut reader = Reader::new(model, site, &vocabulary)?;
+    let covering = case.suite.covering(lead.slot);
+    let test_names = case
+        .failing
+        .iter()
+        .chain(&covering)
+        .take(MAX_NAMING_TESTS)
+        .map(|test| test.baseline.name.method.as_str());
+    let atoms =
+        gather_atoms(lead, &vocabulary, &Habits::at(site, &vocabulary, test_names), &mut reader, lab)?;
     let gathered = started.elapsed();
 
     lab.progress.stage(Stage::Rank);
-    // Where some uses mend the tests when forced, the others can wait for ever.
-    let forced: Vec<&Forced> = forced
-        .iter()
-        .filter(|forced| promise != Some(Promise::Mends) || forced.promise == Promise::Mends)
-        .collect();
+    // Where some uses mend the tests when forced, the others would only crowd them out.
+    let least = if promise == Some(Promise::Mends) { Promise::Mends } else { Promise::Open };
+    let forced: Vec<&Forced> = forced.iter().filter(|forced| forced.promise >= least).collect();
     let uses: Vec<&Use> = forced.iter().map(|forced| &forced.usage).collect();
     let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? else {
         return Ok(Vec::new());
     };
     let compiled = started.elapsed();
-    let covering = case.suite.covering(lead.slot);
     let (edits, sample) = rank_edits(lead, &forced, &atoms, &mut probe, &covering, case, lab)?;
     lab.progress.update(|repair| repair.stats.candidates += (atoms.len() * uses.len()) as u64);
     let ranked = started.elapsed();
@@ -91,7 +103,7 @@ pub(super) fn at_site(
     let survivors = screen_edits(lead, &edits, &sample, case, lab)?;
     let screened = started.elapsed();
     lab.progress.stage(Stage::Rank);
-    let scored = score(lead, &survivors, &mut reader, case, lab)?;
+    let scored = score(lead, &survivors, &mut reader, lab)?;
 
     lab.progress.stage(Stage::Screen);
     let verdicts = lab.without_deadline(|lab| {
@@ -109,15 +121,15 @@ pub(super) fn at_site(
 fn gather_atoms(
     lead: &Lead,
     vocabulary: &Vocabulary,
+    habits: &Habits<'_>,
     reader: &mut Reader<'_>,
     lab: &Lab,
 ) -> Result<Vec<Atom>> {
-    let habits = Habits::at(&lead.site, vocabulary);
     let suggested = reader.suggest(vocabulary, &habits.literals, lab.cancel)?;
     tracing::trace!(?suggested);
     let mut given: Vec<Atom> = suggested
         .iter()
-        .map(|(text, likelihood)| Atom::given(text, (0.8 - likelihood / 3.5).min(4.0), vocabulary))
+        .map(|(text, likelihood)| Atom::given(text, (0.6 - likelihood / 4.0).min(2.5), vocabulary))
         .collect();
 
     // A sibling's condition is often the very one that is missing.
@@ -130,8 +142,8 @@ fn gather_atoms(
         .filter(|text| seen.insert(text))
         .take(MAX_BORROWED)
         .filter(|text| grammar.accepts(text));
-    given.extend(borrowed.map(|text| Atom::given(text, 1.6 + text.len() as f32 / 25.0, vocabulary)));
-    Ok(atoms::enumerate(vocabulary, &habits, given))
+    given.extend(borrowed.map(|text| Atom::given(text, 1.0, vocabulary)));
+    Ok(atoms::enumerate(vocabulary, habits, given))
 }
 
 /// The most promising edits, and the passing tests that their `changed` lists refer to.
@@ -149,7 +161,7 @@ fn rank_edits<'a>(
     let mut plans: Vec<(Vec<Forcing>, Vec<Vec<Row>>)> = Vec::new();
     let mut plan_of_use = Vec::new();
     for (index, forced) in forced.iter().enumerate() {
-        let helps = forced.promise != Promise::None;
+        let helps = forced.promise > Promise::Open;
         let forcing = |(test, _)| {
             forced.forcings.get(test).map_or(unforced(0), |forcing: &Forcing| {
                 if helps { forcing.clone() } else { unforced(forcing.reached) }
@@ -178,7 +190,7 @@ fn rank_edits<'a>(
         .chain(&mut passing)
         .for_each(|rows| probe.blank_invalid(rows));
 
-    let mut edits = Vec::new();
+    let (mut edits, mut rankings) = (Vec::new(), HashMap::new());
     for (forced, plan) in forced.iter().zip(plan_of_use) {
         let (usage, (forcings, rows)) = (&forced.usage, &plans[plan]);
         let exact = forcings
@@ -192,9 +204,11 @@ fn rank_edits<'a>(
         };
         let shown = rows[0].iter().find(|row| row.forced).or(rows[0].last()).map_or(&[][..], |row| &row.seen);
         for effect in effects(usage) {
-            for ranked in ranking::rank(atoms, &observed, effect, usage.fires_when_false(), MAX_SCREENED / 2)
-            {
-                let predicate = ranked.formula.text(atoms, usage.fires_when_false());
+            let negated = usage.fires_when_false();
+            let rank = || ranking::rank(atoms, &observed, effect, negated, MAX_SCREENED / 2);
+            for ranked in rankings.entry((plan, effect, negated)).or_insert_with(rank).clone() {
+                let predicate = ranked.formula.text(atoms, negated);
+                let trigger = ranked.formula.text(atoms, false).text;
                 let condition = usage.condition(
                     &lead.site,
                     &predicate,
@@ -204,6 +218,7 @@ fn rank_edits<'a>(
                     usage,
                     ranked,
                     predicate: predicate.text,
+                    trigger,
                     condition,
                     seen: shown.to_vec(),
                 });
@@ -259,28 +274,28 @@ fn score(
     lead: &Lead,
     survivors: &[(&Edit<'_>, Selected)],
     reader: &mut Reader<'_>,
-    case: Case<'_>,
     lab: &Lab,
 ) -> Result<Vec<(Candidate, Selected)>> {
     let (site, survivors) = (&lead.site, &survivors[..survivors.len().min(MAX_SCORED)]);
     if survivors.is_empty() {
         return Ok(Vec::new());
     }
-    let expectation = Expectation::of(case.failing, lab)?;
+
     let texts: Vec<(&Use, &str)> =
         survivors.iter().map(|(edit, _)| (edit.usage, edit.condition.as_str())).collect();
     let mut scored = Vec::new();
     for ((edit, selected), likelihood) in survivors.iter().zip(reader.likelihoods(&texts, lab.cancel)?) {
-        let (prior, kind, keyed) = match edit.usage {
-            Use::Guard(_, body) => (
-                COPIES_THE_TEST * f64::from(body.copies(&expectation, &site.file)),
-                body.keyword(),
-                &edit.predicate,
+        let (prior, keyed) = match edit.usage {
+            Use::Guard(placement, body) => (
+                COPIES_THE_TEST * f64::from(body.copies_the_test)
+                    + AT_END_OF_BLOCK * f64::from(*placement == Placement::After),
+                &edit.trigger,
             ),
-            Use::Wrap(..) => (WRAP, "wrap", &edit.predicate),
-            Use::Widen | Use::Narrow => (CLAUSE, "edit", &edit.condition),
-            Use::Replace => (REPLACEMENT, "edit", &edit.condition),
+            Use::Wrap(..) => (WRAP, &edit.trigger),
+            Use::Widen | Use::Narrow => (CLAUSE, &edit.condition),
+            Use::Replace => (REPLACEMENT, &edit.condition),
         };
+        let method = format!("{} {}", site.file.path, site.method.span.start);
         let changed = edit.ranked.changed.len();
         let score = f64::from(likelihood)
             + prior
@@ -299,16 +314,35 @@ fn score(
             lead: lead.clone(),
             splices: edit.usage.splices(site, &edit.condition),
             score,
-            key: format!("{} {} {kind} {}", site.file.path, site.method.span.start, canonical(keyed)),
+            key: format!("{method} {}", canonical(keyed)),
+            family: format!("{method} {}", names_in(&edit.predicate)),
             summary: edit.usage.summary(site, &edit.predicate),
             evidence: Evidence { values, passing_changed: changed, ..Evidence::default() },
         };
-        tracing::trace!(score, likelihood, cost = edit.ranked.cost, changed, summary = candidate.summary);
-        scored.push((candidate, selected.clone()));
+        tracing::trace!(
+            base = score,
+            likelihood,
+            cost = edit.ranked.cost,
+            changed,
+            summary = candidate.summary
+        );
+        scored.push((candidate, selected.clone(), (edit.usage, edit.condition.as_str())));
     }
     scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
     let mut keys = HashSet::new();
-    scored.retain(|(candidate, _)| keys.insert(candidate.key.clone()));
+    scored.retain(|(candidate, ..)| keys.insert(candidate.key.clone()));
+    let mut families: HashMap<String, usize> = HashMap::new();
+    scored.retain(|(candidate, ..)| {
+        *families.entry(candidate.family.clone()).and_modify(|count| *count += 1).or_default()
+            < MAX_PER_FAMILY
+    });
     scored.truncate(MAX_PROPOSED);
-    Ok(scored)
+
+    let fits = reader.fits(&scored.iter().map(|(.., text)| *text).collect::<Vec<_>>(), lab.cancel)?;
+    let adjusted = |((mut candidate, selected, _), fit): ((Candidate, Selected, _), f32)| {
+        candidate.score += PER_FIT * f64::from(fit);
+        tracing::trace!(score = candidate.score, fit, summary = candidate.summary);
+        (candidate, selected)
+    };
+    Ok(scored.into_iter().zip(fits).map(adjusted).collect())
 }

@@ -20,7 +20,7 @@ const PARTS_PER_VECTOR: usize = 2;
 const CONNECTIVE_COST: f32 = 0.4;
 
 /// Where a true formula makes a difference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Effect {
     Everywhere,
     /// Unless the old condition already has this value. A clause that goes first is always evaluated.
@@ -33,14 +33,14 @@ pub(super) enum Effect {
 }
 
 pub(super) struct Observed<'a> {
-    /// Each test's rows.
+    /// Each test's rows; at most 64 tests fail.
     pub failing: Vec<&'a [Row]>,
     pub passing: Vec<&'a [Row]>,
     /// For each failing test, whether exactly its forced rows were found to need a change.
     pub exact: Vec<bool>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Ranked {
     pub formula: Formula,
     pub cost: f32,
@@ -59,19 +59,23 @@ struct Vector {
 }
 
 impl Vector {
-    fn join(&self, connective: Connective, right: &Self) -> Self {
+    /// Where it holds and where it throws, for 64 rows.
+    fn word(&self, at: usize) -> (u64, u64) {
+        (self.holds.0[at], self.throws.0[at])
+    }
+
+    fn joined_word(&self, connective: Connective, right: &Self, at: usize) -> (u64, u64) {
+        let ((holds, throws), (right_holds, right_throws)) = (self.word(at), right.word(at));
         match connective {
-            Connective::And => Self {
-                holds: self.holds.zip(&right.holds, |a, b| a & b),
-                throws: self.holds.zip(&right.throws, |a, b| a & b).zip(&self.throws, |a, b| a | b),
-            },
-            Connective::Or => {
-                let settled = self.holds.zip(&self.throws, |a, b| a | b);
-                let add =
-                    |own: &Bits, other: &Bits| other.zip(&settled, |a, b| a & !b).zip(own, |a, b| a | b);
-                Self { holds: add(&self.holds, &right.holds), throws: add(&self.throws, &right.throws) }
-            }
+            Connective::And => (holds & right_holds, throws | holds & right_throws),
+            Connective::Or => (holds | right_holds & !throws, throws | right_throws & !holds),
         }
+    }
+
+    fn join(&self, connective: Connective, right: &Self) -> Self {
+        let (holds, throws) =
+            (0..self.holds.0.len()).map(|at| self.joined_word(connective, right, at)).unzip();
+        Self { holds: Bits(holds), throws: Bits(throws) }
     }
 }
 
@@ -121,21 +125,29 @@ impl Target {
         }
     }
 
-    fn changes(&self, vector: &Vector) -> Bits {
-        let word = |at: usize| {
-            (vector.holds.0[at] ^ self.was_true.0[at]) & self.effective.0[at] & !vector.throws.0[at]
-        };
-        Bits((0..self.effective.0.len()).map(word).collect())
+    fn changed_word(&self, (holds, throws): (u64, u64), at: usize) -> u64 {
+        (holds ^ self.was_true.0[at]) & self.effective.0[at] & !throws
     }
 
-    /// Guides the search for longer formulas: a part must bring the whole closer.
-    fn loss(&self, vector: &Vector) -> u32 {
-        let changes = self.changes(vector);
-        let untouched = self.failing.iter().filter(|rows| !rows.intersects(&changes)).count() as u32;
-        1000 * untouched
-            + 100 * self.missed(&changes)
-            + changes.count_shared(&self.should_stay)
-            + 2 * vector.throws.count_shared(&self.evaluated)
+    fn changes(&self, vector: &Vector) -> Bits {
+        Bits((0..self.effective.0.len()).map(|at| self.changed_word(vector.word(at), at)).collect())
+    }
+
+    /// Guides the search for longer formulas: a part must bring the whole closer. It is the hot loop,
+    /// so it takes a vector word by word.
+    fn loss(&self, word: impl Fn(usize) -> (u64, u64)) -> u32 {
+        let (mut loss, mut touched) = (0, 0_u64);
+        for at in 0..self.effective.0.len() {
+            let (holds, throws) = word(at);
+            let changed = self.changed_word((holds, throws), at);
+            loss += 100 * (self.must_change.0[at] & !changed).count_ones()
+                + (self.should_stay.0[at] & changed).count_ones()
+                + 2 * (self.evaluated.0[at] & throws).count_ones();
+            for (test, rows) in self.failing.iter().enumerate() {
+                touched |= u64::from(rows.0[at] & changed != 0) << test;
+            }
+        }
+        loss + 1000 * (self.failing.len() as u32 - touched.count_ones())
     }
 
     fn missed(&self, changes: &Bits) -> u32 {
@@ -231,7 +243,7 @@ fn classes(atoms: &[Atom], rows: &[(usize, &Row)], target: &Target, written_nega
     }
     let class = |(vector, mut members): (Vector, Vec<(Literal, f32)>)| {
         members.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Class { loss: target.loss(&vector), vector, members }
+        Class { loss: target.loss(|at| vector.word(at)), vector, members }
     };
     let mut classes: Vec<Class> = by_vector.into_iter().map(class).collect();
     let order = |class: &Class| (class.members[0].0.atom, class.members[0].0.negated);
@@ -256,9 +268,9 @@ fn shapes(classes: &[Class], target: &Target) -> Vec<Shape> {
         for left in frontier.iter().filter(|shape| shape.loss > 0) {
             for (index, right) in classes.iter().enumerate().take(PARTS) {
                 for connective in [Connective::Or, Connective::And] {
-                    let vector = left.vector.join(connective, &right.vector);
-                    let loss = target.loss(&vector);
+                    let loss = target.loss(|at| left.vector.joined_word(connective, &right.vector, at));
                     if loss < left.loss.min(right.loss) {
+                        let vector = left.vector.join(connective, &right.vector);
                         let rest = [&left.rest[..], &[(connective, index)]].concat();
                         longer.push(Shape {
                             first: left.first,
@@ -272,7 +284,9 @@ fn shapes(classes: &[Class], target: &Target) -> Vec<Shape> {
             }
         }
         let promise = |shape: &Shape| shape.cost + 0.8 * (shape.loss as f32).ln_1p();
-        longer.sort_by(|a, b| promise(a).total_cmp(&promise(b)));
+        // The bits of a positive float sort as it does.
+        longer.sort_by_cached_key(|shape| promise(shape).to_bits());
+        longer.truncate(32 * FRONTIER);
         // The same parts in another order, with the same values, say nothing new.
         longer.retain(|shape| {
             let mut parts: Vec<usize> =

@@ -36,7 +36,7 @@ pub(crate) fn splice(text: &str, splices: &[Splice]) -> String {
 pub(crate) struct SourceFile {
     /// Relative to the repository's root.
     pub path: String,
-    /// An index into the run's modules.
+    /// An index into the lab's modules.
     pub module: usize,
     pub text: String,
     encoding: &'static Encoding,

@@ -55,7 +55,8 @@ pub fn run(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repa
 
 impl Pipeline<'_> {
     fn with_context<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
-        let artifacts = Resolver::new(&self.service.folders, Some(&self.job.order.invocation));
+        let artifacts = Resolver::new(&self.service.folders, Some(&self.job.order.invocation))
+            .cancelled_by(&self.job.cancel);
         let observer = |repair: &Repair, event: &Event| self.observe(repair, event);
         work(&Context {
             build: &self.build,

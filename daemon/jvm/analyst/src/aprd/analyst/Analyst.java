@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Answers questions about the project with its own javac, a line of JSON each. It runs no tests. */
+/**
+ * Answers questions about the project with its own javac, a line of JSON each. It runs no tests.
+ */
 public final class Analyst {
   private static final String MARKER = "\u0001aprd\t";
   private static final Gson GSON =

@@ -32,9 +32,7 @@ final class Declarations {
       case UNION:
         return "java.lang.Throwable";
       default:
-        return type.getKind().isPrimitive()
-            ? type.getKind().name().toLowerCase(Locale.ROOT)
-            : null;
+        return type.getKind().isPrimitive() ? type.getKind().name().toLowerCase(Locale.ROOT) : null;
     }
   }
 

@@ -11,7 +11,9 @@ import com.sun.jdi.StringReference;
 import com.sun.jdi.Value;
 import java.util.StringJoiner;
 
-/** Short descriptions of values, made from their fields: calling their methods could change them. */
+/**
+ * Short descriptions of values, made from their fields: calling their methods could change them.
+ */
 final class Descriptions {
   private static final int MAX_TEXT = 60;
   private static final int MAX_PARTS = 5;

@@ -76,7 +76,7 @@ final class Hit {
           IncompatibleThreadStateException,
           InvalidTypeException,
           InvocationException {
-    if (!((BooleanValue) probe.getValue(probe.fieldByName("inspect"))).value()) {
+    if (!flag("inspect")) {
       call();
       return;
     }
@@ -91,12 +91,14 @@ final class Hit {
     try {
       callRange(0, doubtful);
       Memory memory = new Memory(owner, self, locals.values());
-      for (int predicate = doubtful; predicate < end; predicate++) {
-        callRange(predicate, predicate + 1);
+      int step = flag("singly") ? 1 : end - doubtful;
+      for (int predicate = doubtful; predicate < end; predicate += step) {
+        callRange(predicate, predicate + step);
         if (memory.changed()) {
           Wire.send("impure", predicate);
         }
       }
+
     } finally {
       setRange(0, end);
     }
@@ -148,6 +150,10 @@ final class Hit {
   private void setRange(int from, int to) throws ClassNotLoadedException, InvalidTypeException {
     probe.setValue(probe.fieldByName("from"), probe.virtualMachine().mirrorOf(from));
     probe.setValue(probe.fieldByName("to"), probe.virtualMachine().mirrorOf(to));
+  }
+
+  private boolean flag(String field) {
+    return ((BooleanValue) probe.getValue(probe.fieldByName(field))).value();
   }
 
   private int number(String field) {

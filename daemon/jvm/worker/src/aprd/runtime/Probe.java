@@ -11,7 +11,7 @@ import java.util.List;
  * so either the debugger or the inserted call runs the same compiled predicates.
  */
 public final class Probe {
-  private static final long FUEL_PER_PREDICATE = 50_000;
+  private static final long FUEL_PER_PREDICATE = 5_000;
   private static final ThreadLocal<Row> CURRENT = new ThreadLocal<>();
   private static final Row UNRECORDED = new Row(0);
 
@@ -25,6 +25,7 @@ public final class Probe {
   private static int to;
   private static int firstDoubtful;
   private static boolean inspect;
+  private static boolean singly;
 
   private Probe() {}
 
@@ -44,7 +45,12 @@ public final class Probe {
 
     public int recordFrom = Integer.MAX_VALUE;
     public boolean debugger;
+
+    /** The debugger records values and looks for side effects. */
     public boolean inspect;
+
+    /** It looks after each doubtful predicate, not only after them all. */
+    public boolean singly;
   }
 
   /** One hit. Values are '0', '1', or 'x' for one that throws. */
@@ -69,6 +75,7 @@ public final class Probe {
     to = next.predicates;
     firstDoubtful = next.firstDoubtful;
     inspect = next.inspect;
+    singly = next.singly;
     typesLoaded = false;
     reset();
   }

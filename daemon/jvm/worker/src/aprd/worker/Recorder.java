@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Reports each test's outcome and what it ran. What runs between two tests counts to the second. */
+/**
+ * Reports each test's outcome and what it ran. What runs between two tests counts to the second.
+ */
 public final class Recorder {
   private static final int MAX_MESSAGE = 2000;
   private static final int MAX_FRAMES = 120;

@@ -15,6 +15,9 @@ final class Run {
   long timeoutMillis = Long.MAX_VALUE;
   boolean coverage;
 
+  /** Even a plain test goes through its framework. */
+  boolean throughFramework;
+
   Run(List<String> fields) {
     for (String field : fields) {
       int equals = field.indexOf('=');
@@ -42,6 +45,9 @@ final class Run {
       case "coverage":
         coverage = Boolean.parseBoolean(value);
         break;
+      case "through-framework":
+        throughFramework = Boolean.parseBoolean(value);
+        break;
       case "force":
         probe.forceAll = value.equals("all");
         probe.forced = numbers(probe.forceAll ? "" : value);
@@ -63,6 +69,9 @@ final class Run {
         break;
       case "debugger":
         probe.debugger = Boolean.parseBoolean(value);
+        break;
+      case "singly":
+        probe.singly = Boolean.parseBoolean(value);
         break;
       case "inspect":
         probe.inspect = Boolean.parseBoolean(value);

@@ -25,6 +25,7 @@ public final class Worker {
   private final Globals globals = new Globals();
   private List<String> folders;
   private ProjectLoader loader;
+  private PlainTests plainTests;
 
   private Worker() {}
 
@@ -88,6 +89,7 @@ public final class Worker {
       loader.close();
     }
     loader = new ProjectLoader(folders);
+    plainTests = new PlainTests(loader);
     Lines.initialiserStopped = false;
   }
 
@@ -128,6 +130,7 @@ public final class Worker {
         recorder.failed(new TestName("", name, "", ""), thrown);
       }
     }
+    run.tests.removeIf(id -> !run.throughFramework && plainTests.run(id, recorder));
     for (Framework framework : frameworks) {
       List<String> ids = run.tests.stream().filter(framework::owns).collect(Collectors.toList());
       try {
