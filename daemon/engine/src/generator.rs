@@ -32,6 +32,8 @@ pub(crate) struct Case<'a> {
 pub(crate) enum Promise {
     /// Every change that a generator could make there was tried, and none helps.
     Exhausted,
+    /// Only handing a test the value that it expects helps, which it would at any site.
+    Contrived,
     /// Nothing helped, but the right change may be one that was not tried.
     #[default]
     Open,

@@ -15,6 +15,8 @@ const PATIENCE: usize = 4;
 /// Sites this much less suspicious than the first patch's are then not worth a try.
 const PROMISING_MARGIN: f64 = 0.2;
 const GUESS_MARGIN: f64 = 0.08;
+/// What a better promise adds to a site's score among guesses.
+const PROMISE_WORTH: f64 = 0.1;
 const GUESSES_AFTER_PATCH: usize = 2;
 
 struct Entry {
@@ -153,7 +155,17 @@ impl Search {
     }
 
     fn guess(&self, least: f64) -> Option<Step> {
-        self.untried(Promise::Advances, least).or_else(|| self.untried(Promise::Open, least))
+        let worth = |entry: &Entry| match entry.promise {
+            Promise::Advances => Some(entry.lead.score + PROMISE_WORTH),
+            Promise::Open => Some(entry.lead.score),
+            Promise::Contrived => Some(entry.lead.score - PROMISE_WORTH),
+            Promise::Mends | Promise::Exhausted => None,
+        };
+        let due =
+            self.entries.iter().enumerate().filter(|(_, entry)| entry.surveyed.is_some() && !entry.tried);
+        let rated =
+            due.filter_map(|(index, entry)| Some((worth(entry).filter(|worth| *worth >= least)?, index)));
+        rated.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, index)| Step::Try(index))
     }
 
     fn untried(&self, promise: Promise, least: f64) -> Option<Step> {

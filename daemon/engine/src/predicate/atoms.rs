@@ -23,12 +23,21 @@ pub(super) struct Atom {
     pub negation_cost: f32,
     /// It calls a method that may have side effects.
     pub doubtful: bool,
+    /// It came whole from the model or from elsewhere in the file.
+    pub given: bool,
 }
 
 impl Atom {
     fn new(text: String, negation: String, cost: f32, doubtful: bool) -> Self {
         let negation_cost = if negation.starts_with("!(") { 0.5 } else { 0.1 };
-        Self { text: Text::simple(text), negation: Text::simple(negation), cost, negation_cost, doubtful }
+        Self {
+            text: Text::simple(text),
+            negation: Text::simple(negation),
+            cost,
+            negation_cost,
+            doubtful,
+            given: false,
+        }
     }
 
     /// A whole condition from the model or from elsewhere in the file. Its length adds to `cost`.
@@ -48,6 +57,7 @@ impl Atom {
             cost,
             negation_cost: 3.0,
             doubtful,
+            given: true,
         }
     }
 }

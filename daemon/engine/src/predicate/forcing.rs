@@ -100,7 +100,13 @@ pub(super) fn survey(
             let (promise, forcings) = result.unwrap_or_default();
             // Returning what a test expects mends it at any site, and so says nothing about this one.
             let is_copy = matches!(&usage, Use::Guard(_, body) if body.copies_the_test);
-            let promise = if is_copy { promise.min(Promise::Open) } else { promise };
+            let promise = if is_copy && promise < Promise::Mends {
+                Promise::Exhausted
+            } else if is_copy {
+                promise.min(Promise::Contrived)
+            } else {
+                promise
+            };
             surveys[index].push(Forced { usage, promise, forcings });
         }
     }
@@ -164,6 +170,16 @@ fn find_hits(
             let hits = [&kept[..], &[hit]].concat();
             let outcome = run(&Hits::These(hits.clone()))?;
             if outcome.passed {
+                // A test that only counts may be mended at any hit, and then none can be singled out.
+                let earlier = (hit.saturating_sub(QUICK_WINDOW)..hit).filter(|_| kept.is_empty());
+                for other in earlier {
+                    if run(&Hits::These(vec![other]))?.passed {
+                        return Ok((
+                            Promise::Mends,
+                            Forcing { hits: Hits::These(kept), reached: unforced.reached },
+                        ));
+                    }
+                }
                 return Ok((Promise::Mends, Forcing { hits: Hits::These(hits), reached: outcome.reached }));
             }
             // An assertion that is reached at last may count as one more line, so that alone is no advance.

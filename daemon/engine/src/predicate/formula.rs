@@ -103,6 +103,7 @@ pub(super) fn canonical(condition: &str) -> String {
     let condition = &without_getters(&with_negation_inside(condition));
     let operator = if condition.contains(" && ") { " && " } else { " || " };
     let clause = |clause: &str| {
+        let clause = clause.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(clause);
         let clause = ["size()", "length()"].iter().fold(clause.to_owned(), |clause, count| {
             let emptiness =
                 [(" == 0", ""), (" <= 0", ""), (" < 1", ""), (" > 0", "!"), (" != 0", "!"), (" >= 1", "!")];

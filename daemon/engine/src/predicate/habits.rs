@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tree_sitter::Node;
+
 use crate::jvm::{Member, MemberKind, TypeId, Vocabulary};
-use crate::source::Site;
-use crate::source::syntax::{condition_of, descendants, is_literal};
+use crate::source::syntax::{children, condition_of, descendants, is_literal};
+use crate::source::{Site, SourceFile};
 
 /// Conditions in any Java code are full of these.
 const EVERYDAY: [&str; 22] = [
@@ -48,6 +50,8 @@ pub(super) struct Habits<'a> {
     in_method: HashSet<&'a str>,
     in_conditions: HashSet<&'a str>,
     in_file: HashSet<&'a str>,
+    /// Variables that nothing reads, as if the code that did were missing.
+    unread: HashSet<&'a str>,
     /// The words in the names of the tests that reach the site.
     in_test_names: HashSet<String>,
     pub literals: Vec<Literal>,
@@ -106,6 +110,7 @@ impl<'a> Habits<'a> {
             in_method: file.identifiers(method).collect(),
             in_conditions: conditions.iter().flat_map(|node| file.identifiers(*node)).collect(),
             in_file: file.identifiers(file.root()).collect(),
+            unread: unread_variables(file, method),
             in_test_names: test_names.flat_map(words).collect(),
             literals,
             conditions: conditions.iter().map(|node| file.text_of(*node)).collect(),
@@ -116,6 +121,7 @@ impl<'a> Habits<'a> {
         let name = variable.name.trim_start_matches("this.");
         let base = match (variable.kind, self.in_method.contains(name)) {
             (MemberKind::This, _) => return 1.8,
+            _ if self.unread.contains(name) => return 0.5,
             (MemberKind::Parameter | MemberKind::Local | MemberKind::Captured, _) => 1.0,
             (MemberKind::Constant, false) => self.member_cost(name, true) + 0.6,
             (_, false) => 1.7,
@@ -146,7 +152,7 @@ impl<'a> Habits<'a> {
     }
 
     pub fn class_cost(&self, name: &str) -> f32 {
-        if self.in_conditions.contains(name) {
+        if self.in_conditions.contains(name) || name == "Character" {
             0.2
         } else if self.in_file.contains(name) {
             0.6
@@ -154,6 +160,34 @@ impl<'a> Habits<'a> {
             1.0
         }
     }
+}
+
+fn unread_variables<'a>(file: &'a SourceFile, method: Node<'a>) -> HashSet<&'a str> {
+    let mentions = |scopes: Vec<Node<'a>>| {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        scopes
+            .into_iter()
+            .flat_map(|scope| file.identifiers(scope))
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        counts
+    };
+    let declared = |scope: Node<'a>| {
+        let declarations = descendants(scope)
+            .filter(|node| matches!(node.kind(), "variable_declarator" | "formal_parameter"));
+        declarations.filter_map(|node| file.field_text(node, "name"))
+    };
+    let members = method.parent().map(children).unwrap_or_default();
+    let in_class = mentions(
+        members.iter().copied().filter(|member| member.kind() != "constructor_declaration").collect(),
+    );
+    let in_method = mentions(vec![method]);
+    let fields = members
+        .iter()
+        .filter(|member| member.kind() == "field_declaration" && file.has_modifier(**member, "private"));
+    let fields = fields
+        .flat_map(|field| declared(*field))
+        .filter(|name| in_class.get(name) == Some(&1) && *name != "serialVersionUID");
+    fields.chain(declared(method).filter(|name| in_method.get(name) == Some(&1))).collect()
 }
 
 /// The lower-case words of a name in any style, without a plural's ending.

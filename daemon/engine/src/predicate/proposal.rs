@@ -1,11 +1,12 @@
 //! The work at one site: from what is in scope there to edits that pass the tests.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use aprd_api::{Evidence, GeneratorName, ObservedValue, Stage};
 use aprd_models::LanguageModel;
+use regex::Regex;
 
 use super::atoms::{self, Atom};
 
@@ -21,10 +22,12 @@ use crate::generator::{Candidate, Case, Lead, Promise};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen;
-use crate::source::Placement;
+use crate::source::{Placement, Site};
 use crate::suite::Test;
 
 const MAX_SCREENED: usize = 240;
+/// Where forcing did not show which hits matter, only screening can tell formulas apart.
+const MAX_SCREENED_BLIND: usize = 800;
 const MAX_SCORED: usize = 90;
 /// The best of a site go through all the tests that reach it.
 const MAX_PROPOSED: usize = 12;
@@ -41,12 +44,19 @@ const PER_COST: f64 = -1.0;
 const PER_LOG_CHANGED: f64 = -0.7;
 const PER_SITE_SCORE: f64 = 12.0;
 const CONSTANT_CONDITION: f64 = -2.0;
+const EQUALS_A_LIMIT: f64 = -1.5;
+const MAGIC_NUMBER: f64 = -2.0;
 const COPIES_THE_TEST: f64 = -5.0;
-const AT_END_OF_BLOCK: f64 = -2.5;
+const AT_END_OF_BLOCK: f64 = -3.5;
 /// A guard pays for its body under the model; these stand in for that.
 const WRAP: f64 = -2.5;
-const CLAUSE: f64 = 0.0;
+const CLAUSE: f64 = 1.5;
 const REPLACEMENT: f64 = -4.0;
+
+/// `items.size() == capacity` passes the same tests as `>=`, and fails on the first overshoot.
+static COUNT_EQUALS_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(size|length|[cC]ount)\(\) [=!]= (this\.)?[a-zA-Z]\w*$").expect("a valid pattern")
+});
 
 /// A formula put to a use.
 struct Edit<'a> {
@@ -88,7 +98,7 @@ pub(super) fn at_site(
 
     lab.progress.stage(Stage::Rank);
     // Where some uses mend the tests when forced, the others would only crowd them out.
-    let least = if promise == Some(Promise::Mends) { Promise::Mends } else { Promise::Open };
+    let least = promise.filter(|best| *best != Promise::Advances).unwrap_or(Promise::Open);
     let forced: Vec<&Forced> = forced.iter().filter(|forced| forced.promise >= least).collect();
     let uses: Vec<&Use> = forced.iter().map(|forced| &forced.usage).collect();
     let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? else {
@@ -161,7 +171,7 @@ fn rank_edits<'a>(
     let mut plans: Vec<(Vec<Forcing>, Vec<Vec<Row>>)> = Vec::new();
     let mut plan_of_use = Vec::new();
     for (index, forced) in forced.iter().enumerate() {
-        let helps = forced.promise > Promise::Open;
+        let helps = forced.promise != Promise::Open;
         let forcing = |(test, _)| {
             forced.forcings.get(test).map_or(unforced(0), |forcing: &Forcing| {
                 if helps { forcing.clone() } else { unforced(forcing.reached) }
@@ -191,6 +201,11 @@ fn rank_edits<'a>(
         .for_each(|rows| probe.blank_invalid(rows));
 
     let (mut edits, mut rankings) = (Vec::new(), HashMap::new());
+    let limit = if forced.iter().any(|forced| forced.promise == Promise::Mends) {
+        MAX_SCREENED
+    } else {
+        MAX_SCREENED_BLIND
+    };
     for (forced, plan) in forced.iter().zip(plan_of_use) {
         let (usage, (forcings, rows)) = (&forced.usage, &plans[plan]);
         let exact = forcings
@@ -205,7 +220,7 @@ fn rank_edits<'a>(
         let shown = rows[0].iter().find(|row| row.forced).or(rows[0].last()).map_or(&[][..], |row| &row.seen);
         for effect in effects(usage) {
             let negated = usage.fires_when_false();
-            let rank = || ranking::rank(atoms, &observed, effect, negated, MAX_SCREENED / 2);
+            let rank = || ranking::rank(atoms, &observed, effect, negated, limit / 2);
             for ranked in rankings.entry((plan, effect, negated)).or_insert_with(rank).clone() {
                 let predicate = ranked.formula.text(atoms, negated);
                 let trigger = ranked.formula.text(atoms, false).text;
@@ -228,7 +243,7 @@ fn rank_edits<'a>(
     edits.sort_by(|a, b| a.ranked.rank.total_cmp(&b.ranked.rank));
     let mut seen = HashSet::new();
     edits.retain(|edit| seen.insert(edit.usage.variant(&lead.site, &edit.condition)));
-    edits.truncate(MAX_SCREENED);
+    edits.truncate(limit);
     Ok((edits, sample))
 }
 
@@ -269,6 +284,15 @@ fn screen_edits<'a>(
         .collect())
 }
 
+/// The model likes small numbers, and a few tests are easily fitted with them.
+fn has_magic_number(predicate: &str, site: &Site) -> bool {
+    let numbers = |text: &'_ str| -> Vec<u64> {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter_map(|word| word.parse().ok()).collect()
+    };
+    let own = numbers(&site.file.text[site.method.span.clone()]);
+    numbers(predicate).iter().any(|number| *number != 0 && !own.contains(number))
+}
+
 /// The best few that differ, by the model's likelihood and what else is known.
 fn score(
     lead: &Lead,
@@ -302,7 +326,9 @@ fn score(
             + PER_COST * f64::from(edit.ranked.cost)
             + PER_LOG_CHANGED * (changed as f64).ln_1p()
             + PER_SITE_SCORE * lead.score
-            + CONSTANT_CONDITION * f64::from(edit.ranked.constant);
+            + CONSTANT_CONDITION * f64::from(edit.ranked.constant)
+            + EQUALS_A_LIMIT * f64::from(COUNT_EQUALS_NAME.is_match(&edit.predicate))
+            + MAGIC_NUMBER * f64::from(has_magic_number(&edit.predicate, site));
         // The values that the predicate reads come first.
         let mut values = edit.seen.clone();
         values.sort_by_key(|value| {

@@ -18,6 +18,8 @@ const FRONTIER: usize = 40;
 const SINGLES_PER_VECTOR: usize = 14;
 const PARTS_PER_VECTOR: usize = 2;
 const CONNECTIVE_COST: f32 = 0.4;
+const PER_EARLIER_TEXT: f32 = 0.25;
+const GIVEN: f32 = -1.5;
 
 /// Where a true formula makes a difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -214,14 +216,12 @@ pub(super) fn rank(
         if let Some((penalty, changed)) = target.judge(&shape.vector) {
             let constant = shape.vector.holds.count_shared(&shape.vector.holds) as usize == rows.len()
                 || shape.vector.holds.is_empty();
-            let texts = expand(&shape, &classes).into_iter();
-            ranked.extend(texts.map(|(formula, cost)| Ranked {
-                formula,
-                cost,
-                rank: cost + penalty,
-                changed: changed.clone(),
-                constant,
-            }));
+            // Every vector gets a turn before any has many, and so does what the model proposed.
+            for (position, (formula, cost)) in expand(&shape, &classes).into_iter().enumerate() {
+                let proposed = formula.rest.is_empty() && atoms[formula.first.atom].given;
+                let rank = cost + penalty + PER_EARLIER_TEXT * position as f32 + GIVEN * f32::from(proposed);
+                ranked.push(Ranked { formula, cost, rank, changed: changed.clone(), constant });
+            }
         }
     }
     ranked.sort_by(|a, b| a.rank.total_cmp(&b.rank));
@@ -337,6 +337,7 @@ mod tests {
             cost: 1.0,
             negation_cost: 0.1,
             doubtful: false,
+            given: false,
         };
         names.iter().map(atom).collect()
     }

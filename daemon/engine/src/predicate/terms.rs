@@ -114,7 +114,12 @@ impl Enumerator<'_> {
         }
         for class in &vocabulary.statics {
             for method in methods(&class.members).iter().filter(|method| !method.parameters.is_empty()) {
-                let cost = habits.class_cost(&class.name) + habits.member_cost(&method.name, false);
+                // Most numbers are not code points.
+                let takes_a_number =
+                    class.name == "Character" && vocabulary.kind(method.parameters[0]) == TypeKind::Integer;
+                let cost = habits.class_cost(&class.name)
+                    + habits.member_cost(&method.name, false)
+                    + 1.5 * f32::from(takes_a_number);
                 self.call(None, &format!("{}.", class.name), method, cost, &mut arguments);
             }
         }
