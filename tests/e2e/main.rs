@@ -5,5 +5,6 @@ mod daemon;
 mod page;
 mod plugins;
 mod repair;
+mod search;
 mod support;
 mod triggers;

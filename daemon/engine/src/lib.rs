@@ -3,7 +3,9 @@
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
 mod confirm;
+mod diagnose;
 mod generator;
+mod hunt;
 mod jvm;
 mod lab;
 mod locate;

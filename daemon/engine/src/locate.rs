@@ -56,7 +56,7 @@ pub(crate) fn ochiai(failing_covering: usize, failing: usize, passing_covering: 
 /// Groups the failing tests, largest group first. Each group has a line that all its tests run, and
 /// that is more suspicious for them together than any line is for fewer of them.
 pub(crate) fn clusters(failing: &[Arc<Test>], suite: &Suite) -> Vec<Vec<Arc<Test>>> {
-    let passing = cover_counts(&suite.passing);
+    let passing = passing_counts(failing, suite);
     let mut remaining = failing.to_vec();
     let mut clusters = Vec::new();
     while !remaining.is_empty() {
@@ -76,6 +76,14 @@ pub(crate) fn clusters(failing: &[Arc<Test>], suite: &Suite) -> Vec<Vec<Arc<Test
     clusters
 }
 
+/// Static set-up runs once, for whichever test comes first, yet serves all the tests that use its class.
+fn passing_counts(failing: &[Arc<Test>], suite: &Suite) -> HashMap<u32, usize> {
+    let mut counts = cover_counts(&suite.passing);
+    counts
+        .extend(failing.iter().flat_map(|test| &test.one_off_slots).map(|slot| (*slot, suite.passing.len())));
+    counts
+}
+
 fn cover_counts(tests: &[Arc<Test>]) -> HashMap<u32, usize> {
     let mut counts = HashMap::new();
     tests
@@ -92,7 +100,7 @@ pub(crate) fn suspects(
     changes: &Changes,
     lab: &mut Lab,
 ) -> Result<Vec<Suspect>> {
-    let (failing_counts, passing_counts) = (cover_counts(failing), cover_counts(&suite.passing));
+    let (failing_counts, passing_counts) = (cover_counts(failing), passing_counts(failing, suite));
     let clues = Clues::gather(failing, lab)?;
     let mut lines = Vec::new();
     for (source, slots) in &lab.index.slots_by_source {

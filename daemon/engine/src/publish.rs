@@ -177,19 +177,17 @@ impl Shortlist {
     }
 
     fn keep_only(&mut self, chosen: &[usize], progress: &Progress) -> Result<()> {
-        let mut order = Vec::new();
+        let (mut order, failing) = (Vec::new(), progress.read(|repair| repair.failing_tests.len()));
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if let State::Screened { patch_id, fixes, .. } = &mut entry.state {
                 match chosen.iter().position(|kept| *kept == index) {
-                    Some(turn) => order.push((std::cmp::Reverse(fixes.len()), turn, patch_id.clone())),
+                    // A patch that mends every failing test goes before those that mend some.
+                    Some(turn) => order.push((fixes.len() < failing, turn, patch_id.clone())),
                     None => *patch_id = None,
                 }
             }
         }
-        // A patch that mends more tests comes first, unless another cluster has none ahead of it.
-        order.sort_by_key(|(mended, turn, _)| {
-            (*turn >= progress.read(|repair| repair.failing_tests.len()), *mended, *turn)
-        });
+        order.sort();
         let rank = |patch: &Patch| order.iter().position(|(.., id)| id.as_ref() == Some(&patch.id));
         progress.update(|repair| repair.patches.sort_by_key(rank));
         for patch in

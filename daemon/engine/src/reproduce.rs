@@ -127,6 +127,10 @@ fn repeat(seat: &mut Seat, found: &Test, limit: Duration) -> Result<Option<Test>
                 .filter(|line| !warm.contains(line))
                 .map(|(slot, _)| *slot)
                 .collect();
+            let runs_again =
+                |slot: &u32| again.coverage.binary_search_by_key(slot, |(slot, _)| *slot).is_ok();
+            test.one_off_slots =
+                test.stateful_slots.iter().copied().filter(|slot| !runs_again(slot)).collect();
             test.needs_fresh_loader = again.frames.first() != test.baseline.frames.first();
             // Static initialisers ran the first time only, and must not count as getting further.
             test.baseline.progress = again.progress;

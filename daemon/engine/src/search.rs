@@ -60,6 +60,10 @@ impl Search {
         Self { entries: entries.collect(), success: None, quick_waves: 0, thorough_waves: 0, guesses: 0 }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Does the next piece of work. `None` means that nothing is left that is worth doing.
     pub fn advance(
         &mut self,
@@ -217,8 +221,9 @@ mod tests {
         while let Some(step) = search.next_step() {
             match step {
                 Step::Survey(wave, effort) => {
-                    let promise =
-                        |index: &usize| if index % 2 == 0 { Promise::Open } else { Promise::Exhausted };
+                    let promise = |index: &usize| {
+                        if index.is_multiple_of(2) { Promise::Open } else { Promise::Exhausted }
+                    };
                     search.record_survey(&wave, effort, &Vec::from_iter(wave.iter().map(promise)));
                 }
                 Step::Try(index) => {

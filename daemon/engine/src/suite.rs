@@ -30,6 +30,8 @@ pub(crate) struct Test {
     pub needs_class: bool,
     /// Lines that run a different number of times once static state is set up.
     pub stateful_slots: HashSet<u32>,
+    /// Those of them that do not run again at all.
+    pub one_off_slots: HashSet<u32>,
     /// It stops failing when it runs again with the same classes.
     pub needs_fresh_loader: bool,
     /// It behaves differently when the worker calls it directly.
@@ -53,6 +55,7 @@ impl Test {
             needs_class: !baseline.started,
             baseline,
             stateful_slots: HashSet::new(),
+            one_off_slots: HashSet::new(),
             needs_fresh_loader: false,
             needs_framework: false,
             kills: AtomicU32::new(0),

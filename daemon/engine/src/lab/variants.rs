@@ -45,6 +45,9 @@ impl Scaffold {
 impl Variant {
     pub(super) fn scaffold(&self) -> Scaffold {
         let (span, shape) = match self {
+            Self::Insert { span, placement: Placement::Inside, .. } => {
+                (&(span.start + 1..span.end - 1), Shape::Before)
+            }
             Self::Insert { span, placement: Placement::Before, .. } => (span, Shape::Before),
             Self::Insert { span, placement: Placement::After, .. } => (span, Shape::After),
             Self::Insert { span, placement: Placement::Unbraced(_), .. } => (span, Shape::Unbraced),
@@ -144,8 +147,7 @@ mod tests {
     use super::*;
     use crate::source::{SiteKind, SourceFile, sites_in};
 
-    const TEXT: &str =
-        "class A { void f(int a) { a++; if (a > 1 && a < 9) a--; else while (a > 0) a--;a++; } }";
+    const TEXT: &str = "class A { void f(int a) { a++; if (a > 1 && a < 9) a--; else while (a > 0) a--;a++; do {} while (a > 0); } }";
 
     fn all_variants() -> Vec<Variant> {
         let at_site = |(site, ()): (crate::source::Site, ())| match site.kind {

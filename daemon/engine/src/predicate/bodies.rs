@@ -1,6 +1,6 @@
 //! What a new guard may do. javac drops the bodies that do not fit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
@@ -92,7 +92,7 @@ pub(super) fn at(site: &Site, gap: &Gap, expectation: &Expectation, lab: &Lab) -
             arguments.map(|argument| Body::with_class(&class, &format!("throw new {CLASS}({argument});"))),
         );
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     bodies.retain(|body| seen.insert(body.qualified()));
     bodies
 }
@@ -109,9 +109,20 @@ fn returns(site: &Site, owner: Node<'_>, expectation: &Expectation) -> Vec<Body>
         };
     };
     let mut bodies: Vec<Body> =
-        sibling_constants(file, result_type).iter().map(|constant| Body::returning(constant)).collect();
+        sibling_results(site, result_type, false).iter().map(|constant| Body::returning(constant)).collect();
     bodies.extend(neutral_values(result_type));
+    // Where the file returns a value by a name, the name is what its authors would write.
+    for declarator in descendants(file.root()).filter(|node| node.kind() == "variable_declarator") {
+        if let (Some(name), Some(value)) =
+            (file.field_text(declarator, "name"), file.field_text(declarator, "value"))
+            && bodies.contains(&Body::returning(name))
+            && file.text.contains(&format!("return {name};"))
+        {
+            bodies.retain(|body| *body != Body::returning(value));
+        }
+    }
     bodies.extend(variables(site, owner, result_type).into_iter().map(Body::returning));
+    bodies.extend(sibling_results(site, result_type, true).iter().map(|result| Body::returning(result)));
     // One of the method's other results may be the right one here too.
     let others = own_results
         .iter()
@@ -177,24 +188,45 @@ fn neutral_values(result_type: &str) -> Vec<Body> {
     bodies
 }
 
-/// The constants that the file's methods of the same type return most often.
-fn sibling_constants(file: &SourceFile, result_type: &str) -> Vec<String> {
+/// What the file's methods of the same type return most often: constants, or with `guarded` its
+/// fields and those results of their guards that need no variable which the site's method lacks.
+fn sibling_results(site: &Site, result_type: &str, guarded: bool) -> Vec<String> {
+    let file = &site.file;
+    let own_names: HashSet<&str> = file.identifiers(file.node_at(&site.method.span)).collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
     let mut pending = vec![file.root()];
     while let Some(node) = pending.pop() {
-        if node.kind() == "method_declaration" {
-            let results = (file.field_text(node, "type") == Some(result_type)).then(|| results_of(node));
-            let constants = results.into_iter().flatten().filter(|result| is_constant(file, *result));
-            constants.for_each(|result| *counts.entry(file.text_of(result)).or_default() += 1);
-        } else if node.kind() == "field_declaration" && file.field_text(node, "type") == Some(result_type) {
-            let name = node
-                .child_by_field_name("declarator")
-                .and_then(|declarator| declarator.child_by_field_name("name"));
-            name.filter(|name| is_constant(file, *name))
-                .into_iter()
-                .for_each(|name| _ = counts.entry(file.text_of(name)).or_default());
-        } else {
-            pending.extend(children(node));
+        let has_type = || file.field_text(node, "type") == Some(result_type);
+        match node.kind() {
+            "method_declaration" if has_type() => {
+                let is_foreign = |name: &str| {
+                    let declares = |part: Node<'_>| {
+                        matches!(part.kind(), "formal_parameter" | "variable_declarator")
+                            && file.field_text(part, "name") == Some(name)
+                    };
+                    !own_names.contains(name) && descendants(node).any(declares)
+                };
+                let is_guarded =
+                    |result: Node<'_>| ancestors(result).take(3).any(|outer| outer.kind() == "if_statement");
+                let wanted = |result: &Node<'_>| match is_constant(file, *result) {
+                    true => !guarded,
+                    false => guarded && is_guarded(*result) && !file.identifiers(*result).any(is_foreign),
+                };
+                results_of(node)
+                    .into_iter()
+                    .filter(wanted)
+                    .for_each(|result| *counts.entry(file.text_of(result)).or_default() += 1);
+            }
+            "field_declaration" if has_type() => {
+                let name = node
+                    .child_by_field_name("declarator")
+                    .and_then(|declarator| declarator.child_by_field_name("name"));
+                name.filter(|name| is_constant(file, *name) != guarded)
+                    .into_iter()
+                    .for_each(|name| _ = counts.entry(file.text_of(name)).or_default());
+            }
+            "method_declaration" | "field_declaration" => {}
+            _ => pending.extend(children(node)),
         }
     }
     let mut ranked: Vec<(&str, usize)> =
@@ -294,6 +326,12 @@ mod tests {
             returns_in(members, &[]),
             ["return Sets.NONE;", "return new int[0];", "return null;", "return all;", "return g();"]
         );
+    }
+
+    #[test]
+    fn a_value_that_the_file_returns_by_name_is_offered_by_that_name() {
+        let members = "static final int NONE = -1; int f() { here(); return NONE; }";
+        assert_eq!(returns_in(members, &[])[..3], ["return NONE;", "return 0;", "return 1;"]);
     }
 
     #[test]

@@ -100,12 +100,10 @@ pub(super) fn survey(
             let (promise, forcings) = result.unwrap_or_default();
             // Returning what a test expects mends it at any site, and so says nothing about this one.
             let is_copy = matches!(&usage, Use::Guard(_, body) if body.copies_the_test);
-            let promise = if is_copy && promise < Promise::Mends {
-                Promise::Exhausted
-            } else if is_copy {
-                promise.min(Promise::Contrived)
-            } else {
-                promise
+            let promise = match promise {
+                Promise::Mends if is_copy => Promise::Contrived,
+                _ if is_copy => Promise::Exhausted,
+                promise => promise,
             };
             surveys[index].push(Forced { usage, promise, forcings });
         }
@@ -205,7 +203,7 @@ fn find_hits(
             return Ok((Promise::Mends, Forcing { hits, reached: outcome.reached }));
         }
     }
-    let tried_every_set = (count <= 2 || every_set > 0) && (1..=count).contains(&most_reached);
+    let tried_every_set = (count <= 2 || every_set > 0) && most_reached <= count;
     let promise = match (tried_every_set, advanced) {
         (true, _) => Promise::Exhausted,
         (_, true) => Promise::Advances,

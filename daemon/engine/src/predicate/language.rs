@@ -9,7 +9,7 @@ use super::grammar::Conditions;
 use super::habits::Literal;
 use super::uses::Use;
 use crate::jvm::{Member, MemberKind, Vocabulary};
-use crate::source::{Placement, Site, SiteKind};
+use crate::source::{Site, SiteKind};
 
 const PROMPT_TOKENS: usize = 448;
 /// The code before the site gets about 300 of them.
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
     /// from left to right, so this is its only view of what a condition protects.
     pub fn fits(&mut self, edits: &[(&Use, &str)], cancel: &Cancel) -> Result<Vec<f32>> {
         let site = self.site;
-        let (indentation, step) = (site.file.indentation_at(site.span.start), site.indentation_step());
+        let (indentation, step) = (site.indentation(), site.indentation_step());
         let first_line = |text: &str| {
             let line = text
                 .lines()
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         };
         let (text, is_gap) = (&site.file.text, matches!(site.kind, SiteKind::Gap(_)));
         let next_line = site.file.line_span(site.file.line_of(site.span.end)).end;
-        let following = first_line(&text[if is_gap { site.span.start } else { next_line }..]);
+        let following = first_line(&text[if is_gap { site.offset() } else { next_line }..]);
         let mut texts = Vec::new();
         for (usage, condition) in edits {
             let opening = self.opening(usage, condition);
@@ -145,11 +145,7 @@ impl<'a> Reader<'a> {
         // An exception's message is ours, and says nothing about the guard.
         let body = body.written(&self.site.file, "").0;
         let body = if body.starts_with("throw") { body.split('(').next().unwrap_or_default() } else { &body };
-        format!(
-            "{text}\n{}{}{body}",
-            self.site.file.indentation_at(self.site.span.start),
-            self.site.indentation_step()
-        )
+        format!("{text}\n{}{}{body}", self.site.indentation(), self.site.indentation_step())
     }
 }
 
@@ -192,14 +188,11 @@ impl Framing {
     fn of(site: &Site) -> Self {
         let (text, file) = (&site.file.text, &site.file);
         let (before, lead, tail) = match &site.kind {
-            SiteKind::Gap(gap) => {
-                let end = if gap.placement == Placement::After { site.span.end } else { site.span.start };
-                (
-                    format!("{}\n{}if", text[..end].trim_end(), file.indentation_at(site.span.start)),
-                    " (".to_owned(),
-                    ") {".to_owned(),
-                )
-            }
+            SiteKind::Gap(_) => (
+                format!("{}\n{}if", text[..site.offset()].trim_end(), site.indentation()),
+                " (".to_owned(),
+                ") {".to_owned(),
+            ),
             SiteKind::Condition(_) => {
                 let before =
                     text[..site.span.start].trim_end_matches(|c: char| c == '(' || c.is_whitespace());

@@ -16,7 +16,10 @@ mod language;
 mod probe;
 mod proposal;
 mod ranking;
+mod scoring;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 use std::collections::HashMap;

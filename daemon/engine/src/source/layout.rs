@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::{ancestors, is_comment};
-use super::{Placement, Site, SourceFile, Splice};
+use super::{Placement, Site, SiteKind, SourceFile, Splice};
 
 impl SourceFile {
     pub fn newline(&self) -> &'static str {
@@ -43,6 +43,16 @@ impl Site {
         steps.find(|step| !step.is_empty()).unwrap_or("    ")
     }
 
+    /// The indentation of a new statement here.
+    pub fn indentation(&self) -> String {
+        let inside = matches!(&self.kind, SiteKind::Gap(gap) if gap.placement == Placement::Inside);
+        format!(
+            "{}{}",
+            self.file.indentation_at(self.span.start),
+            if inside { self.indentation_step() } else { "" }
+        )
+    }
+
     /// Adds `if (condition) { body }` in a gap.
     pub fn guard(&self, placement: Placement, condition: &str, body: &str) -> Vec<Splice> {
         let (file, newline) = (&self.file, self.file.newline());
@@ -65,6 +75,14 @@ impl Site {
             }
             Placement::After => {
                 vec![Splice::insert(self.span.end, format!(" if ({condition}) {{ {body} }}"))]
+            }
+            Placement::Inside => {
+                let (inner, contents) = (self.indentation(), &self.text()[1..self.span.len() - 1]);
+                let range = self.offset() + contents.trim_end().len()..self.span.end - 1;
+                vec![Splice {
+                    range,
+                    text: format!("{newline}{inner}{}{newline}{indentation}", guard(&inner)),
+                }]
             }
             Placement::Unbraced(header_end) => self.braced(header_end, |inner, statement| {
                 format!("{}{newline}{inner}{statement}", guard(inner))
@@ -144,7 +162,7 @@ fn indent_later_lines(text: &str, step: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{SiteKind, sites_in, splice};
+    use super::super::{sites_in, splice};
     use super::*;
 
     fn site_at(text: &str, statement: &str) -> (Site, Placement) {
@@ -184,14 +202,26 @@ mod tests {
         ));
     }
 
+    #[test]
+    fn an_empty_block_takes_a_guard() {
+        let text = "class A {\n  void f() {\n    for (int x : xs) {}\n  }\n}\n";
+        let (site, placement) = site_at(text, "{}");
+        let patched = splice(text, &site.guard(placement, "x < 0", "return;"));
+        assert!(
+            patched.contains("xs) {\n      if (x < 0) {\n        return;\n      }\n    }\n"),
+            "{patched}"
+        );
+    }
+
     fn random_statement(random: &mut fastrand::Rng, depth: usize) -> String {
         let space = random.choice([" ", "\n    ", " // note\n    ", " /* note */ "]).unwrap();
-        let kind = random.usize(..if depth == 0 { 2 } else { 6 });
+        let kind = random.usize(..if depth == 0 { 3 } else { 7 });
         let mut inner = || random_statement(random, depth - 1);
         match kind {
             0 => "a++;".to_owned(),
             1 => "go(a,\n      b);".to_owned(),
-            2 => format!("while (a < b){space}{}", inner()),
+            2 => format!("{{{space}}}"),
+            4 => format!("while (a < b){space}{}", inner()),
             3 => format!("if (a < b){space}{{ {} }}{space}else{space}{}", inner(), inner()),
             _ => format!("{{{space}{}{space}{}{space}}}", inner(), inner()),
         }

@@ -40,6 +40,8 @@ pub(crate) enum Placement {
     Before,
     /// After the last statement of a block.
     After,
+    /// In an empty block, which is then the site's span.
+    Inside,
     /// Before a body that has no braces yet; its header ends at this offset.
     Unbraced(usize),
 }
@@ -72,6 +74,15 @@ impl Site {
         &self.file.text[self.span.clone()]
     }
 
+    /// Where new code goes, or for a condition where it begins.
+    pub fn offset(&self) -> usize {
+        match &self.kind {
+            SiteKind::Gap(Gap { placement: Placement::After, .. }) => self.span.end,
+            SiteKind::Gap(Gap { placement: Placement::Inside, .. }) => self.span.start + 1,
+            _ => self.span.start,
+        }
+    }
+
     pub fn node(&self) -> Node<'_> {
         self.file.node_at(&self.span)
     }
@@ -96,7 +107,8 @@ pub(crate) fn sites_where<T>(
     };
     for node in descendants(file.root()) {
         for (statement, placement) in gaps(node) {
-            add(statement, statement, &|| SiteKind::Gap(gap(file, statement, placement)));
+            let evidence = statement.parent().filter(|_| placement == Placement::Inside).unwrap_or(statement);
+            add(statement, evidence, &|| SiteKind::Gap(gap(file, statement, placement)));
         }
         if let Some(condition) = condition_of(node).or_else(|| returned_condition(file, node)) {
             // javac may give a plain condition no line of its own.
@@ -121,6 +133,7 @@ pub(crate) fn sites_in(file: &Arc<SourceFile>) -> Vec<(Site, ())> {
 
 fn gaps(node: Node<'_>) -> Vec<(Node<'_>, Placement)> {
     match node.kind() {
+        "block" | "constructor_body" if children(node).is_empty() => vec![(node, Placement::Inside)],
         "block" | "constructor_body" | "switch_block_statement_group" => {
             let is_statement = |child: &Node<'_>| {
                 !matches!(
@@ -165,11 +178,13 @@ fn gap(file: &SourceFile, statement: Node<'_>, placement: Placement) -> Gap {
         placement,
         can_break: local().any(|node| is_loop(node) || node.kind() == "switch_block_statement_group"),
         can_continue: local().any(is_loop),
-        leads_block: placement != Placement::After
-            && earlier.all(|node| {
-                is_guard(node) || !node.kind().ends_with("statement") && !node.kind().ends_with("declaration")
-            }),
-        wraps: if placement == Placement::After {
+        leads_block: placement == Placement::Inside
+            || placement != Placement::After
+                && earlier.all(|node| {
+                    is_guard(node)
+                        || !node.kind().ends_with("statement") && !node.kind().ends_with("declaration")
+                }),
+        wraps: if matches!(placement, Placement::After | Placement::Inside) {
             Vec::new()
         } else {
             wraps::from(file, statement, placement)

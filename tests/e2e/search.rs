@@ -1,0 +1,160 @@
+//! What the search finds, and what it survives.
+
+use std::fs;
+
+use aprd_api::Repair;
+
+use crate::support::{Project, Tool, User};
+
+const SHOP: &str = "src/main/java/org/example/shop/Shop.java";
+const KILN: &str = "src/main/java/org/example/shop/Kiln.java";
+
+/// Something taken out of `Shop`, and the conditions that put its behaviour back for every input.
+struct Loss {
+    correct: &'static str,
+    /// `None` takes out the `if` whose condition is `correct`: whole if it jumps, or else only around its body.
+    broken: Option<&'static str>,
+    right: &'static [&'static str],
+}
+
+const fn no_if(correct: &'static str, right: &'static [&'static str]) -> Loss {
+    Loss { correct, broken: None, right }
+}
+
+const fn edited(correct: &'static str, broken: &'static str, right: &'static [&'static str]) -> Loss {
+    Loss { correct, broken: Some(broken), right }
+}
+
+const LOSSES: [Loss; 19] = [
+    no_if("!stock.containsKey(name)", &["stock.get(name) == null"]),
+    no_if("Character.isDigit(text.charAt(i))", &["!Character.isDigit(text.charAt(i))"]),
+    no_if(
+        "names.size() >= limit",
+        &["names.size() == limit", "names.size() < limit", "limit <= names.size()"],
+    ),
+    no_if("!(other instanceof Item)", &[]),
+    no_if("items.size() >= capacity", &["capacity <= items.size()"]),
+    no_if("items.isEmpty()", &["items.size() == 0"]),
+    no_if("amount > balance", &["balance < amount"]),
+    no_if("!tags.contains(tag)", &["tags.contains(tag)"]),
+    no_if("status == Status.PAID", &["status.equals(Status.PAID)"]),
+    no_if("values[i] < 0", &["values[i] >= 0", "values[i] > 0", "values[i] <= 0"]),
+    no_if("name == null || name.isEmpty()", &["name == null || name.length() == 0"]),
+    no_if("offset + length > text.length()", &[]),
+    no_if("out.length() > 0", &["!out.isEmpty()", "out.length() != 0"]),
+    no_if("index < 0 || index >= items.size()", &[]),
+    edited(
+        "item.getPrice() <= maxPrice && item.getQuantity() > 0",
+        "item.getPrice() <= maxPrice",
+        &["item.getQuantity() > 0"],
+    ),
+    edited("value >= min && value <= max", "value >= min", &["value <= max", "value > max"]),
+    edited("value >= min && value <= max", "value > min && value <= max", &["value >= min"]),
+    edited("name == null || name.isEmpty()", "name.isEmpty()", &["name == null"]),
+    edited("index < 0 || index >= items.size()", "index < 0", &["index >= items.size()"]),
+];
+
+fn without_if(source: &str, condition: &str) -> String {
+    let mut lines: Vec<&str> = source.lines().collect();
+    let start = lines.iter().position(|line| line.trim() == format!("if ({condition}) {{")).unwrap();
+    let jumps =
+        ["return", "throw", "break", "continue"].iter().any(|word| lines[start + 1].trim().starts_with(word));
+    let body = lines.drain(start..start + 3).nth(1).unwrap();
+    if !jumps {
+        lines.insert(start, &body[2..]);
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The losses whose right condition is not among the five patches.
+fn missed(losses: &[Loss]) -> Vec<&'static str> {
+    let user = User::new();
+    let project = Project::new(&user, "shop", Tool::Maven);
+    let source = project.read(SHOP);
+    project.aprd("start").succeeds();
+    let is_missed = |loss: &&Loss| {
+        let broken = loss
+            .broken
+            .map_or_else(|| without_if(&source, loss.correct), |broken| source.replace(loss.correct, broken));
+        // An import that is left behind would give the exception away.
+        let unused = "import java.util.NoSuchElementException;\n";
+        project.write(SHOP, if broken.contains("new NoSuch") { broken } else { broken.replace(unused, "") });
+        project.git("commit -a --amend --no-edit");
+        let repair: Repair = project.aprd("repair --confirm 0 --json").finish().json();
+        let is_right = |summary: &str| {
+            let says = |right: &&str| {
+                [" when ", "require ", "accept ", "Test "].iter().any(|lead| {
+                    let rest = summary.split_once(&format!("{lead}{right}")).map(|(_, rest)| rest);
+                    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" in"))
+                })
+            };
+            loss.right.iter().chain([&loss.correct]).any(says)
+        };
+        let rank = repair.patches.iter().position(|patch| is_right(&patch.summary));
+        println!("{:?} {}", rank.map(|rank| rank + 1), loss.correct);
+        rank.is_none()
+    };
+    losses.iter().filter(is_missed).map(|loss| loss.correct).collect()
+}
+
+#[test]
+fn a_throw_a_call_with_a_call_inside_and_a_break_are_found() {
+    assert_eq!(missed(&LOSSES[..3]), [""; 0]);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn the_right_condition_is_nearly_always_among_the_five() {
+    let missed = missed(&LOSSES);
+    assert!(missed.len() <= 2, "{missed:?}");
+}
+
+#[test]
+fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effect() {
+    let outside = tempfile::tempdir().unwrap();
+    let logbook = outside.path().join("logbook.txt");
+    fs::write(&logbook, "fired on Monday").unwrap();
+    let user = User::new().with_variable("LOGBOOK", &logbook);
+    let project = Project::new(&user, "shop", Tool::Maven);
+    project.write(KILN, without_if(&project.read(KILN), "pots.size() >= shelves"));
+
+    let repair: Repair = project.aprd("repair --confirm 0 --json").succeeds().json();
+
+    assert_eq!(fs::read_to_string(&logbook).unwrap(), "fired on Monday");
+    assert!(
+        repair
+            .patches
+            .iter()
+            .all(|patch| !patch.diff.contains("(isFull()") && !patch.diff.contains("(isPacked()")),
+        "{repair:#?}"
+    );
+    let right = repair
+        .patches
+        .iter()
+        .find(|patch| patch.diff.contains("pots.size() >= shelves"))
+        .unwrap_or_else(|| panic!("{repair:#?}"));
+    let seen = |name: &str| {
+        right.evidence.values.iter().find(|value| value.name == name).map(|value| value.value.as_str())
+    };
+    assert_eq!(
+        [seen("pots"), seen("shelves"), seen("doorOpenings")],
+        [Some("ArrayList of 1"), Some("1"), Some("0")]
+    );
+}
+
+#[test]
+fn two_faults_in_one_run_get_a_patch_each() {
+    let user = User::new();
+    let project = Project::new(&user, "shop", Tool::Maven);
+    project.write(
+        SHOP,
+        without_if(&without_if(&project.read(SHOP), "status == Status.PAID"), "!tags.contains(tag)"),
+    );
+
+    let repair: Repair = project.aprd("repair --first --confirm 0 --json").succeeds().json();
+
+    let mut mended: Vec<&str> =
+        repair.patches[..2].iter().flat_map(|patch| &patch.fixes).map(String::as_str).collect();
+    mended.sort_unstable();
+    assert_eq!(mended, ["org.example.shop.ShopTest#paidStays", "org.example.shop.ShopTest#tagsOnce"]);
+}
