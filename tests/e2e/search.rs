@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use aprd_api::Repair;
+use aprd_api::{PatchStatus, Repair};
 
 use crate::support::{Project, Tool, User};
 
@@ -157,4 +157,35 @@ fn two_faults_in_one_run_get_a_patch_each() {
         repair.patches[..2].iter().flat_map(|patch| &patch.fixes).map(String::as_str).collect();
     mended.sort_unstable();
     assert_eq!(mended, ["org.example.shop.ShopTest#paidStays", "org.example.shop.ShopTest#tagsOnce"]);
+}
+
+#[test]
+fn a_patch_that_the_real_build_rejects_is_withdrawn_and_the_test_that_it_broke_joins_the_screening() {
+    let user = User::new();
+    let project = Project::new(&user, "shop", Tool::Maven);
+    project.write(SHOP, without_if(&project.read(SHOP), "name == null || name.isEmpty()"));
+    let tests = "src/test/java/org/example/shop";
+    project.replace(&format!("{tests}/ShopTest.java"), r#"assertEquals("", Shop.initials(""));"#, "");
+    // The model expects a check for the empty name as well, which only this unseen class forbids.
+    project.write(
+        format!("{tests}/StrictTest.java"),
+        r#"package org.example.shop;
+        class StrictTest {
+          @org.junit.jupiter.api.Test
+          void emptyNameIsRefused() {
+            org.junit.jupiter.api.Assertions.assertThrows(RuntimeException.class, () -> Shop.initials(""));
+          }
+        }"#,
+    );
+
+    let finished = project.aprd("repair --test ShopTest --json").succeeds();
+
+    let repair: Repair = finished.json();
+    finished.says("emptyNameIsRefused");
+    assert!(
+        repair.patches[0].status == PatchStatus::Confirmed && repair.patches[0].id != "r1.1",
+        "{repair:#?}"
+    );
+    assert!(repair.patches.iter().all(|patch| !patch.diff.contains("name.isEmpty()")), "{repair:#?}");
+    assert_eq!(project.git("branch --list aprd/*").lines().count(), repair.patches.len());
 }
