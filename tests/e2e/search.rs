@@ -178,14 +178,13 @@ fn a_patch_that_the_real_build_rejects_is_withdrawn_and_the_test_that_it_broke_j
         }"#,
     );
 
-    let finished = project.aprd("repair --test ShopTest --json").succeeds();
+    let finished = project.aprd("repair --test ShopTest --confirm 5 --json").succeeds();
 
     let repair: Repair = finished.json();
-    finished.says("emptyNameIsRefused");
-    assert!(
-        repair.patches[0].status == PatchStatus::Confirmed && repair.patches[0].id != "r1.1",
-        "{repair:#?}"
-    );
+    // Several patches let the empty name through. The real build sees one, and screening finds the others.
+    assert_eq!(finished.stderr.matches("emptyNameIsRefused").count(), 1, "{finished}");
+    finished.says("more tests were run");
+    assert!(repair.patches.iter().all(|patch| patch.status == PatchStatus::Confirmed), "{repair:#?}");
     assert!(repair.patches.iter().all(|patch| !patch.diff.contains("name.isEmpty()")), "{repair:#?}");
     assert_eq!(project.git("branch --list aprd/*").lines().count(), repair.patches.len());
 }
