@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aprd_api::{Device, GeneratorName, Position, Ranker};
+use aprd_api::{Device, GeneratorName, Part, Position, Ranker};
 use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
@@ -214,6 +214,12 @@ pub struct SearchFlags {
     /// Where the model runs: auto, cpu or cuda
     #[arg(long, value_parser = word::<Device>)]
     pub device: Option<Device>,
+    /// To measure what a part earns, search without it: model, grammar or debugger
+    #[arg(long, value_name = "PART,...", value_delimiter = ',', value_parser = word::<Part>)]
+    pub without: Vec<Part>,
+    /// Write each screened candidate and its verdict to this file, as JSON Lines. Implies --fresh
+    #[arg(long, value_name = "FILE")]
+    pub verdicts: Option<PathBuf>,
 }
 
 impl Command {

@@ -7,7 +7,7 @@ use aprd_api::{Outcome, Repair};
 use serde_json::Value;
 
 use crate::support::faults::*;
-use crate::support::{Project, Tool, User};
+use crate::support::{Project, Tool, User, wait_for};
 
 #[test]
 fn results_survive_a_restart_and_answer_an_unchanged_failure_without_a_search() {
@@ -36,6 +36,61 @@ fn results_survive_a_restart_and_answer_an_unchanged_failure_without_a_search() 
     project.replace(PARKING_WRAP.file, "What a stay costs.", "The price of a stay.");
     let edited: Repair = project.aprd("repair --json").succeeds().json();
     assert!(!edited.stats.cached && edited.id != repair.id);
+}
+
+#[test]
+fn an_idle_daemon_measures_the_other_tests_and_lets_its_jvms_go_and_an_edit_makes_only_its_own_tests_stale() {
+    const SHOP: &str = "src/main/java/org/example/shop/Shop.java";
+    let user = User::new().with_variable("APRD_QUIET_SECONDS", "1");
+    let project = Project::new(&user, "shop", Tool::Maven);
+    let locate = || -> Repair { project.aprd("locate --json").succeeds().json() };
+    project.replace("src/main/java/org/example/shop/Kiln.java", "if (pots.size() >= shelves)", "if (false)");
+    project.aprd("start").succeeds();
+    assert_eq!(locate().stats.tests_reused, 0);
+
+    let log = || fs::read_to_string(user.aprd_home().join("aprd.log")).unwrap();
+    wait_for("the quiet spell", || log().contains("releasing the model").then_some(()).ok_or_else(log));
+    #[cfg(target_os = "linux")]
+    {
+        let pid = &daemon_status(&project)["pid"];
+        let is_child = |process: &fs::DirEntry| {
+            let status = fs::read_to_string(process.path().join("status"));
+            status.is_ok_and(|status| status.contains(&format!("PPid:\t{pid}\n")))
+        };
+        wait_for("the JVMs to end", || match fs::read_dir("/proc").unwrap().flatten().find(is_child) {
+            Some(child) => Err(format!("{child:?}")),
+            None => Ok(()),
+        });
+        // Not every kernel groups processes by session.
+        let share = fs::read_to_string(format!("/proc/{pid}/autogroup"));
+        assert!(share.is_err() || share.is_ok_and(|share| share.ends_with("nice 10\n")));
+    }
+
+    // `ShopTest` cannot reach the kiln, so only idle time has measured it.
+    project.git("restore .");
+    project.write(
+        "src/test/java/org/example/shop/NameTest.java",
+        r#"package org.example.shop;
+        class NameTest {
+          @org.junit.jupiter.api.Test
+          void givesBothInitials() {
+            org.junit.jupiter.api.Assertions.assertEquals("AL", Shop.initials("ann lee"));
+          }
+        }"#,
+    );
+    let kept = locate();
+    assert!(kept.stats.tests_reused > 10 && kept.stats.tests_measured == 0, "{:?}", kept.stats);
+
+    project.replace(SHOP, "package ", "// Every line moves.\npackage ");
+    project.replace(SHOP, "amount > balance", "balance < amount");
+    let edited = locate();
+    assert!((1..4).contains(&edited.stats.tests_measured), "{:?}", edited.stats);
+    assert_eq!(edited.stats.tests_measured + edited.stats.tests_reused, kept.stats.tests_reused);
+    let ranking = |repair: &Repair, shift: u32| -> Vec<(u32, f64)> {
+        repair.locations.iter().map(|line| (line.line + shift, line.ochiai)).collect()
+    };
+    assert_eq!(ranking(&edited, 0), ranking(&kept, 1));
+    assert!(kept.locations.iter().all(|line| line.ochiai < 1.0), "the kept tests count");
 }
 
 fn daemon_status(project: &Project) -> Value {

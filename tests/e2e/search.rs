@@ -3,6 +3,7 @@
 use std::fs;
 
 use aprd_api::{PatchStatus, Repair};
+use serde_json::Value;
 
 use crate::support::{Project, Tool, User};
 
@@ -140,6 +141,49 @@ fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effe
         [seen("pots"), seen("shelves"), seen("doorOpenings")],
         [Some("ArrayList of 1"), Some("1"), Some("0")]
     );
+}
+
+#[test]
+fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_is_logged() {
+    const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
+    let user = User::new();
+    let project = Project::new(&user, "hotel", Tool::Maven);
+    project.write(ROOMS, without_if(&project.read(ROOMS), "floor == PLANT_FLOOR"));
+    let command = "repair --confirm 0 --json --verdicts ../verdicts.jsonl";
+
+    let repair: Repair = project.aprd(command).succeeds().json();
+
+    assert!(
+        repair.patches.iter().any(|patch| patch.summary.ends_with("floor == PLANT_FLOOR")),
+        "{repair:#?}"
+    );
+    let log = project.read("../verdicts.jsonl");
+    let verdicts: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(verdicts.len() as u64, repair.stats.executed);
+    for passed in [true, false] {
+        assert!(
+            verdicts.iter().any(|verdict| verdict["static_state"] == true && verdict["passed"] == passed)
+        );
+    }
+    project.aprd(command).exits(2).says("verdicts.jsonl");
+    assert_eq!(project.read("../verdicts.jsonl"), log);
+}
+
+#[test]
+fn each_part_of_the_search_can_be_switched_off() {
+    let user = User::new();
+    let project = Project::new(&user, "shop", Tool::Maven);
+    project.write(SHOP, without_if(&project.read(SHOP), "items.isEmpty()"));
+    let without = |part: &str| -> Repair {
+        project.aprd(&format!("repair --first --confirm 0 --json --without {part}")).succeeds().json()
+    };
+    project.aprd("start").succeeds();
+
+    let [model, grammar, debugger] = ["model", "grammar", "debugger"].map(without);
+
+    assert!(model.stats.model_tokens == 0 && grammar.stats.model_tokens > 0);
+    assert!(grammar.stats.candidates < model.stats.candidates, "nothing is enumerated without the grammar");
+    assert!(debugger.patches[0].evidence.values.is_empty() && !model.patches[0].evidence.values.is_empty());
 }
 
 #[test]

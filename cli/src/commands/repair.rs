@@ -1,6 +1,6 @@
 //! `aprd repair` and `aprd locate`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -58,6 +58,8 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
         first: search.first || defaults.first,
         ranker: search.ranker.unwrap_or(defaults.ranker),
         device: search.device.unwrap_or(defaults.device),
+        without: search.without,
+        verdicts: search.verdicts.as_deref().map(new_file).transpose()?,
         locate_only,
         ..defaults
     };
@@ -68,8 +70,8 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
     }
     let request = RepairRequest {
         invocation: project.invocation(own_environment())?,
+        fresh: run.fresh || options.verdicts.is_some(),
         options,
-        fresh: run.fresh,
         limit_tests: run.test_timeout.is_some(),
     };
 
@@ -167,6 +169,15 @@ impl Foreground {
         }
         Err(lost("it ended in the middle of the repair").into())
     }
+}
+
+/// Made here, so that a bad path shows before the build, and an existing file is never overwritten.
+fn new_file(path: &Path) -> Result<PathBuf> {
+    std::fs::File::create_new(path).map_err(|error| {
+        let remedy = "Give --verdicts a file that does not exist yet, in a folder that does.";
+        Problem::usage(format!("Cannot create {}: {error}.", path.display()), remedy)
+    })?;
+    Ok(path.canonicalize()?)
 }
 
 /// Takes the file as relative to the current folder, the repository or the build.

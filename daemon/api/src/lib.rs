@@ -6,7 +6,7 @@ mod repair;
 mod run;
 
 pub use event::{Event, Stage};
-pub use options::{Device, DeviceInUse, GeneratorName, Options, Position, Ranker};
+pub use options::{Device, DeviceInUse, GeneratorName, Options, Part, Position, Ranker};
 pub use repair::{
     Evidence, Failure, Location, ObservedValue, Outcome, Patch, PatchStatus, Repair, SetAside,
     SetAsideReason, Snapshot, Stats,

@@ -1,5 +1,7 @@
 //! What a user can choose about a repair.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,10 @@ pub struct Options {
     pub copy: Vec<String>,
     /// Globs over paths that no patch may edit.
     pub never_patch: Vec<String>,
+    /// Parts of the search to switch off, to measure what they earn.
+    pub without: Vec<Part>,
+    /// An absolute path, to which each screened candidate is added with its verdict.
+    pub verdicts: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -54,6 +60,8 @@ impl Default for Options {
             host_network: false,
             copy: Vec::new(),
             never_patch: Vec::new(),
+            without: Vec::new(),
+            verdicts: None,
         }
     }
 }
@@ -72,6 +80,17 @@ pub enum GeneratorName {
     Retrieval,
     Template,
     Regression,
+}
+
+/// A part of predicate synthesis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Model,
+    /// The mask on the model's text, and the enumeration of what the types allow.
+    Grammar,
+    /// The evaluation of predicates at a site's hits, whichever [`Ranker`] does it.
+    Debugger,
 }
 
 /// What evaluates predicates at a site: the debugger, an inserted call, or whichever suits it.

@@ -157,6 +157,12 @@ pub struct Stats {
     /// Candidates compiled and run against a test, in the `screen` milliseconds.
     pub executed: u64,
     pub model_tokens: u64,
+    /// From the end of the failing run to the first patch, even if a better one pushed it out.
+    pub first_screened_ms: Option<u64>,
+    /// Passing tests whose coverage was measured in this repair.
+    pub tests_measured: u64,
+    /// Passing tests whose coverage was kept from earlier.
+    pub tests_reused: u64,
     pub cached: bool,
     pub stage_ms: BTreeMap<Stage, u64>,
 }

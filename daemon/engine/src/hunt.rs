@@ -91,7 +91,7 @@ impl<'a> Hunt<'a> {
         let classes: Vec<String> = classes.into_iter().take(MAX_CLASSES_LEARNT).collect();
         let known = self.suite.covering(candidate.lead.slot).len();
         let limit = Duration::from_secs(lab.options.test_timeout_seconds);
-        lab.without_deadline(|lab| self.suite.measure(&classes, limit, lab))?;
+        lab.without_deadline(|lab| self.suite.require(&classes, limit, lab))?;
         if self.suite.covering(candidate.lead.slot).len() > known {
             self.searches[cluster].reopen(&candidate.lead);
         }

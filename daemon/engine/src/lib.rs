@@ -3,6 +3,7 @@
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
 mod confirm;
+mod coverage;
 mod diagnose;
 mod generator;
 mod hunt;
@@ -18,6 +19,7 @@ mod screen;
 mod search;
 mod source;
 mod suite;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -83,10 +85,11 @@ impl Engine {
             failing_tests: progress.read(|repair| repair.failing_tests.clone()),
         });
         let outcome = repair::run(self, request, context, &progress).or_else(|error| {
-            // They may be in the middle of a request.
-            self.jvms = lab::Jvms::default();
-            if !error.is::<Cancelled>() && !context.cancel.is_cancelled() {
-                return Err(error);
+            if !error.is::<Cancelled>() {
+                self.jvms = lab::Jvms::default();
+                if !context.cancel.is_cancelled() {
+                    return Err(error);
+                }
             }
             publish::withdraw_unconfirmed(
                 &progress,
@@ -97,6 +100,13 @@ impl Engine {
         Ok(progress.finish(outcome))
     }
 
+    /// Measures the test classes that the last repair had no time for, so that the next one need not.
+    pub fn measure_rest(&mut self, cancel: &Cancel) -> Result<()> {
+        self.jvms
+            .measure_rest(cancel)
+            .or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+    }
+
     /// Known once the model is loaded.
     pub fn device(&self) -> Option<DeviceInUse> {
         self.model.as_ref().map(|loaded| loaded.model.device())
@@ -105,6 +115,7 @@ impl Engine {
     /// Frees the model and the JVMs.
     pub fn release(&mut self) {
         *self = Self::new(self.folders.clone());
+        aprd_host::process::return_free_memory();
     }
 }
 

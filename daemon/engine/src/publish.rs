@@ -171,7 +171,10 @@ impl Shortlist {
             fixes: fixes.clone(),
             evidence: aprd_api::Evidence { passing_reached: *reached, ..candidate.evidence.clone() },
         };
-        progress.update(|repair| repair.patches.push(patch.clone()));
+        progress.update(|repair| {
+            repair.stats.first_screened_ms.get_or_insert(patch.found_after_ms);
+            repair.patches.push(patch.clone());
+        });
         progress.emit(Event::PatchScreened { patch: Box::new(patch) });
         Ok(())
     }

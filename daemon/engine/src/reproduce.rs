@@ -36,7 +36,8 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
         let mut unrecognised: Vec<&TestResult> =
             own.iter().copied().filter(|target| !known(target)).collect();
         let mut claimed = HashSet::new();
-        for mut test in suite.add(class, ran) {
+        lab.coverage.keep(class, &[], &ran);
+        for mut test in suite.add_measured(class, ran, lab) {
             let named = own.iter().copied().find(|target| is_named(target, &test.baseline.name));
             match named.or_else(|| unrecognised.pop()) {
                 Some(target) => {

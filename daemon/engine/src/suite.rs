@@ -1,13 +1,14 @@
 //! The project's tests as the worker knows them, with the lines that each covers.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{SetAsideReason, TestOutcome, TestResult};
 
+use crate::coverage::Known;
 use crate::jvm::{ClassIndex, Execution, Ran, Status};
 use crate::lab::{Lab, Seat, Trial};
 
@@ -18,6 +19,10 @@ const TIME_FACTOR: u32 = 10;
 const TIME_FLOOR: Duration = Duration::from_secs(3);
 /// What a class that reaches the failing code only through another counts for.
 const INDIRECT_RELEVANCE: f64 = 0.05;
+/// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
+const COVERING_TIME: Duration = Duration::from_secs(2);
+/// A class that takes the build longer than this is not measured even when the daemon is idle.
+const SLOWEST_IDLE_MILLIS: u64 = 20_000;
 
 pub(crate) struct Test {
     /// The name that the user knows it by.
@@ -38,6 +43,8 @@ pub(crate) struct Test {
     pub needs_framework: bool,
     /// How many candidates it has rejected.
     pub kills: AtomicU32,
+    /// Its class made the real build reject a patch, so screening runs it however slow it is.
+    pub required: AtomicBool,
     /// For a passing test, whether it passes unpatched the way that screening runs it.
     pub sound: OnceLock<bool>,
 }
@@ -59,6 +66,7 @@ impl Test {
             needs_fresh_loader: false,
             needs_framework: false,
             kills: AtomicU32::new(0),
+            required: AtomicBool::new(false),
             sound: OnceLock::new(),
         }
     }
@@ -136,8 +144,9 @@ impl<'a> Trial<'a> {
 /// The tests that pass, as far as they have been measured.
 pub(crate) struct Suite {
     pub passing: Vec<Arc<Test>>,
-    /// The classes that the build runs and that are not measured yet, with their milliseconds.
-    unmeasured: BTreeMap<String, u64>,
+    /// The classes that the build runs, with their milliseconds.
+    classes: BTreeMap<String, u64>,
+    measured: HashSet<String>,
     passed_in_build: HashSet<String>,
     seen: HashSet<String>,
 }
@@ -156,7 +165,8 @@ impl Suite {
             .map(|(class, millis)| (class_name(&class).to_owned(), millis));
         Self {
             passing: Vec::new(),
-            unmeasured: classes.filter(|(class, _)| compiled.contains(class.as_str())).collect(),
+            measured: HashSet::new(),
+            classes: classes.filter(|(class, _)| compiled.contains(class.as_str())).collect(),
             passed_in_build: results
                 .iter()
                 .filter(|result| result.outcome == TestOutcome::Passed)
@@ -166,12 +176,12 @@ impl Suite {
         }
     }
 
-    /// Takes in a class's run, and returns the tests that did not pass.
-    pub fn add(&mut self, owner: &str, ran: Ran) -> Vec<Test> {
-        self.unmeasured.remove(owner);
+    /// Takes in a class's tests, and returns those that did not pass.
+    fn add(&mut self, owner: &str, executions: Vec<Execution>) -> Vec<Test> {
+        self.measured.insert(owner.to_owned());
         let mut others = Vec::new();
-        for execution in ran.executions {
-            self.unmeasured.remove(&execution.name.class);
+        for execution in executions {
+            self.measured.insert(execution.name.class.clone());
             if self.seen.insert(format!("{} {}", execution.name.class, execution.name.id)) {
                 match execution.status {
                     Status::Passed => self.passing.push(Arc::new(Test::new(owner, execution))),
@@ -194,26 +204,62 @@ impl Suite {
         let worth = |(class, millis): (&String, &u64)| {
             Some((relevance.get(outermost(class))? / (*millis as f64 + 50.0).sqrt(), class.clone(), *millis))
         };
-        let mut ranked: Vec<(f64, String, u64)> = self.unmeasured.iter().filter_map(worth).collect();
+        let unmeasured = self.classes.iter().filter(|(class, _)| !self.measured.contains(*class));
+        let mut ranked: Vec<(f64, String, u64)> = unmeasured.filter_map(worth).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let affordable =
-            ranked.into_iter().filter(|(.., millis)| u128::from(*millis) < allowance.as_millis() / 2);
-        let classes: Vec<String> = affordable.map(|(_, class, _)| class).collect();
         let deadline = std::mem::replace(&mut lab.deadline, Instant::now() + allowance);
-        let measured = self.measure(&classes, allowance, lab);
+        let mut due = Vec::new();
+        for (_, class, millis) in ranked.into_iter().take_while(|_| lab.has_time()) {
+            let known = self.reuse(&class, lab);
+            if known.share_to_run() * (millis as f64) < allowance.as_millis() as f64 / 2.0 {
+                due.extend(Some(known).filter(|known| !known.is_complete()));
+            }
+        }
+        let measured = self.measure(&due, allowance, lab);
         lab.deadline = deadline;
+        let quick = self.classes.iter().filter(|(_, millis)| **millis < SLOWEST_IDLE_MILLIS);
+        lab.leave_for_later(quick.map(|(class, _)| class.clone()).collect());
         measured
     }
 
-    /// Measures `classes`. A test in them that takes longer than `limit` is left out.
-    pub fn measure(&mut self, classes: &[String], limit: Duration, lab: &mut Lab) -> Result<()> {
-        let runs = lab.each(classes, |seat, class| run_class(seat, class, limit, false))?;
-        for (class, ran) in classes.iter().zip(runs) {
-            for test in ran.map(|ran| self.add(class, ran)).unwrap_or_default() {
+    /// Has screening run all the tests of `classes` from now on.
+    pub fn require(&mut self, classes: &[String], limit: Duration, lab: &mut Lab) -> Result<()> {
+        let due: Vec<Known> = classes.iter().map(|class| self.reuse(class, lab)).collect();
+        self.measure(&due, limit, lab)?;
+        for test in &self.passing {
+            let is_named = classes.contains(&test.owner) || classes.contains(&test.baseline.name.class);
+            test.required.fetch_or(is_named, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    fn reuse(&mut self, class: &str, lab: &Lab) -> Known {
+        let (known, before) = (lab.coverage.known(class), self.passing.len());
+        if !known.valid.is_empty() {
+            self.add(class, known.valid.clone());
+        }
+        lab.progress.update(|repair| repair.stats.tests_reused += (self.passing.len() - before) as u64);
+        known
+    }
+
+    /// A test that takes longer than `limit` is left out.
+    fn measure(&mut self, due: &[Known], limit: Duration, lab: &mut Lab) -> Result<()> {
+        let coverage = Arc::clone(&lab.coverage);
+        let runs = lab.each(due, |seat, known| coverage.refresh(known, limit, seat))?;
+        for (known, ran) in due.iter().zip(runs) {
+            for test in ran.map(|ran| self.add_measured(&known.class, ran, lab)).unwrap_or_default() {
                 self.set_aside_if_it_passed(&test, lab);
             }
         }
         Ok(())
+    }
+
+    /// Returns the tests that did not pass.
+    pub fn add_measured(&mut self, owner: &str, ran: Ran, lab: &Lab) -> Vec<Test> {
+        let before = self.passing.len();
+        let others = self.add(owner, ran.executions);
+        lab.progress.update(|repair| repair.stats.tests_measured += (self.passing.len() - before) as u64);
+        others
     }
 
     pub fn set_aside_if_it_passed(&self, test: &Test, lab: &Lab) {
@@ -222,13 +268,17 @@ impl Suite {
         }
     }
 
-    /// The passing tests that run a line.
+    /// The passing tests that run a line, as far as screening has time for them.
     pub fn covering(&self, slot: u32) -> Vec<Arc<Test>> {
-        self.passing
-            .iter()
-            .filter(|test| test.count(slot) > 0 && test.sound.get() != Some(&false))
-            .cloned()
-            .collect()
+        let reaches = |test: &&Arc<Test>| test.count(slot) > 0 && test.sound.get() != Some(&false);
+        let mut tests: Vec<Arc<Test>> = self.passing.iter().filter(reaches).cloned().collect();
+        tests.sort_by_key(|test| test.baseline.duration);
+        let mut spent = Duration::ZERO;
+        tests.retain(|test| {
+            spent += test.baseline.duration;
+            spent <= COVERING_TIME || test.required.load(Ordering::Relaxed)
+        });
+        tests
     }
 }
 

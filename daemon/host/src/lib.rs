@@ -5,6 +5,7 @@ mod cancel;
 pub mod confine;
 mod folders;
 mod jdk;
+mod manners;
 mod problem;
 pub mod process;
 

@@ -3,6 +3,8 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use aprd_host::Cancel;
+
 use crate::job::Job;
 
 #[derive(Default)]
@@ -15,6 +17,8 @@ pub struct Queue {
 struct State {
     waiting: Vec<Arc<Job>>,
     running: Option<Arc<Job>>,
+    /// Stops the work that fills the time between jobs.
+    filler: Cancel,
     closed: bool,
 }
 
@@ -39,6 +43,7 @@ impl Queue {
             let resumed = Job::new(idle_work.order.clone(), None);
             state.waiting.push(resumed);
         }
+        state.filler.cancel();
         state.waiting.push(job);
         self.changed.notify_all();
         true
@@ -68,6 +73,17 @@ impl Queue {
         state.running = Some(job.clone());
         self.changed.notify_all();
         Next::Job(job)
+    }
+
+    /// Ends the running job. If none waits, returns a flag that is raised when one does.
+    pub fn lull(&self) -> Option<Cancel> {
+        let mut state = self.state();
+        (state.running, state.filler) = (None, Cancel::default());
+        (state.waiting.is_empty() && !state.closed).then(|| state.filler.clone())
+    }
+
+    pub fn end_lull(&self) {
+        self.state().filler.cancel();
     }
 
     /// The running job and the waiting ones, unless stopped.
@@ -100,6 +116,7 @@ impl Queue {
     pub fn close(&self, reason: &str) -> Vec<Arc<Job>> {
         let mut state = self.state();
         state.closed = true;
+        state.filler.cancel();
         state.running.iter().for_each(|job| job.stop(reason));
         self.changed.notify_all();
         std::mem::take(&mut state.waiting)
@@ -126,6 +143,15 @@ mod tests {
     fn take(queue: &Queue) -> Arc<Job> {
         let Next::Job(job) = queue.next(|_| true, Some(Duration::ZERO)) else { panic!("no job is waiting") };
         job
+    }
+
+    #[test]
+    fn a_lull_ends_when_a_job_comes() {
+        let queue = Queue::default();
+        let lull = queue.lull().unwrap();
+        assert!(!lull.is_cancelled());
+        queue.push(job("asked", Work::Asked { fresh: false }));
+        assert!(lull.is_cancelled() && queue.lull().is_none());
     }
 
     #[test]

@@ -71,6 +71,7 @@ impl Service {
         let store = self.store();
         store.put_paused(paused)?;
         if paused {
+            self.queue.end_lull();
             self.stop_jobs(&store, |job| (!job.was_asked_for()).then_some("aprd was paused."))?;
         }
         self.announce_change();

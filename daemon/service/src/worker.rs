@@ -24,9 +24,14 @@ const REST_PER_LOOK: u32 = 20;
 pub fn work(service: &Service) {
     let mut engine = Engine::new(service.folders.clone());
     let mut is_warm = false;
+    let quiet_spell = std::env::var("APRD_QUIET_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
+    let quiet_spell = quiet_spell.map_or(QUIET_SPELL, Duration::from_secs);
+    if service.role == Role::Daemon {
+        aprd_host::process::yield_to_the_user();
+    }
     let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
     loop {
-        match service.queue.next(eligible, is_warm.then_some(QUIET_SPELL)) {
+        match service.queue.next(eligible, is_warm.then_some(quiet_spell)) {
             Next::Closed => return,
             Next::Quiet => {
                 tracing::info!("releasing the model and the JVMs");
@@ -38,7 +43,19 @@ pub fn work(service: &Service) {
                 if !contain(service, &job, || pipeline::run(service, &mut engine, &job)) {
                     engine = Engine::new(service.folders.clone());
                 }
+                fill_lull(service, &mut engine);
             }
+        }
+    }
+}
+
+fn fill_lull(service: &Service, engine: &mut Engine) {
+    let Some(cancel) = service.queue.lull() else { return };
+    if service.role == Role::Daemon && service.store().paused().is_ok_and(|paused| !paused) {
+        let measured = panic::catch_unwind(AssertUnwindSafe(|| engine.measure_rest(&cancel)));
+        if let Err(error) = measured.unwrap_or_else(|_| Err(anyhow!("aprd panicked"))) {
+            tracing::warn!("cannot measure the remaining tests: {error:#}");
+            engine.release();
         }
     }
 }

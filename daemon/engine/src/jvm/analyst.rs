@@ -18,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 pub(crate) struct Analyst {
     channel: Channel,
+    /// Replies that a cancelled repair did not wait for.
+    owed: usize,
 }
 
 /// An output folder of the build, and where its instrumented copy goes.
@@ -36,13 +38,24 @@ pub(crate) struct ClassIndex {
     pub slots: u32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub(crate) struct ClassInfo {
     pub name: String,
     pub source: String,
     pub test: bool,
     pub instrumented: bool,
     pub references: Vec<String>,
+    pub checksum: i64,
+    /// Of production classes only.
+    pub methods: Vec<MethodInfo>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct MethodInfo {
+    /// It stays the same when the method only moves to other lines.
+    pub digest: i64,
+    /// The coverage counters of its lines, in the order of its code.
+    pub slots: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -81,7 +94,7 @@ impl Analyst {
         ]);
         java.arg("-cp").arg(join_paths(&tools::analyst_class_path(folders, artifacts, jdk)?));
         java.arg("aprd.analyst.Analyst").current_dir(scratch);
-        Ok(Self { channel: Channel::open(&mut java, &scratch.join("analyst.log"))? })
+        Ok(Self { channel: Channel::open(&mut java, &scratch.join("analyst.log"))?, owed: 0 })
     }
 
     pub fn mirror(&mut self, folders: &[Folder], cancel: &Cancel) -> Result<ClassIndex> {
@@ -135,14 +148,21 @@ impl Analyst {
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: &Value, cancel: &Cancel) -> Result<Result<T, String>> {
+        while self.owed > 0 {
+            self.receive(cancel)?;
+        }
         self.channel.send(&request.to_string());
-        let reply = self.channel.receive(PATIENCE, cancel)?;
-        let reply = reply
-            .ok_or_else(|| anyhow!("the analyst JVM stopped answering: {}", self.channel.complaint()))?;
-        Ok(match serde_json::from_str(&reply)? {
+        self.owed += 1;
+        Ok(match serde_json::from_str(&self.receive(cancel)?)? {
             Reply::Answer(answer) => Ok(answer),
             Reply::Failure(failure) => Err(failure),
         })
+    }
+
+    fn receive(&mut self, cancel: &Cancel) -> Result<String> {
+        let reply = self.channel.receive(PATIENCE, cancel)?;
+        self.owed -= 1;
+        reply.ok_or_else(|| anyhow!("the analyst JVM stopped answering: {}", self.channel.complaint()))
     }
 }
 

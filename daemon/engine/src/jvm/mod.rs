@@ -6,7 +6,9 @@ mod tools;
 mod vocabulary;
 mod worker;
 
-pub(crate) use analyst::{Analyst, ClassIndex, CompilerSettings, Folder};
+#[cfg(test)]
+pub(crate) use analyst::ClassInfo;
+pub(crate) use analyst::{Analyst, ClassIndex, CompilerSettings, Folder, MethodInfo};
 pub(crate) use tools::WorkerTools;
 pub(crate) use vocabulary::{Member, MemberKind, TypeId, TypeKind, Vocabulary};
 pub(crate) use worker::{Execution, Launch, Ran, Row, Status, TestName, Worker};

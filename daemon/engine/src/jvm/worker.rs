@@ -9,6 +9,7 @@ use anyhow::Result;
 use aprd_api::{ObservedValue, Values};
 use aprd_host::confine::{self, Allowance};
 use aprd_host::{Cancel, Jdk, Problem, join_paths, write_argument_file};
+use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
 
@@ -32,7 +33,7 @@ pub(crate) struct Launch {
     pub filters: Vec<(&'static str, String)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TestName {
     /// The framework's own identity, by which the test can be selected.
     pub id: String,

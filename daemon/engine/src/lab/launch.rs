@@ -29,8 +29,13 @@ pub(super) fn describe(
     if !has(&|argument| argument.starts_with("-Xmx") || argument.starts_with("-Xms")) {
         arguments.extend(["-Xms64m", "-Xmx1g"].map(String::from));
     }
+    // JaCoCo would instrument every class again for each new loader, and nobody would read its counts.
+    let is_jacoco = |argument: &str| {
+        let jar = argument.strip_prefix("-javaagent:").and_then(|agent| agent.split('=').next());
+        jar.and_then(|jar| jar.rsplit('/').next()).is_some_and(|name| name.contains("jacoco"))
+    };
     // Agents are only read, and may lie in a build folder that the sandbox lacks.
-    arguments.extend(task.jvm_arguments.iter().map(|argument| {
+    arguments.extend(task.jvm_arguments.iter().filter(|argument| !is_jacoco(argument)).map(|argument| {
         if argument.starts_with("-javaagent:") { argument.clone() } else { moved(argument) }
     }));
     arguments

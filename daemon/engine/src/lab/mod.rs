@@ -24,12 +24,14 @@ use layout::Layout;
 pub(crate) use seat::{Seat, Trial};
 pub(crate) use variants::{Draft, Variant, weave};
 
+use crate::coverage::Coverage;
 use crate::jvm::{Analyst, ClassIndex, Vocabulary, WorkerTools};
 use crate::progress::Progress;
 use crate::source::{Site, SourceFile};
 use crate::{Context, Request};
 
 const MAX_DEFAULT_WORKERS: usize = 4;
+const IDLE_TEST_LIMIT: Duration = Duration::from_secs(10);
 const FAR_FUTURE: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// What stays warm between repairs of one project.
@@ -40,10 +42,33 @@ pub(crate) struct Jvms {
     analyst: Option<Analyst>,
     seats: Vec<Seat>,
     programs: u64,
+    /// The test classes that the last repair left unmeasured.
+    leftover: Option<Leftover>,
+}
+
+struct Leftover {
+    coverage: Arc<Coverage>,
+    classes: Vec<String>,
+}
+
+impl Jvms {
+    pub fn measure_rest(&mut self, cancel: &Cancel) -> Result<()> {
+        let (Some(leftover), Some(seat)) = (self.leftover.take(), self.seats.last_mut()) else {
+            return Ok(());
+        };
+        seat.set_cancel(cancel.clone());
+        for class in &leftover.classes {
+            let known = leftover.coverage.known(class);
+            leftover.coverage.refresh(&known, IDLE_TEST_LIMIT, seat)?;
+        }
+        tracing::info!(classes = leftover.classes.len(), "measured the remaining tests");
+        Ok(())
+    }
 }
 
 pub(crate) struct Lab<'a> {
     pub index: ClassIndex,
+    pub coverage: Arc<Coverage>,
     pub options: &'a Options,
     pub progress: &'a Progress<'a>,
     pub cancel: &'a Cancel,
@@ -52,6 +77,7 @@ pub(crate) struct Lab<'a> {
     analyst: &'a mut Analyst,
     seats: &'a mut [Seat],
     programs: &'a mut u64,
+    leftover: &'a mut Option<Leftover>,
     layout: Layout,
     project: PathBuf,
     commit: String,
@@ -79,6 +105,7 @@ impl<'a> Lab<'a> {
         if jvms.key != key {
             *jvms = Jvms { key, ..Jvms::default() };
         }
+        jvms.leftover = None;
         let _ = fs::remove_dir_all(layout.programs());
         let (analyst, tools) = thread::scope(|scope| {
             let tools =
@@ -107,7 +134,11 @@ impl<'a> Lab<'a> {
         }
         let index = analyst.mirror(&layout.mirrored, context.cancel)?;
         jvms.seats.iter_mut().for_each(|seat| seat.slots = index.slots);
+        let setting = format!("{} {:?}", jvms.key, task.filters);
+        let folder = folders.project(&project).join("coverage").join(aprd_host::fingerprint([&task.name]));
         Ok(Self {
+            coverage: Arc::new(Coverage::open(folder, setting, &index)),
+            leftover: &mut jvms.leftover,
             index,
             options: &request.options,
             progress,
@@ -122,6 +153,11 @@ impl<'a> Lab<'a> {
             files: HashMap::new(),
             unpatched_compiles: HashMap::new(),
         })
+    }
+
+    /// Has `classes` measured if the daemon is idle after this repair.
+    pub fn leave_for_later(&mut self, classes: Vec<String>) {
+        *self.leftover = Some(Leftover { coverage: Arc::clone(&self.coverage), classes });
     }
 
     pub fn has_time(&self) -> bool {

@@ -81,7 +81,17 @@ impl Seat {
         self.restore()
     }
 
+    pub(super) fn set_cancel(&mut self, cancel: Cancel) {
+        self.cancel = cancel;
+    }
+
     pub fn run(&mut self, trial: &Trial<'_>) -> Result<Ran> {
+        self.cancel.check()?;
+        // An error leaves the worker in the middle of a request.
+        self.run_in_worker(trial).inspect_err(|_| self.worker = None)
+    }
+
+    fn run_in_worker(&mut self, trial: &Trial<'_>) -> Result<Ran> {
         let program = trial.program.map_or(0, |program| program.id);
         if self.worker.is_none() || self.loaded.is_some_and(|loaded| loaded != program) {
             self.restore()?;

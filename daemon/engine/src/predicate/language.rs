@@ -2,11 +2,9 @@
 
 use anyhow::Result;
 use aprd_host::Cancel;
-use aprd_models::{BeamLimits, LanguageModel, Prompt};
+use aprd_models::{BeamLimits, Grammar, LanguageModel, Prompt};
 
 use super::formula::Text;
-use super::grammar::Conditions;
-use super::habits::Literal;
 use super::uses::Use;
 use crate::jvm::{Member, MemberKind, Vocabulary};
 use crate::source::{Site, SiteKind};
@@ -29,38 +27,43 @@ struct Framing {
 pub(super) struct Reader<'a> {
     site: &'a Site,
     framing: Framing,
-    prompt: Prompt<'a>,
+    /// `None` when the search is without the model.
+    prompt: Option<Prompt<'a>>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(model: &'a mut dyn LanguageModel, site: &'a Site, vocabulary: &Vocabulary) -> Result<Self> {
+    pub fn new(
+        model: Option<&'a mut dyn LanguageModel>,
+        site: &'a Site,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self> {
         let framing = Framing::of(site);
         let text = hints(vocabulary, &framing.before) + &framing.before;
-        Ok(Self { prompt: Prompt::new(model, &text, PROMPT_TOKENS)?, site, framing })
+        let prompt = model.map(|model| Prompt::new(model, &text, PROMPT_TOKENS)).transpose()?;
+        Ok(Self { prompt, site, framing })
     }
 
     /// Conditions from both seeds, each with its log-probability: a new one, and more for the old one.
-    pub fn suggest(
+    pub fn suggest<G: Grammar>(
         &mut self,
-        vocabulary: &Vocabulary,
-        literals: &[Literal],
+        grammar: impl Fn(Vec<String>, String) -> G,
         cancel: &Cancel,
     ) -> Result<Vec<(String, f32)>> {
-        let Framing { lead, tail, .. } = &self.framing;
+        let (Framing { lead, tail, .. }, Some(prompt)) = (&self.framing, &mut self.prompt) else {
+            return Ok(Vec::new());
+        };
         let mut searches = vec![(vec![lead.clone()], 0.0)];
         if matches!(&self.site.kind, SiteKind::Condition(old) if !old.is_operand) {
             let old = format!("{lead}{}", flattened(self.site.text()));
-            let given = self.prompt.score(std::slice::from_ref(&old), cancel)?[0];
+            let given = prompt.score(std::slice::from_ref(&old), cancel)?[0];
             searches.push((vec![format!("{old} && "), format!("{old} || ")], given));
         }
         let mut suggestions = Vec::new();
         for (seeds, given) in searches {
             // The seed's own tokens come on top of the limit.
             let limits = BeamLimits { max_tokens: BEAM.max_tokens + seeds[0].len() / 2, ..BEAM };
-            let grammar = Conditions { vocabulary, literals, seeds, tail: tail.clone() };
-            for found in self.prompt.beam_search(&grammar, limits, cancel)? {
-                let condition = grammar
-                    .seeds
+            for found in prompt.beam_search(&grammar(seeds.clone(), tail.clone()), limits, cancel)? {
+                let condition = seeds
                     .iter()
                     .find_map(|seed| found.text.strip_prefix(seed.as_str())?.strip_suffix(tail.as_str()));
                 // Parentheses around the whole add nothing.
@@ -74,6 +77,10 @@ impl<'a> Reader<'a> {
         Ok(suggestions)
     }
 
+    fn score(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<f32>> {
+        self.prompt.as_mut().map_or_else(|| Ok(vec![0.0; texts.len()]), |prompt| prompt.score(texts, cancel))
+    }
+
     /// The log-probability of each use with its whole condition. For an added clause it is what the
     /// clause costs, since the old condition is there either way.
     pub fn likelihoods(&mut self, edits: &[(&Use, &str)], cancel: &Cancel) -> Result<Vec<f32>> {
@@ -83,7 +90,7 @@ impl<'a> Reader<'a> {
         if edits.iter().any(|(usage, _)| is_clause(usage)) {
             texts.push(self.opening(&Use::Replace, self.site.text()));
         }
-        let scores = self.prompt.score(&texts, cancel)?;
+        let scores = self.score(&texts, cancel)?;
         let old = scores.last().copied().unwrap_or_default();
         Ok(edits
             .iter()
@@ -122,8 +129,7 @@ impl<'a> Reader<'a> {
                 format!("{opening}{bridge}\n{indentation}{inner}{following}"),
             ]);
         }
-        let fits: Vec<f32> =
-            self.prompt.score(&texts, cancel)?.chunks(2).map(|pair| pair[1] - pair[0]).collect();
+        let fits: Vec<f32> = self.score(&texts, cancel)?.chunks(2).map(|pair| pair[1] - pair[0]).collect();
         // Code reads differently inside a wrap and after a guard, so each is held against its own kind.
         let is_guard = |usage: &Use| matches!(usage, Use::Guard(..));
         let average = |usage: &Use| {

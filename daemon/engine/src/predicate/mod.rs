@@ -4,6 +4,7 @@
 //! from the model, evaluates them all in one probe, screens the best, and lets the model order those
 //! that pass.
 
+mod ablation;
 mod atoms;
 mod bits;
 mod bodies;

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{ObservedValue, Stage};
+use aprd_api::{ObservedValue, Part, Stage};
 use aprd_models::LanguageModel;
 
+use super::ablation;
 use super::atoms::{self, Atom};
-
 use super::forcing::{Forced, Forcing, Hits};
 use super::grammar::Conditions;
 use super::habits::Habits;
@@ -20,8 +20,8 @@ use super::uses::Use;
 use crate::generator::{Candidate, Case, Lead, Promise};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
-use crate::screen;
 use crate::suite::Test;
+use crate::{screen, verdicts};
 
 const MAX_SCREENED: usize = 240;
 /// Where forcing did not show which hits matter, only screening can tell formulas apart.
@@ -59,7 +59,8 @@ pub(super) fn at_site(
     };
     keep_readable_variables(&mut vocabulary, site, lab)?;
     let scoped = started.elapsed();
-    let mut reader = Reader::new(model, site, &vocabulary)?;
+    let model = (!lab.options.without.contains(&Part::Model)).then_some(model);
+    let mut reader = Reader::new(model.map(|model| model as _), site, &vocabulary)?;
     let covering = case.suite.covering(lead.slot);
     let test_names = case
         .failing
@@ -76,11 +77,13 @@ pub(super) fn at_site(
     let least = promise.filter(|best| *best != Promise::Advances).unwrap_or(Promise::Open);
     let forced: Vec<&Forced> = forced.iter().filter(|forced| forced.promise >= least).collect();
     let uses: Vec<&Use> = forced.iter().map(|forced| &forced.usage).collect();
-    let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? else {
+    let (edits, sample) = if lab.options.without.contains(&Part::Debugger) {
+        (ablation::unranked_edits(site, &uses, &atoms, MAX_SCREENED_BLIND), Vec::new())
+    } else if let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? {
+        rank_edits(lead, &forced, &atoms, &mut probe, &covering, case, lab)?
+    } else {
         return Ok(Vec::new());
     };
-    let compiled = started.elapsed();
-    let (edits, sample) = rank_edits(lead, &forced, &atoms, &mut probe, &covering, case, lab)?;
     lab.progress.update(|repair| repair.stats.candidates += (atoms.len() * uses.len()) as u64);
     let ranked = started.elapsed();
 
@@ -94,7 +97,7 @@ pub(super) fn at_site(
     let verdicts = lab.without_deadline(|lab| {
         lab.each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &covering))
     })?;
-    tracing::debug!(file = site.file.path, line = site.line(), ?promise, atoms = atoms.len(), edits = edits.len(), survivors = survivors.len(), ?scoped, ?gathered, ?compiled, ?ranked, ?screened, done = ?started.elapsed(), "tried a site");
+    tracing::debug!(file = site.file.path, line = site.line(), ?promise, atoms = atoms.len(), edits = edits.len(), survivors = survivors.len(), ?scoped, ?gathered, ?ranked, ?screened, done = ?started.elapsed(), "tried a site");
     Ok(scored
         .into_iter()
         .zip(verdicts)
@@ -110,16 +113,21 @@ fn gather_atoms(
     reader: &mut Reader<'_>,
     lab: &Lab,
 ) -> Result<Vec<Atom>> {
-    let suggested = reader.suggest(vocabulary, &habits.literals, lab.cancel)?;
+    let atom =
+        |(text, likelihood): &(String, f32)| Atom::given(text, (0.6 - likelihood / 4.0).min(2.5), vocabulary);
+    if lab.options.without.contains(&Part::Grammar) {
+        let suggested = reader.suggest(|seeds, tail| ablation::FreeText { seeds, tail }, lab.cancel)?;
+        let parsed = suggested.iter().filter(|(text, _)| ablation::parses(text));
+        // Nothing has kept calls with side effects out.
+        return Ok(parsed.map(|found| Atom { doubtful: true, ..atom(found) }).collect());
+    }
+    let typed = |seeds, tail| Conditions { vocabulary, literals: &habits.literals, seeds, tail };
+    let suggested = reader.suggest(typed, lab.cancel)?;
     tracing::trace!(?suggested);
-    let mut given: Vec<Atom> = suggested
-        .iter()
-        .map(|(text, likelihood)| Atom::given(text, (0.6 - likelihood / 4.0).min(2.5), vocabulary))
-        .collect();
+    let mut given: Vec<Atom> = suggested.iter().map(atom).collect();
 
     // A sibling's condition is often the very one that is missing.
-    let grammar =
-        Conditions { vocabulary, literals: &habits.literals, seeds: Vec::new(), tail: ")".to_owned() };
+    let grammar = typed(Vec::new(), ")".to_owned());
     let mut seen = HashSet::from([lead.site.text()]);
     let borrowed = habits
         .conditions
@@ -245,12 +253,20 @@ fn screen_edits<'a>(
     let compiled = edits.iter().zip(lab.compile_variants(&lead.site.file, &variants)?);
     let runnable: Vec<(&Edit, Selected)> =
         compiled.filter_map(|(edit, selected)| Some((edit, selected?))).collect();
+    let changed = |edit: &Edit| -> Vec<Arc<Test>> {
+        edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect()
+    };
     let verdicts = lab.each(&runnable, |seat, (edit, selected)| {
-        let changed: Vec<Arc<Test>> =
-            edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect();
-        screen::passes(seat, selected, lead.stateful, case.failing, &changed)
+        screen::passes(seat, selected, lead.stateful, case.failing, &changed(edit))
     })?;
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
+    if let Some(file) = &lab.options.verdicts {
+        let judged = runnable.iter().zip(&verdicts).filter_map(|((edit, _), verdict)| {
+            let tests = [case.failing, &changed(edit)].concat();
+            Some((edit.usage.splices(&lead.site, &edit.condition), tests, (*verdict)?))
+        });
+        verdicts::append(file, lead, judged)?;
+    }
     Ok(runnable
         .into_iter()
         .zip(verdicts)

@@ -41,6 +41,8 @@ final class ClassMirror {
     String source;
     boolean test;
     boolean instrumented;
+    long checksum;
+    List<Digests.Method> methods = Collections.emptyList();
     Set<String> references = new LinkedHashSet<>();
     transient List<String> parents = new ArrayList<>();
   }
@@ -113,7 +115,11 @@ final class ClassMirror {
       try {
         ClassNode node = Instrumenter.parse(bytes);
         copy.info = describe(node, new ClassReader(bytes), test);
+        copy.info.checksum = checksum;
         String source = copy.info.source;
+        if (!test) {
+          copy.info.methods = Digests.of(node, line -> slot(source, line));
+        }
         bytes = Instrumenter.instrument(node, test ? null : line -> slot(source, line));
         copy.info.instrumented = true;
       } catch (RuntimeException tooNewOrTooLarge) {

@@ -1,0 +1,83 @@
+//! What stands in for a part that `--without` switches off.
+
+use aprd_models::Grammar;
+
+use super::atoms::Atom;
+use super::formula::{Formula, Literal};
+use super::proposal::Edit;
+use super::ranking::Ranked;
+use super::uses::Use;
+use crate::source::{Site, SourceFile};
+
+const MAX_DEPTH: u8 = 3;
+
+/// Any text on one line whose parentheses balance.
+pub(super) struct FreeText {
+    pub seeds: Vec<String>,
+    pub tail: String,
+}
+
+impl Grammar for FreeText {
+    /// The parentheses that are open; `None` before the seed.
+    type State = Option<u8>;
+
+    fn start(&self) -> Option<u8> {
+        None
+    }
+
+    fn moves(&self, state: &Option<u8>) -> Vec<(String, Option<Option<u8>>)> {
+        let Some(depth) = *state else {
+            return self.seeds.iter().map(|seed| (seed.clone(), Some(Some(0)))).collect();
+        };
+        let after = |letter: char| match letter {
+            '(' => (depth < MAX_DEPTH).then_some(depth + 1),
+            ')' => depth.checked_sub(1),
+            ';' | '{' | '}' => None,
+            _ => Some(depth),
+        };
+        let letters = (' '..='~').filter_map(|letter| Some((letter.to_string(), Some(Some(after(letter)?)))));
+        letters.chain((depth == 0).then(|| (self.tail.clone(), None))).collect()
+    }
+}
+
+/// A syntax error in one atom would hide all the others from javac.
+pub(super) fn parses(condition: &str) -> bool {
+    let class = format!("class A {{ boolean b = ({condition}); }}");
+    !SourceFile::new(String::new(), 0, class.as_bytes(), None).root().has_error()
+}
+
+/// The cheapest atoms and their negations in every use, with nothing known of their values.
+pub(super) fn unranked_edits<'a>(
+    site: &Site,
+    uses: &[&'a Use],
+    atoms: &[Atom],
+    limit: usize,
+) -> Vec<Edit<'a>> {
+    let pure = atoms.iter().enumerate().filter(|(_, atom)| !atom.doubtful);
+    let mut literals: Vec<(Literal, f32)> = pure
+        .flat_map(|(atom, Atom { cost, negation_cost, .. })| {
+            [
+                (Literal { atom, negated: false }, *cost),
+                (Literal { atom, negated: true }, cost + negation_cost),
+            ]
+        })
+        .collect();
+    literals.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let edit = |(first, cost): (Literal, f32), usage: &'a Use| {
+        let formula = Formula { first, rest: Vec::new() };
+        let written = formula.text(atoms, false);
+        Edit {
+            usage,
+            trigger: formula.text(atoms, usage.fires_when_false()).text,
+            condition: usage.condition(site, &written, false),
+            predicate: written.text,
+            ranked: Ranked { formula, cost, rank: cost, changed: Vec::new(), constant: false },
+            seen: Vec::new(),
+        }
+    };
+    literals
+        .into_iter()
+        .flat_map(|literal| uses.iter().map(move |usage| edit(literal, usage)))
+        .take(limit)
+        .collect()
+}

@@ -1,0 +1,47 @@
+//! The log of `--verdicts`: enough to screen each candidate again without aprd.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::VERSION;
+use aprd_host::Problem;
+use serde_json::json;
+
+use crate::generator::Lead;
+use crate::source::Splice;
+use crate::suite::Test;
+
+/// Each candidate comes with the tests that it had to pass, and whether it did.
+pub(crate) fn append(
+    path: &Path,
+    lead: &Lead,
+    candidates: impl Iterator<Item = (Vec<Splice>, Vec<Arc<Test>>, bool)>,
+) -> Result<()> {
+    let mut lines = String::new();
+    for (splices, tests, passed) in candidates {
+        let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
+        let counted = tests.iter().filter(|test| test.sound.get() != Some(&false));
+        let record = json!({
+            "version": VERSION,
+            "file": lead.site.file.path,
+            "line": lead.site.line(),
+            "static_state": lead.stateful,
+            "splices": splices.iter().map(splice).collect::<Vec<_>>(),
+            "tests": counted.map(|test| &test.baseline.name.id).collect::<Vec<_>>(),
+            "passed": passed,
+        });
+        lines += &format!("{record}\n");
+    }
+    let written =
+        File::options().append(true).open(path).and_then(|mut file| file.write_all(lines.as_bytes()));
+    written.map_err(|error| {
+        Problem::usage(
+            format!("Cannot write to {}: {error}.", path.display()),
+            "Give --verdicts another file.",
+        )
+        .into()
+    })
+}
