@@ -13,6 +13,9 @@ use aprd_models::{BeamLimits, LanguageModel, Prompt};
 use support::conditions::{CODE, Conditions};
 
 const PROMPT_TOKENS: usize = 250;
+/// As predicate synthesis searches.
+const BEAM: BeamLimits = BeamLimits { width: 24, max_tokens: 22, results: 40 };
+const ROUNDS: usize = 7;
 
 fn main() -> Result<()> {
     let name = std::env::args().nth(1);
@@ -22,34 +25,40 @@ fn main() -> Result<()> {
     println!("loaded in {:.2} s: {:?}", started.elapsed().as_secs_f64(), model.device());
     let (model, cancel) = (model.as_mut(), Cancel::default());
 
-    measure("prompt", model, |_| Ok(String::new()))?;
-    for width in [1, 16, 48] {
-        measure(&format!("beam of {width}"), model, |prompt| {
-            let limits = BeamLimits { width, max_tokens: 20, results: 20 };
-            let results = prompt.beam_search(&Conditions, limits, &cancel)?;
-            let best = results.first().map_or("", |best| &best.text);
-            Ok(format!("{} results, led by `{best}`", results.len()))
-        })?;
-    }
+    measure("prompt", model, |model| {
+        model.keep_only(&[]);
+        Prompt::new(model, CODE, PROMPT_TOKENS).map(drop)
+    })?;
+    // From here on the prompt is cached, and costs nothing.
+    let mut search = |title, limits| {
+        measure(title, model, |model| {
+            Prompt::new(model, CODE, PROMPT_TOKENS)?.beam_search(&Conditions, limits, &cancel).map(drop)
+        })
+    };
+    let single = search("one at a time", BeamLimits { width: 1, ..BEAM })?;
+    let beam = search("beam of 24", BEAM)?;
     let texts = Conditions::sample(150, 1);
-    measure("150 scores", model, |prompt| {
-        let scores = prompt.score(&texts, &cancel)?;
-        Ok(format!("mean {:.2} nats", -scores.iter().sum::<f32>() / scores.len() as f32))
-    })
+    measure("150 scores", model, |model| {
+        Prompt::new(model, CODE, PROMPT_TOKENS)?.score(&texts, &cancel).map(drop)
+    })?;
+    println!("The beam runs {:.1} times as many tokens a second as one sequence at a time.", beam / single);
+    Ok(())
 }
 
-/// After the first call, the prompt is cached and only `work` costs anything.
+/// Tokens a second in the median round.
 fn measure(
     title: &str,
     model: &mut dyn LanguageModel,
-    work: impl FnOnce(&mut Prompt) -> Result<String>,
-) -> Result<()> {
-    let (started, before) = (Instant::now(), model.tokens_run());
-    let remark = work(&mut Prompt::new(model, CODE, PROMPT_TOKENS)?)?;
-    let (seconds, tokens) = (started.elapsed().as_secs_f64(), model.tokens_run() - before);
-    println!(
-        "{title:<12}{tokens:>5} tokens {seconds:>6.2} s {:>6.0} tokens/s  {remark}",
-        tokens as f64 / seconds
-    );
-    Ok(())
+    work: impl Fn(&mut dyn LanguageModel) -> Result<()>,
+) -> Result<f64> {
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        let (started, before) = (Instant::now(), model.tokens_run());
+        work(model)?;
+        rounds.push((started.elapsed(), model.tokens_run() - before));
+    }
+    rounds.sort_unstable();
+    let (seconds, tokens) = (rounds[ROUNDS / 2].0.as_secs_f64(), rounds[ROUNDS / 2].1);
+    println!("{title:<14}{tokens:>5} tokens {seconds:>6.2} s {:>6.0} tokens/s", tokens as f64 / seconds);
+    Ok(tokens as f64 / seconds)
 }

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::jvm::{ClassIndex, Execution, MethodInfo, Ran, Status, TestName};
 use crate::lab::{Seat, Trial};
-use crate::suite::run_class;
 
 pub(crate) struct Coverage {
     folder: PathBuf,
@@ -130,18 +129,26 @@ impl Coverage {
         Known { class: class.to_owned(), valid, stale: Some(stale) }
     }
 
-    /// Runs the tests that `known` lacks, and keeps the result.
-    pub fn refresh(&self, known: &Known, limit: Duration, seat: &mut Seat) -> Result<Ran> {
-        match &known.stale {
-            Some(stale) if stale.is_empty() => Ok(Ran::default()),
-            Some(stale) if stale.len() < known.valid.len() => {
-                let trial = Trial { limit, ..Trial::default() }.with("coverage", true).through_framework();
-                let ran = seat.run(&stale.iter().fold(trial, |trial, id| trial.with("test", id)))?;
-                self.keep(&known.class, &known.valid, &ran);
-                Ok(ran)
-            }
-            _ => run_class(seat, &known.class, limit, false).inspect(|ran| self.keep(&known.class, &[], ran)),
-        }
+    /// Runs the tests that `known` lacks, and keeps the result. Those that `allowance` cuts off stay stale.
+    pub fn refresh(
+        &self,
+        known: &Known,
+        limit: Duration,
+        allowance: Duration,
+        seat: &mut Seat,
+    ) -> Result<Ran> {
+        let trial = Trial { limit, ..Trial::default() }
+            .with("coverage", true)
+            .with("allowance", allowance.as_millis());
+        let (trial, valid) = match &known.stale {
+            Some(stale) if stale.is_empty() => return Ok(Ran::default()),
+            Some(stale) if stale.len() < known.valid.len() => (
+                stale.iter().fold(trial.through_framework(), |trial, id| trial.with("test", id)),
+                &known.valid[..],
+            ),
+            _ => (trial.with("class", &known.class), &[][..]),
+        };
+        seat.run(&trial).inspect(|ran| self.keep(&known.class, valid, ran))
     }
 
     /// `valid` and `ran` together are the whole class.

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use aprd_api::{SetAsideReason, TestResult};
 
-use crate::jvm::{Execution, Status, TestName};
+use crate::jvm::{Execution, Ran, Status, TestName};
 use crate::lab::{Lab, Seat, Trial};
-use crate::suite::{Suite, Test, class_name, outermost, run_class};
+use crate::suite::{Suite, Test, class_name, outermost};
 
 /// When hundreds of tests fail at once, a sample of them leads to the same fault.
 const MAX_CLASSES: usize = 12;
@@ -24,7 +24,7 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
     let limit = Duration::from_secs(lab.options.test_timeout_seconds);
     let classes: BTreeSet<&str> = targets.iter().map(|target| class_name(&target.class)).collect();
     let classes: Vec<&str> = classes.into_iter().take(MAX_CLASSES).collect();
-    let runs = lab.each(&classes, |seat, class| run_class(seat, class, limit, true))?;
+    let runs = lab.each(&classes, |seat, class| run_class(seat, class, limit))?;
 
     let (mut failed, mut missed) = (Vec::new(), Vec::new());
     for (class, ran) in classes.iter().zip(runs.into_iter().flatten()) {
@@ -73,11 +73,15 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
     Ok(steady)
 }
 
+fn run_class(seat: &mut Seat, class: &str, limit: Duration) -> Result<Ran> {
+    seat.run(&Trial { fresh: true, limit, ..Trial::default() }.with("coverage", true).with("class", class))
+}
+
 /// A target that failed in the build and not in the worker: by chance, or because the two differ?
 fn why_it_passed(seat: &mut Seat, target: &TestResult, limit: Duration) -> Result<SetAsideReason> {
     let started = Instant::now();
     for _ in (0..REPEATS).take_while(|round| *round < 1 || started.elapsed() < 3 * REPEAT_ALLOWANCE) {
-        let ran = run_class(seat, class_name(&target.class), limit, true)?;
+        let ran = run_class(seat, class_name(&target.class), limit)?;
         if ran.executions.iter().any(|execution| is_named(target, &execution.name) && has_failed(execution)) {
             return Ok(SetAsideReason::Flaky);
         }

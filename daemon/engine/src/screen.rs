@@ -26,7 +26,8 @@ pub(crate) fn passes(
             tests.iter().map(Arc::as_ref).filter(|test| test.sound.get() != Some(&false)).collect();
         ordered
             .sort_by_cached_key(|test| (Reverse(test.kills.load(Ordering::Relaxed)), test.baseline.duration));
-        let (mut rest, mut size) = (&ordered[..], 1);
+        // A patch's own text is expected to pass, and each group would cost it a launch of its framework.
+        let (mut rest, mut size) = (&ordered[..], if candidate.is_own_text() { ordered.len() } else { 1 });
         while !rest.is_empty() {
             let group;
             (group, rest) = rest.split_at(size.min(rest.len()));

@@ -10,7 +10,7 @@ use aprd_api::{SetAsideReason, TestOutcome, TestResult};
 
 use crate::coverage::Known;
 use crate::jvm::{ClassIndex, Execution, Ran, Status};
-use crate::lab::{Lab, Seat, Trial};
+use crate::lab::{Lab, Trial};
 
 /// A candidate may run this many times the lines that the unpatched code did, plus the floor.
 const FUEL_FACTOR: u64 = 30;
@@ -244,8 +244,9 @@ impl Suite {
 
     /// A test that takes longer than `limit` is left out.
     fn measure(&mut self, due: &[Known], limit: Duration, lab: &mut Lab) -> Result<()> {
-        let coverage = Arc::clone(&lab.coverage);
-        let runs = lab.each(due, |seat, known| coverage.refresh(known, limit, seat))?;
+        let (coverage, deadline) = (Arc::clone(&lab.coverage), lab.deadline);
+        let runs =
+            lab.each(due, |seat, known| coverage.refresh(known, limit, deadline - Instant::now(), seat))?;
         for (known, ran) in due.iter().zip(runs) {
             for test in ran.map(|ran| self.add_measured(&known.class, ran, lab)).unwrap_or_default() {
                 self.set_aside_if_it_passed(&test, lab);
@@ -280,10 +281,6 @@ impl Suite {
         });
         tests
     }
-}
-
-pub(crate) fn run_class(seat: &mut Seat, class: &str, limit: Duration, fresh: bool) -> Result<Ran> {
-    seat.run(&Trial { fresh, limit, ..Trial::default() }.with("coverage", true).with("class", class))
 }
 
 /// Reports may add a suffix to a class's name, as in `CartTest(H2)`.

@@ -41,6 +41,10 @@ impl Selected {
         Self { program, variant }
     }
 
+    pub fn is_own_text(&self) -> bool {
+        self.variant.is_none()
+    }
+
     pub fn program_id(&self) -> u64 {
         self.program.id
     }

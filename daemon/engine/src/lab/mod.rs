@@ -59,7 +59,7 @@ impl Jvms {
         seat.set_cancel(cancel.clone());
         for class in &leftover.classes {
             let known = leftover.coverage.known(class);
-            leftover.coverage.refresh(&known, IDLE_TEST_LIMIT, seat)?;
+            leftover.coverage.refresh(&known, IDLE_TEST_LIMIT, FAR_FUTURE, seat)?;
         }
         tracing::info!(classes = leftover.classes.len(), "measured the remaining tests");
         Ok(())

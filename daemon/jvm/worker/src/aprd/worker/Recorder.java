@@ -19,6 +19,7 @@ public final class Recorder {
   private int[] classSetUp;
   private volatile long since;
   private volatile boolean initialiserFailed;
+ private volatile boolean stopping;
 
   Recorder(long fuel, boolean coverage) {
     this.fuel = fuel;
@@ -54,8 +55,15 @@ public final class Recorder {
     return since;
   }
 
-  boolean initialiserFailed() {
-    return initialiserFailed;
+  /** Makes each test end at its next line. */
+  synchronized void stopTheRest() {
+    stopping = true;
+    Lines.expired = true;
+  }
+
+  /** A class failed to initialise, or tests were cut off before they could tidy up. */
+  boolean spoiledTheClasses() {
+    return initialiserFailed || stopping;
   }
 
   private synchronized void finished(TestName test, String outcome, Throwable thrown) {
@@ -63,7 +71,7 @@ public final class Recorder {
     boolean stopped = Lines.fuel < 0 || Lines.expired;
     long micros = (System.nanoTime() - since) / 1000;
     long steps = fuel - Lines.fuel;
-    String covered = coverage ? coveredLines() : "";
+    String covered = coverage && !stopping ? coveredLines() : "";
     long progress = Lines.progress;
     int hits = Probe.hits();
     sendRows();
@@ -81,7 +89,7 @@ public final class Recorder {
         progress,
         hits,
         thrown == null ? "" : message(thrown),
-        thrown == null || !coverage ? "" : frames(thrown),
+        thrown == null || !coverage || stopping ? "" : frames(thrown),
         covered);
   }
 
@@ -93,7 +101,7 @@ public final class Recorder {
     Lines.fuel = fuel;
     Lines.progress = 0;
     if (Lines.expired) {
-      Lines.expired = false;
+      Lines.expired = stopping;
       Thread.interrupted();
     }
   }

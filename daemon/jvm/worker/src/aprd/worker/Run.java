@@ -15,6 +15,9 @@ final class Run {
   long timeoutMillis = Long.MAX_VALUE;
   boolean coverage;
 
+  /** Tests that are running or still to come after this long are stopped. */
+  long allowanceMillis = Long.MAX_VALUE;
+
   /** Even a plain test goes through its framework. */
   boolean throughFramework;
 
@@ -41,6 +44,9 @@ final class Run {
         break;
       case "timeout":
         timeoutMillis = Long.parseLong(value);
+        break;
+      case "allowance":
+        allowanceMillis = Long.parseLong(value);
         break;
       case "coverage":
         coverage = Boolean.parseBoolean(value);

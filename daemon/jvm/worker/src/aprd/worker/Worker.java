@@ -102,7 +102,8 @@ public final class Worker {
     Thread thread = new Thread(() -> execute(run, recorder), "main");
     thread.setContextClassLoader(loader);
     thread.start();
-    for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
+ long started = System.nanoTime();
+ for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
       long overdue = (System.nanoTime() - recorder.since()) / 1_000_000 - run.timeoutMillis;
       if (overdue > GRACE_MILLIS) {
         Wire.send("stuck");
@@ -110,9 +111,11 @@ public final class Worker {
       } else if (overdue > 0) {
         Lines.expired = true;
         thread.interrupt();
+      } else if ((System.nanoTime() - started) / 1_000_000 > run.allowanceMillis) {
+        recorder.stopTheRest();
       }
     }
-    if (recorder.initialiserFailed() || Lines.initialiserStopped) {
+    if (recorder.spoiledTheClasses() || Lines.initialiserStopped) {
       reload();
     }
   }
