@@ -1,0 +1,92 @@
+"""The benchmarks' command line. `tests/bench/run` sets its variables and calls it."""
+
+import argparse
+import fnmatch
+import os
+from pathlib import Path
+
+import audit
+import cases
+import flacoco
+import guards
+import labels
+import mine
+import releases
+import repairs
+import speed
+from report import Report
+from results import Results
+from shell import Failure, run
+
+COMMANDS = {
+    "repair": "repair the reverted methods that have no result yet, and report",
+    "flacoco": "have flacoco rank the same cases' lines, and report",
+    "report": "only report",
+    "unlabelled": "list the patches that await a label",
+    "speed": "measure the speed figures; NAME picks some of: " + ", ".join(speed.MEASURES),
+    "audit": "check warm verdicts against new JVMs",
+    "guards": "remove ten guards from a library, and restore them",
+    "mine": "find the cases again, and rewrite cases.json",
+}
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tests/bench/run",
+        epilog="\n".join(f"{name:12}{what}" for name, what in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", nargs="?", default="repair", choices=COMMANDS)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="quick, tuning, reporting, or a glob over ids"
+    )
+    parser.add_argument("--ablate", action="store_true", help="also search without each part, if repaired")
+    parser.add_argument("--results", type=Path, help="the folder of results to go on from")
+    parser.add_argument("--seed", type=int, default=3, help="draws the guards")
+    return parser.parse_args()
+
+
+def choose(work: Path, names: list[str]) -> list[cases.Case]:
+    """The libraries take turns, so that a run which stops early is still a fair sample."""
+
+    def is_named(case: cases.Case, name: str) -> bool:
+        return name == case.library.half or (name == "quick" and case.quick) or fnmatch.fnmatch(case.id, name)
+
+    chosen = [case for case in cases.load(work) if any(is_named(case, name) for name in names or ["*"])]
+    if not chosen:
+        raise Failure(f"No case matches {' '.join(names)}. tests/bench/cases.json lists them.")
+    return sorted(chosen, key=lambda case: case.id.split("-")[-1])
+
+
+def main() -> None:
+    options = parse()
+    work, binary = Path(os.environ["APRD_BENCH_WORK"]).resolve(), Path(os.environ["APRD"]).resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    if options.command in ("repair", "speed", "audit", "guards"):
+        run(work, binary, "model", "fetch", environment=os.environ | {"APRD_HOME": str(work / "home")})
+    match options.command:
+        case "mine":
+            mine.mine(work)
+        case "unlabelled":
+            print(*labels.unlabelled(work), sep="\n")
+        case "guards":
+            guards.restore(releases.libraries(work)["lang"], binary, options.seed, count=10)
+        case "speed":
+            speed.measure(work, binary, options.names)
+        case "audit":
+            audit.audit(work, binary)
+        case command:
+            chosen, folder = choose(work, options.names), options.results or work / "results"
+            own, peer = Results(folder / "repairs.jsonl"), Results(folder / "flacoco.jsonl")
+            if command == "repair":
+                repairs.repair_all(chosen, binary, own, options.ablate)
+            elif command == "flacoco":
+                flacoco.rank_all(chosen, peer)
+            print(Report(sorted(chosen, key=lambda case: case.id), own, peer))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as failure:
+        raise SystemExit(str(failure)) from None
