@@ -91,7 +91,8 @@ def _pit(library: Library, guard: guards.Guard) -> tuple[int, int]:
     name = guard.file.removesuffix(".java").replace("/", ".")
     output = run(
         library.folder,
-        *("java", "-cp", class_path(resolve(library.work, *PIT), library.dependencies)),
+        # PIT may bring another release of the library, which must not hide this one.
+        *("java", "-cp", class_path(library.classes, resolve(library.work, *PIT), library.dependencies)),
         "org.pitest.mutationtest.commandline.MutationCoverageReport",
         *(
             f"--classPath={library.classes.replace(':', ',')}",

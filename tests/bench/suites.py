@@ -67,7 +67,9 @@ def _measure(library: Library) -> Suite:
 def _crashing_classes(library: Library, build: Path, left_out: list[str]) -> list[str]:
     """Runs the build, which leaves its reports. Returns the test classes that took their JVM down."""
     library.unpack(build, left_out)
-    finished = run(build, "mvn", "--batch-mode", "--quiet", "test", "-Dmaven.test.failure.ignore", check=False)
+    finished = run(
+        build, "mvn", "--batch-mode", "--quiet", "test", "-Dmaven.test.failure.ignore", check=False
+    )
     dumps = "".join(dump.read_text() for dump in build.glob("target/surefire-reports/*.dump"))
     crashed = sorted(set(re.findall(r"at ([\w.]+Test)\.", dumps)) - set(left_out))
     if finished.returncode and not crashed:

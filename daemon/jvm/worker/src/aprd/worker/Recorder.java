@@ -19,7 +19,7 @@ public final class Recorder {
   private int[] classSetUp;
   private volatile long since;
   private volatile boolean initialiserFailed;
- private volatile boolean stopping;
+  private volatile boolean stopping;
 
   Recorder(long fuel, boolean coverage) {
     this.fuel = fuel;

@@ -102,8 +102,8 @@ public final class Worker {
     Thread thread = new Thread(() -> execute(run, recorder), "main");
     thread.setContextClassLoader(loader);
     thread.start();
- long started = System.nanoTime();
- for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
+    long started = System.nanoTime();
+    for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
       long overdue = (System.nanoTime() - recorder.since()) / 1_000_000 - run.timeoutMillis;
       if (overdue > GRACE_MILLIS) {
         Wire.send("stuck");
