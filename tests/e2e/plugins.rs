@@ -59,11 +59,13 @@ fn mvn_test_alone_repairs(fault: &Fault) {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn mvn_test_alone_repairs_a_missing_guard() {
     mvn_test_alone_repairs(&PARKING_GUARD);
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn mvn_test_alone_repairs_a_missing_wrap() {
     mvn_test_alone_repairs(&PARKING_WRAP);
 }
