@@ -144,6 +144,30 @@ fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effe
 }
 
 #[test]
+fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loop() {
+    let user = User::new();
+    let project = Project::new(&user, "shop", Tool::Maven);
+    project.write(SHOP, project.read(SHOP).replace("name == null || name.isEmpty()", "name.isEmpty()"));
+    project.write(
+        "src/test/java/org/example/shop/BulkTest.java",
+        r#"package org.example.shop;
+        class BulkTest {
+          @org.junit.jupiter.api.Test
+          void manyNames() {
+            org.junit.jupiter.api.Assertions.assertEquals("", Shop.initials(null));
+            for (int i = 0; i < 400_000; i++) {
+              org.junit.jupiter.api.Assertions.assertNotEquals("", Shop.initials("Ada"));
+            }
+          }
+        }"#,
+    );
+
+    let repair: Repair = project.aprd("repair --test BulkTest --first --confirm 0 --json").succeeds().json();
+
+    assert!(repair.patches.iter().any(|patch| patch.summary.contains("name == null")), "{repair:#?}");
+}
+
+#[test]
 fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_is_logged() {
     const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
     let user = User::new();

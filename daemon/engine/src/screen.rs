@@ -2,15 +2,57 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::lab::{Seat, Selected};
-use crate::suite::Test;
+use crate::lab::{Lab, Seat, Selected};
+use crate::suite::{Limits, Test};
 
 /// Tests run in groups that grow by this factor: most candidates die in the first.
 const GROWTH: usize = 4;
+/// How long a batch may spend on candidates that turn out to be endless.
+const ENDLESS_MILLIS: u64 = 1500;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passes,
+    Fails,
+    Stopped,
+}
+
+/// Whether each candidate, best first, passes `failing` and its own list of passing tests.
+///
+/// Where one candidate loops, hundreds do. So all run in haste, and those that this stops get the full
+/// limits in order, until too many have run into them. The rest get `None`, as do any past the deadline.
+pub(crate) fn batch(
+    candidates: &[(&Selected, Vec<Arc<Test>>)],
+    fresh: bool,
+    failing: &[Arc<Test>],
+    lab: &mut Lab,
+) -> Result<Vec<Option<bool>>> {
+    let hasty = lab.each(candidates, |seat, (candidate, passing)| {
+        judge(seat, candidate, fresh, Limits::Hasty, failing, passing)
+    })?;
+    let stopped: Vec<usize> =
+        (0..hasty.len()).filter(|index| hasty[*index] == Some(Verdict::Stopped)).collect();
+    let wasted = AtomicU64::new(0);
+    let patient = lab.each(&stopped, |seat, index| {
+        if wasted.load(Ordering::Relaxed) > ENDLESS_MILLIS {
+            return Ok(None);
+        }
+        let (started, (candidate, passing)) = (Instant::now(), &candidates[*index]);
+        let verdict = judge(seat, candidate, fresh, Limits::Full, failing, passing)?;
+        if verdict == Verdict::Stopped {
+            wasted.fetch_add(started.elapsed().as_millis() as u64, Ordering::Relaxed);
+        }
+        Ok(Some(verdict))
+    })?;
+    let mut verdicts = hasty;
+    stopped.iter().zip(patient).for_each(|(index, verdict)| verdicts[*index] = verdict.flatten());
+    Ok(verdicts.into_iter().map(|verdict| Some(verdict? == Verdict::Passes)).collect())
+}
 
 /// Whether all of `failing` and `passing` pass with the candidate.
 pub(crate) fn passes(
@@ -20,7 +62,17 @@ pub(crate) fn passes(
     failing: &[Arc<Test>],
     passing: &[Arc<Test>],
 ) -> Result<bool> {
-    let mut fresh = fresh;
+    Ok(judge(seat, candidate, fresh, Limits::Full, failing, passing)? == Verdict::Passes)
+}
+
+fn judge(
+    seat: &mut Seat,
+    candidate: &Selected,
+    mut fresh: bool,
+    limits: Limits,
+    failing: &[Arc<Test>],
+    passing: &[Arc<Test>],
+) -> Result<Verdict> {
     for (tests, were_passing) in [(failing, false), (passing, true)] {
         let mut ordered: Vec<&Test> =
             tests.iter().map(Arc::as_ref).filter(|test| test.sound.get() != Some(&false)).collect();
@@ -32,23 +84,27 @@ pub(crate) fn passes(
             let group;
             (group, rest) = rest.split_at(size.min(rest.len()));
             size *= GROWTH;
-            let ran = seat.run(&candidate.trial(std::mem::take(&mut fresh)).running(group))?;
+            let ran = seat.run(&candidate.trial(std::mem::take(&mut fresh)).running(group, limits))?;
             for test in group.iter().filter(|test| !test.passed_in(&ran)) {
+                let stopped = test.was_stopped_in(&ran);
+                if stopped && limits == Limits::Hasty {
+                    return Ok(Verdict::Stopped);
+                }
                 if !were_passing || is_to_blame(seat, candidate, test)? {
                     test.kills.fetch_add(1, Ordering::Relaxed);
-                    return Ok(false);
+                    return Ok(if stopped { Verdict::Stopped } else { Verdict::Fails });
                 }
             }
         }
     }
-    Ok(true)
+    Ok(Verdict::Passes)
 }
 
 /// A test may fail only because it ran alone or after others. Before its first kill it gets the
 /// unpatched code, and then the candidate again, both with new classes.
 fn is_to_blame(seat: &mut Seat, candidate: &Selected, test: &Test) -> Result<bool> {
     if test.sound.get().is_none() {
-        let sound = test.passed_in(&seat.run(&candidate.unpatched_trial().running(&[test]))?);
+        let sound = test.passed_in(&seat.run(&candidate.unpatched_trial().running(&[test], Limits::Full))?);
         if !*test.sound.get_or_init(|| sound) {
             tracing::debug!(
                 test = test.label,
@@ -60,5 +116,5 @@ fn is_to_blame(seat: &mut Seat, candidate: &Selected, test: &Test) -> Result<boo
         return Ok(false);
     }
     Ok(test.kills.load(Ordering::Relaxed) > 0
-        || !test.passed_in(&seat.run(&candidate.trial(true).running(&[test]))?))
+        || !test.passed_in(&seat.run(&candidate.trial(true).running(&[test], Limits::Full))?))
 }

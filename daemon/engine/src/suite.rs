@@ -17,12 +17,22 @@ const FUEL_FACTOR: u64 = 30;
 const FUEL_FLOOR: u64 = 10_000_000;
 const TIME_FACTOR: u32 = 10;
 const TIME_FLOOR: Duration = Duration::from_secs(3);
+/// The floors of a first, hasty run, after which only the likeliest candidates get the full ones.
+const HASTY_FUEL_FLOOR: u64 = 300_000;
+const HASTY_TIME_FLOOR: Duration = Duration::from_millis(200);
 /// What a class that reaches the failing code only through another counts for.
 const INDIRECT_RELEVANCE: f64 = 0.05;
 /// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
 const COVERING_TIME: Duration = Duration::from_secs(2);
 /// A class that takes the build longer than this is not measured even when the daemon is idle.
 const SLOWEST_IDLE_MILLIS: u64 = 20_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Limits {
+    /// A test that these stop may only be slow, so that is no verdict.
+    Hasty,
+    Full,
+}
 
 pub(crate) struct Test {
     /// The name that the user knows it by.
@@ -101,34 +111,44 @@ impl Test {
         }
     }
 
-    fn fuel(&self) -> u64 {
+    pub fn was_stopped_in(&self, ran: &Ran) -> bool {
+        self.execution_in(ran)
+            .map_or(&ran.executions[..], std::slice::from_ref)
+            .iter()
+            .any(|execution| execution.status == Status::Stopped)
+    }
+
+    fn fuel(&self, floor: u64) -> u64 {
         match self.baseline.status {
-            Status::Passed => FUEL_FLOOR + FUEL_FACTOR * self.baseline.steps,
+            Status::Passed => floor + FUEL_FACTOR * self.baseline.steps,
             // A failing test ends early or not at all, which says little about how long it needs.
-            Status::Stopped => 3 * FUEL_FLOOR,
-            _ => 3 * FUEL_FLOOR + FUEL_FACTOR * self.baseline.steps,
+            Status::Stopped => 3 * floor,
+            _ => 3 * floor + FUEL_FACTOR * self.baseline.steps,
         }
     }
 
-    fn time_limit(&self) -> Duration {
-        TIME_FLOOR
-            + if self.baseline.status == Status::Stopped {
-                Duration::ZERO
-            } else {
-                self.baseline.duration * TIME_FACTOR
-            }
+    fn time_above_floor(&self) -> Duration {
+        match self.baseline.status {
+            Status::Stopped => Duration::ZERO,
+            _ => self.baseline.duration * TIME_FACTOR,
+        }
     }
 }
 
 impl<'a> Trial<'a> {
     /// Selects `tests`, with limits that follow from their baselines.
-    pub fn running(mut self, tests: &[&Test]) -> Trial<'a> {
-        self.limit = self.limit.max(tests.iter().map(|test| test.time_limit()).max().unwrap_or_default());
+    pub fn running(mut self, tests: &[&Test], limits: Limits) -> Trial<'a> {
+        let times = || tests.iter().map(|test| test.time_above_floor());
+        let fuel = |floor| tests.iter().map(|test| test.fuel(floor)).max().unwrap_or_default();
+        self.limit = self.limit.max(TIME_FLOOR + times().max().unwrap_or_default());
         self.fresh |= tests.iter().any(|test| test.needs_fresh_loader);
-        tests
-            .iter()
-            .fold(self, |trial, test| trial.selecting(test))
-            .with("fuel", tests.iter().map(|test| test.fuel()).max().unwrap_or_default())
+        let trial = tests.iter().fold(self, |trial, test| trial.selecting(test));
+        match limits {
+            Limits::Full => trial.with("fuel", fuel(FUEL_FLOOR)),
+            Limits::Hasty => trial
+                .with("fuel", fuel(HASTY_FUEL_FLOOR))
+                .with("allowance", (HASTY_TIME_FLOOR + times().sum::<Duration>()).as_millis()),
+        }
     }
 
     pub fn selecting(self, test: &Test) -> Trial<'a> {

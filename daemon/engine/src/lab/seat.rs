@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_host::Cancel;
@@ -12,6 +12,8 @@ use super::Program;
 use crate::jvm::{Launch, Ran, Worker};
 
 const LOAD_PATIENCE: Duration = Duration::from_secs(30);
+/// A trial that takes longer is logged, for profiling.
+const SLOW: Duration = Duration::from_millis(200);
 
 /// What a sandbox holds for one repair.
 #[derive(Default)]
@@ -87,8 +89,15 @@ impl Seat {
 
     pub fn run(&mut self, trial: &Trial<'_>) -> Result<Ran> {
         self.cancel.check()?;
+        let started = Instant::now();
         // An error leaves the worker in the middle of a request.
-        self.run_in_worker(trial).inspect_err(|_| self.worker = None)
+        let ran = self.run_in_worker(trial).inspect_err(|_| self.worker = None)?;
+        if started.elapsed() > SLOW {
+            let slowest = ran.executions.iter().max_by_key(|execution| execution.duration);
+            let slowest = slowest.map(|one| (&one.name.method, one.status, one.duration, one.steps));
+            tracing::trace!(trial.variant, trial.fresh, tests = ran.executions.len(), ?slowest, elapsed = ?started.elapsed(), "a slow trial");
+        }
+        Ok(ran)
     }
 
     fn run_in_worker(&mut self, trial: &Trial<'_>) -> Result<Ran> {

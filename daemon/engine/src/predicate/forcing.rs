@@ -9,7 +9,7 @@ use super::expectation::Expectation;
 use super::uses::Use;
 use crate::generator::{Case, Effort, Lead, Promise};
 use crate::lab::{Lab, Seat, Selected};
-use crate::suite::Test;
+use crate::suite::{Limits, Test};
 
 /// A test may check the missing case many times over.
 const MAX_FORCED_HITS: usize = 40;
@@ -57,6 +57,8 @@ pub(super) struct Forced {
 #[derive(Clone, Copy, Default)]
 struct Outcome {
     passed: bool,
+    /// Hasty limits stopped it.
+    cut_short: bool,
     progress: u64,
     reached: u32,
 }
@@ -119,8 +121,9 @@ fn force(
     case: Case<'_>,
 ) -> Result<(Promise, Vec<Forcing>)> {
     let mut forcings = Vec::new();
+    let limits = if effort == Effort::Quick { Limits::Hasty } else { Limits::Full };
     for test in case.failing.iter().take(TESTS_FORCED) {
-        let (promise, forcing) = find_hits(effort, |hits| run(seat, selected, fresh, test, hits))?;
+        let (promise, forcing) = find_hits(effort, |hits| run(seat, selected, fresh, limits, test, hits))?;
         forcings.push(forcing);
         if promise != Promise::Mends {
             return Ok((
@@ -132,13 +135,21 @@ fn force(
     Ok((Promise::Mends, forcings))
 }
 
-fn run(seat: &mut Seat, selected: &Selected, fresh: bool, test: &Test, hits: &Hits) -> Result<Outcome> {
-    let ran = seat.run(&selected.trial(fresh).running(&[test]).with("force", hits))?;
+fn run(
+    seat: &mut Seat,
+    selected: &Selected,
+    fresh: bool,
+    limits: Limits,
+    test: &Test,
+    hits: &Hits,
+) -> Result<Outcome> {
+    let ran = seat.run(&selected.trial(fresh).running(&[test], limits).with("force", hits))?;
     let execution = test.execution_in(&ran).or(ran.executions.first());
     // The unforced run comes first, and may have run static initialisers that no later one will.
     let is_first = *hits == Hits::These(Vec::new());
     Ok(execution.map_or_else(Outcome::default, |execution| Outcome {
         passed: test.passed_in(&ran),
+        cut_short: limits == Limits::Hasty && test.was_stopped_in(&ran),
         progress: if is_first && !fresh && !test.needs_fresh_loader {
             execution.progress.min(test.baseline.progress)
         } else {
@@ -154,9 +165,13 @@ fn find_hits(
     effort: Effort,
     mut run_once: impl FnMut(&Hits) -> Result<Outcome>,
 ) -> Result<(Promise, Forcing)> {
-    let mut most_reached = 0;
-    let mut run =
-        |hits: &Hits| run_once(hits).inspect(|outcome| most_reached = outcome.reached.max(most_reached));
+    let (mut most_reached, mut cut_short) = (0, false);
+    let mut run = |hits: &Hits| {
+        run_once(hits).inspect(|outcome| {
+            most_reached = outcome.reached.max(most_reached);
+            cut_short |= outcome.cut_short;
+        })
+    };
     let unforced = run(&Hits::These(Vec::new()))?;
     let window = if effort == Effort::Quick { QUICK_WINDOW } else { THOROUGH_WINDOW };
     let (mut kept, mut best, mut advanced) = (Vec::new(), unforced, false);
@@ -203,7 +218,7 @@ fn find_hits(
             return Ok((Promise::Mends, Forcing { hits, reached: outcome.reached }));
         }
     }
-    let tried_every_set = (count <= 2 || every_set > 0) && most_reached <= count;
+    let tried_every_set = (count <= 2 || every_set > 0) && most_reached <= count && !cut_short;
     let promise = match (tried_every_set, advanced) {
         (true, _) => Promise::Exhausted,
         (_, true) => Promise::Advances,
@@ -224,7 +239,12 @@ mod tests {
             };
             let failed = (0..needs.len()).find(|hit| fires(*hit) != needs[*hit]);
             let reached = failed.map_or(needs.len(), |hit| hit + 1);
-            Ok(Outcome { passed: failed.is_none(), progress: reached as u64, reached: reached as u32 })
+            Ok(Outcome {
+                passed: failed.is_none(),
+                cut_short: false,
+                progress: reached as u64,
+                reached: reached as u32,
+            })
         }
     }
 
@@ -243,8 +263,12 @@ mod tests {
 
     #[test]
     fn a_site_is_given_up_only_when_every_set_of_hits_was_tried() {
-        let unmoved = |_: &Hits| Ok(Outcome { passed: false, progress: 3, reached: 4 });
-        assert_eq!(find_hits(Effort::Quick, unmoved).unwrap().0, Promise::Open);
-        assert_eq!(find_hits(Effort::Thorough, unmoved).unwrap().0, Promise::Exhausted);
+        let promise = |effort, reached, cut_short| {
+            find_hits(effort, |_| Ok(Outcome { passed: false, cut_short, progress: 3, reached })).unwrap().0
+        };
+        assert_eq!(promise(Effort::Quick, 4, false), Promise::Open);
+        assert_eq!(promise(Effort::Thorough, 4, false), Promise::Exhausted);
+        assert_eq!(promise(Effort::Quick, 1, false), Promise::Exhausted);
+        assert_eq!(promise(Effort::Quick, 1, true), Promise::Open);
     }
 }

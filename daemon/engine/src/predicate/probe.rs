@@ -14,7 +14,7 @@ use crate::generator::Lead;
 use crate::jvm::{Member, MemberKind, Ran, Row, Vocabulary};
 use crate::lab::{Compiled, Draft, Lab, Program, Selected, Trial, Variant, weave};
 use crate::source::{Site, SiteKind};
-use crate::suite::Test;
+use crate::suite::{Limits, Test};
 
 /// Keeps each method small enough for the JIT compiler.
 const ATOMS_PER_METHOD: usize = 100;
@@ -203,7 +203,7 @@ impl<'a> Probe<'a> {
     fn trial<'t>(&self, selected: &'t Selected, tests: &[&Test], debugger: bool, hits: u32) -> Trial<'t> {
         let skipped: String = self.invalid.iter().map(|atom| format!("{atom},")).collect();
         Trial { limit: PROBED_TEST_LIMIT, ..selected.trial(self.lead.stateful) }
-            .running(tests)
+            .running(tests, Limits::Full)
             .with("predicates", self.atoms.len())
             .with("first-doubtful", self.atoms.partition_point(|atom| !atom.doubtful))
             .with("skip", skipped)

@@ -256,9 +256,8 @@ fn screen_edits<'a>(
     let changed = |edit: &Edit| -> Vec<Arc<Test>> {
         edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect()
     };
-    let verdicts = lab.each(&runnable, |seat, (edit, selected)| {
-        screen::passes(seat, selected, lead.stateful, case.failing, &changed(edit))
-    })?;
+    let candidates: Vec<_> = runnable.iter().map(|(edit, selected)| (selected, changed(edit))).collect();
+    let verdicts = screen::batch(&candidates, lead.stateful, case.failing, lab)?;
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
     if let Some(file) = &lab.options.verdicts {
         let judged = runnable.iter().zip(&verdicts).filter_map(|((edit, _), verdict)| {
