@@ -10,7 +10,7 @@ import labels
 from cases import Case
 from daemon import Daemon, Record
 from results import Results
-from shell import say
+from shell import processor, say
 
 BUDGET = ("--budget", "60")
 PARTS = ("model", "grammar", "debugger")
@@ -31,7 +31,8 @@ def _repair(case: Case, binary: Path, ablate: bool) -> Record:
     with daemon.started(binary, project) as aprd:
         first = aprd.repair(*BUDGET)
         lines = [(line["file"], line["line"], line["score"]) for line in first["locations"]]
-        record = {"id": case.id, "rank": case.rank(lines), "first": _figures(case, aprd, first)}
+        record: Record = {"id": case.id, "processor": processor(), "rank": case.rank(lines)}
+        record["first"] = _figures(case, aprd, first)
         if first["outcome"] != "repaired":
             return record
         # These runs skip the real build's verdict, and its other tests, which aprd knows of by now.

@@ -1,6 +1,7 @@
 """The results as Markdown tables."""
 
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 import labels
@@ -43,6 +44,7 @@ class Report:
             for run in self._runs(case)
             for verdict in self._verdicts(case, run)
         )
+        processors = Counter(self.repairs[case.id]["processor"] for case in self.cases)
         return "\n".join(
             [
                 self._by_case(),
@@ -52,6 +54,7 @@ class Report:
                 self._stages(),
                 self._parts(),
                 f"{len(self.cases)} of {self.wanted} reverted methods have been run.",
+                *(f"{count} ran on {name}." for name, count in processors.items()),
                 f"{missing} patches (?) have no label, and count as wrong.",
             ]
         )

@@ -13,7 +13,7 @@ import repairs
 from daemon import Record
 from releases import MAIN, OPENS, Library, libraries
 from report import rate, table
-from shell import Failure, class_path, resolve, run, timed
+from shell import Failure, class_path, resolve, run, say, timed
 
 SEED = 1
 PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
@@ -45,6 +45,7 @@ def compare(work: Path, binary: Path) -> None:
                 *(f"{1000 / own:.1f}", mutants, f"{1000 * pit / mutants:.0f}"),
             ]
         )
+        say(" ".join(map(str, rows[-1])))
     head = [
         "Guard",
         "Candidates",
@@ -63,7 +64,7 @@ def _gradle_seconds(library: Library, project: Path, guard: guards.Guard, repair
     (project / "settings.gradle").write_text("")
     (project / "build.gradle").write_text(
         f"""plugins {{ id 'java' }}
-        dependencies {{ testImplementation files({json.dumps(library.dependencies.split(":"))}) }}
+        dependencies {{ implementation files({json.dumps(library.dependencies.split(":"))}) }}
         tasks.withType(JavaCompile) {{ options.encoding = '{library.encoding}'; options.release = 8 }}
         test {{ useJUnitPlatform(); ignoreFailures = true; jvmArgs({json.dumps(OPENS)}) }}"""
     )

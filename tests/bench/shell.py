@@ -1,5 +1,7 @@
 """Running programs, and fetching jars through Maven."""
 
+import os
+import re
 import subprocess
 import sys
 import time
@@ -34,6 +36,12 @@ def timed(folder: Path, command: list[str], environment: dict[str, str]) -> floa
     started = time.monotonic()
     run(folder, *command, environment=environment)
     return time.monotonic() - started
+
+
+def processor() -> str:
+    about = Path("/proc/cpuinfo").read_text()
+    name = re.findall(r"model name\s*: (.*)", about) or ["an unnamed processor"]
+    return f"{os.cpu_count()} cores of {name[0]}{' with AVX-512' * ('avx512f' in about)}"
 
 
 def commit_all(folder: Path) -> None:
