@@ -116,6 +116,7 @@ impl Engine {
     pub fn release(&mut self) {
         *self = Self::new(self.folders.clone());
         aprd_host::process::return_free_memory();
+        aprd_host::process::page_out("libonnxruntime");
     }
 }
 

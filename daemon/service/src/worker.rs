@@ -28,6 +28,7 @@ pub fn work(service: &Service) {
     let quiet_spell = quiet_spell.map_or(QUIET_SPELL, Duration::from_secs);
     if service.role == Role::Daemon {
         aprd_host::process::yield_to_the_user();
+        aprd_host::process::hoard_no_memory();
     }
     let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
     loop {
