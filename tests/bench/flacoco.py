@@ -1,17 +1,21 @@
 """The rank that flacoco gives each case's true line, from the same tests."""
 
 import csv
+import re
 import shutil
+import subprocess
 import time
+from pathlib import Path
 
 from cases import Case
 from daemon import Record
-from releases import MAIN, OPENS
+from releases import MAIN, OPENS, Library
 from results import Results
-from shell import class_path, resolve, run, say
+from shell import Failure, class_path, resolve, run, say
 
 FLACOCO = "com.github.spoonlabs:flacoco:1.0.6"
 LIMIT_SECONDS = 300
+CLASSES = ("target/classes", "target/test-classes")
 
 
 def rank_all(cases: list[Case], results: Results) -> None:
@@ -22,44 +26,65 @@ def rank_all(cases: list[Case], results: Results) -> None:
 
 
 def _rank(case: Case) -> Record:
-    library = case.library
-    project = library.work / "cases" / f"{case.id}-flacoco"
-    library.unpack(project, case.left_out)
+    library, false_failures = case.library, _false_failures(case)
+    project = _compiled_release(case)
     (project / case.path).write_bytes(case.broken)
-    for folder in ("target/classes", "target/test-classes"):
-        shutil.copytree(library.folder / folder, project / folder)
     javac = ("javac", "-nowarn", "-proc:none", "--release", "8", "-encoding", library.encoding)
-    run(
-        project,
-        *javac,
-        "-cp",
-        class_path("target/classes", library.dependencies),
-        "-d",
-        "target/classes",
-        case.path,
-    )
+    run(project, *javac, "-cp", class_path(CLASSES[0], library.dependencies), "-d", CLASSES[0], case.path)
 
     started = time.monotonic()
-    finished = run(
-        project,
-        *("timeout", str(LIMIT_SECONDS), "java", "-cp", resolve(library.work, FLACOCO)),
-        *("fr.spoonlabs.flacoco.cli.FlacocoMain", "--projectpath=.", "--format=CSV", "--output=ranks.csv"),
-        *(f"--classpath={library.dependencies}", f"--junitClasspath={library.dependencies}"),
-        f"--testRunnerJVMArgs={' '.join(['-ea', *OPENS])}",
-        *(f"--ignoredTests={name}" for name in case.left_out),
-        check=False,
-    )
+    finished = _flacoco(library, project, case.left_out + false_failures).returncode == 0
     record = {
         "id": case.id,
-        "finished": finished.returncode == 0,
+        "finished": finished,
         "seconds": round(time.monotonic() - started),
+        "false_failures": len(false_failures),
     }
-    (project / "flacoco.log").write_text(finished.stdout + finished.stderr)
-    if finished.returncode:
+    if not finished:
         return record
     with (project / "ranks.csv").open() as ranks:
         lines = [(_source(name), int(line), float(score)) for name, line, score in csv.reader(ranks)]
     return record | {"rank": case.rank(lines)}
+
+
+def _false_failures(case: Case) -> list[str]:
+    """The tests that flacoco's runner fails on the release itself. They would spoil its ranking."""
+    saved = case.library.work / "flacoco" / f"{case.library.name}.failures"
+    if not saved.exists():
+        project = _compiled_release(case)
+        finished = _flacoco(case.library, project, case.left_out, "--testRunnerVerbose")
+        lists = re.findall(r"failingTests=\[(.*?)], assumptionFailingTests=", finished.stdout, re.DOTALL)
+        if finished.returncode or not lists:
+            raise Failure(f"flacoco cannot run the tests in {project}. Its output is in flacoco.log there.")
+        saved.write_text("\n".join(sorted(set(re.findall(r"([\w.$]+#\w+)\(", " ".join(lists))))))
+    return saved.read_text().split()
+
+
+def _compiled_release(case: Case) -> Path:
+    project = case.library.work / "flacoco" / case.library.name
+    case.library.unpack(project, case.left_out)
+    for folder in CLASSES:
+        shutil.copytree(case.library.folder / folder, project / folder)
+    return project
+
+
+def _flacoco(
+    library: Library, project: Path, ignored: list[str], *flags: str
+) -> subprocess.CompletedProcess[str]:
+    # flacoco brings other releases of some of the libraries, which must not hide this one.
+    own = class_path(*(project / folder for folder in CLASSES), library.dependencies)
+    finished = run(
+        project,
+        *("timeout", str(LIMIT_SECONDS), "java", "-cp", resolve(library.work, FLACOCO)),
+        *("fr.spoonlabs.flacoco.cli.FlacocoMain", "--projectpath=.", "--format=CSV", "--output=ranks.csv"),
+        *(f"--classpath={own}", f"--junitClasspath={library.dependencies}"),
+        f"--testRunnerJVMArgs={' '.join(['-ea', *OPENS])}",
+        *(f"--ignoredTests={name}" for name in ignored),
+        *flags,
+        check=False,
+    )
+    (project / "flacoco.log").write_text(finished.stdout + finished.stderr)
+    return finished
 
 
 def _source(class_name: str) -> str:

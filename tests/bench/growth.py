@@ -15,6 +15,8 @@ from shell import Failure, commit_all, run
 SEED = 1
 # It has the quickest suite, which this runs ten times over.
 LIBRARY = "cli"
+# This one expects the name of its package, wrapped over lines, so its copies would fail.
+UNMOVABLE = "org.apache.commons.cli.bug.BugCLI162Test"
 EDITS = 3
 
 
@@ -64,14 +66,14 @@ def _warm_seconds(library: Library, guard: guards.Guard, binary: Path, copies: i
     stats = repairs[-1]["stats"]
     print(
         f"{source_lines} lines, {tests} test methods: {seconds:.2f} s to a patch; "
-        f"coverage of {stats['tests_reused']} tests kept and of {stats['tests_measured']} measured"
+        f"coverage of {stats['tests_reused']} tests kept and of {stats['tests_measured']} measured; {stats['stage_ms']}"
     )
     return float(seconds)
 
 
 def _multiply(library: Library, project: Path, copies: int) -> None:
     """Each copy has a package of its own, so its tests cannot reach the bug."""
-    left_out = cases.left_out(library.name)
+    left_out = [*cases.left_out(library.name), UNMOVABLE]
     top = min(
         (source.parent for source in (library.folder / MAIN).rglob("*.java")), key=lambda p: len(p.parts)
     )
