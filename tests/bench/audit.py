@@ -40,7 +40,7 @@ def audit(work: Path, binary: Path) -> None:
             say(f"{guard.id}: {dict(counts)}")
     print(
         f"{counts['differed']} of {counts['all']} verdicts differ. {counts['passed']} candidates pass, "
-        f"and {counts['static']} are in code that sets up static state."
+        f"and {counts['static']} set up or read static state."
     )
     if counts["differed"] or counts["all"] < LEAST or not counts["static"]:
         raise Failure(f"The audit needs {LEAST} equal verdicts, some of them on static state, and no other.")

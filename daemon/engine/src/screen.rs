@@ -22,18 +22,25 @@ enum Verdict {
     Stopped,
 }
 
+pub(crate) struct Entrant<'a> {
+    pub selected: &'a Selected,
+    /// Its verdict may depend on static state, so it gets new classes.
+    pub fresh: bool,
+    /// The passing tests that it has to pass too.
+    pub passing: Vec<Arc<Test>>,
+}
+
 /// Whether each candidate, best first, passes `failing` and its own list of passing tests.
 ///
 /// Where one candidate loops, hundreds do. So all run in haste, and those that this stops get the full
 /// limits in order, until too many have run into them. The rest get `None`, as do any past the deadline.
 pub(crate) fn batch(
-    candidates: &[(&Selected, Vec<Arc<Test>>)],
-    fresh: bool,
+    candidates: &[Entrant<'_>],
     failing: &[Arc<Test>],
     lab: &mut Lab,
 ) -> Result<Vec<Option<bool>>> {
-    let hasty = lab.each(candidates, |seat, (candidate, passing)| {
-        judge(seat, candidate, fresh, Limits::Hasty, failing, passing)
+    let hasty = lab.each(candidates, |seat, Entrant { selected, fresh, passing }| {
+        judge(seat, selected, *fresh, Limits::Hasty, failing, passing)
     })?;
     let stopped: Vec<usize> =
         (0..hasty.len()).filter(|index| hasty[*index] == Some(Verdict::Stopped)).collect();
@@ -42,8 +49,8 @@ pub(crate) fn batch(
         if wasted.load(Ordering::Relaxed) > ENDLESS_MILLIS {
             return Ok(None);
         }
-        let (started, (candidate, passing)) = (Instant::now(), &candidates[*index]);
-        let verdict = judge(seat, candidate, fresh, Limits::Full, failing, passing)?;
+        let (started, Entrant { selected, fresh, passing }) = (Instant::now(), &candidates[*index]);
+        let verdict = judge(seat, selected, *fresh, Limits::Full, failing, passing)?;
         if verdict == Verdict::Stopped {
             wasted.fetch_add(started.elapsed().as_millis() as u64, Ordering::Relaxed);
         }

@@ -24,6 +24,10 @@ const HASTY_TIME_FLOOR: Duration = Duration::from_millis(200);
 const INDIRECT_RELEVANCE: f64 = 0.05;
 /// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
 const COVERING_TIME: Duration = Duration::from_secs(2);
+/// JUnit holds each case of a parameterised test against each one that is asked for, which for
+/// thousands takes minutes.
+const CASES_OF_A_TEST: usize = 100;
+const CASES_OF_A_REQUIRED_TEST: usize = 1000;
 /// A class that takes the build longer than this is not measured even when the daemon is idle.
 const SLOWEST_IDLE_MILLIS: u64 = 20_000;
 
@@ -294,10 +298,16 @@ impl Suite {
         let reaches = |test: &&Arc<Test>| test.count(slot) > 0 && test.sound.get() != Some(&false);
         let mut tests: Vec<Arc<Test>> = self.passing.iter().filter(reaches).cloned().collect();
         tests.sort_by_key(|test| test.baseline.duration);
-        let mut spent = Duration::ZERO;
+        let (mut spent, mut cases) = (Duration::ZERO, HashMap::<String, usize>::new());
         tests.retain(|test| {
+            let required = test.required.load(Ordering::Relaxed);
+            let count = cases.entry(test.label.clone()).or_default();
+            *count += 1;
+            if *count > if required { CASES_OF_A_REQUIRED_TEST } else { CASES_OF_A_TEST } {
+                return false;
+            }
             spent += test.baseline.duration;
-            spent <= COVERING_TIME || test.required.load(Ordering::Relaxed)
+            spent <= COVERING_TIME || required
         });
         tests
     }
@@ -346,4 +356,29 @@ fn relevance(index: &ClassIndex, failing: &[Arc<Test>]) -> HashMap<String, f64> 
         level = next.into_iter().map(|(class, weight)| (class, weight * INDIRECT_RELEVANCE)).collect();
     }
     relevance
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jvm::TestName;
+
+    #[test]
+    fn thousands_of_cases_of_one_test_do_not_crowd_out_another() {
+        let case = |method: &str, micros| {
+            let name = TestName { method: method.into(), ..TestName::default() };
+            let duration = Duration::from_micros(micros);
+            Arc::new(Test::new(
+                "",
+                Execution { name, duration, coverage: vec![(1, 1)], ..Execution::default() },
+            ))
+        };
+        let mut suite = Suite::new(&BTreeMap::new(), &[], &ClassIndex::default());
+        suite.passing = (0..5000).map(|_| case("many", 500)).chain([case("other", 900)]).collect();
+
+        let covering = suite.covering(1);
+
+        assert_eq!(covering.len(), CASES_OF_A_TEST + 1);
+        assert_eq!(covering[CASES_OF_A_TEST].baseline.name.method, "other");
+    }
 }

@@ -11,24 +11,26 @@ use aprd_host::Problem;
 use serde_json::json;
 
 use crate::generator::Lead;
+use crate::screen::Entrant;
 use crate::source::Splice;
 use crate::suite::Test;
 
 /// Each candidate comes with the tests that it had to pass, and whether it did.
-pub(crate) fn append(
+pub(crate) fn append<'a>(
     path: &Path,
     lead: &Lead,
-    candidates: impl Iterator<Item = (Vec<Splice>, Vec<Arc<Test>>, bool)>,
+    failing: &[Arc<Test>],
+    candidates: impl Iterator<Item = (Vec<Splice>, &'a Entrant<'a>, bool)>,
 ) -> Result<()> {
     let mut lines = String::new();
-    for (splices, tests, passed) in candidates {
+    for (splices, entrant, passed) in candidates {
         let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
-        let counted = tests.iter().filter(|test| test.sound.get() != Some(&false));
+        let counted = failing.iter().chain(&entrant.passing).filter(|test| test.sound.get() != Some(&false));
         let record = json!({
             "version": VERSION,
             "file": lead.site.file.path,
             "line": lead.site.line(),
-            "static_state": lead.stateful,
+            "static_state": entrant.fresh,
             "splices": splices.iter().map(splice).collect::<Vec<_>>(),
             "tests": counted.map(|test| &test.baseline.name.id).collect::<Vec<_>>(),
             "passed": passed,

@@ -20,8 +20,9 @@ use super::uses::Use;
 use crate::generator::{Candidate, Case, Lead, Promise};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
+use crate::screen::{self, Entrant};
 use crate::suite::Test;
-use crate::{screen, verdicts};
+use crate::verdicts;
 
 const MAX_SCREENED: usize = 240;
 /// Where forcing did not show which hits matter, only screening can tell formulas apart.
@@ -253,18 +254,27 @@ fn screen_edits<'a>(
     let compiled = edits.iter().zip(lab.compile_variants(&lead.site.file, &variants)?);
     let runnable: Vec<(&Edit, Selected)> =
         compiled.filter_map(|(edit, selected)| Some((edit, selected?))).collect();
-    let changed = |edit: &Edit| -> Vec<Arc<Test>> {
-        edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect()
+    let static_variables = lead.site.file.static_variables();
+    let reads_static_state = |edit: &Edit| {
+        let mut words = edit.predicate.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| static_variables.contains(&word))
     };
-    let candidates: Vec<_> = runnable.iter().map(|(edit, selected)| (selected, changed(edit))).collect();
-    let verdicts = screen::batch(&candidates, lead.stateful, case.failing, lab)?;
+    let entrants: Vec<_> = runnable
+        .iter()
+        .map(|(edit, selected)| Entrant {
+            selected,
+            fresh: lead.stateful || reads_static_state(edit),
+            passing: edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect(),
+        })
+        .collect();
+    let verdicts = screen::batch(&entrants, case.failing, lab)?;
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
     if let Some(file) = &lab.options.verdicts {
-        let judged = runnable.iter().zip(&verdicts).filter_map(|((edit, _), verdict)| {
-            let tests = [case.failing, &changed(edit)].concat();
-            Some((edit.usage.splices(&lead.site, &edit.condition), tests, (*verdict)?))
-        });
-        verdicts::append(file, lead, judged)?;
+        let judged =
+            runnable.iter().zip(&entrants).zip(&verdicts).filter_map(|(((edit, _), entrant), verdict)| {
+                Some((edit.usage.splices(&lead.site, &edit.condition), entrant, (*verdict)?))
+            });
+        verdicts::append(file, lead, case.failing, judged)?;
     }
     Ok(runnable
         .into_iter()

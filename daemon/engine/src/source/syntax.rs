@@ -87,6 +87,18 @@ impl SourceFile {
         modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|word| word.kind() == modifier))
     }
 
+    /// The static fields that are not final.
+    pub fn static_variables(&self) -> Vec<&str> {
+        let is_variable = |node: &Node<'_>| {
+            node.kind() == "field_declaration"
+                && self.has_modifier(*node, "static")
+                && !self.has_modifier(*node, "final")
+        };
+        let declarators = descendants(self.root()).filter(is_variable).flat_map(children);
+        let declarators = declarators.filter(|node| node.kind() == "variable_declarator");
+        declarators.filter_map(|declarator| self.field_text(declarator, "name")).collect()
+    }
+
     /// The innermost method or constructor around a line.
     pub fn method_at(&self, line: u32) -> Option<Node<'_>> {
         let span = self.line_span(line);
@@ -149,6 +161,14 @@ impl SourceFile {
 mod tests {
     use super::super::splice;
     use super::*;
+
+    #[test]
+    fn only_static_fields_that_can_change_are_static_variables() {
+        let file = SourceFile::of(
+            "class A { static int a, b = 1; static final int C = 2; int d; class E { static A f; } }",
+        );
+        assert_eq!(file.static_variables(), ["a", "b", "f"]);
+    }
 
     #[test]
     fn a_class_is_imported_only_when_it_must_be() {
