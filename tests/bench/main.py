@@ -20,6 +20,7 @@ from shell import Failure, run
 
 COMMANDS = {
     "repair": "repair the reverted methods that have no result yet, and report",
+    "ablate": "search without each part where a patch was right, and report",
     "flacoco": "have flacoco rank the same cases' lines, and report",
     "report": "only report",
     "unlabelled": "list the patches that await a label",
@@ -40,7 +41,6 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help="quick, tuning, reporting, or a glob over ids"
     )
-    parser.add_argument("--ablate", action="store_true", help="also search without each part, if repaired")
     parser.add_argument("--results", type=Path, help="the folder of results to go on from")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()
@@ -62,7 +62,7 @@ def main() -> None:
     options = parse()
     work, binary = Path(os.environ["APRD_BENCH_WORK"]).resolve(), Path(os.environ["APRD"]).resolve()
     work.mkdir(parents=True, exist_ok=True)
-    if options.command in ("repair", "speed", "audit", "guards"):
+    if options.command in ("repair", "ablate", "speed", "audit", "guards"):
         run(work, binary, "model", "fetch", environment=os.environ | {"APRD_HOME": str(work / "home")})
     match options.command:
         case "mine":
@@ -79,7 +79,9 @@ def main() -> None:
             chosen, folder = choose(work, options.names), options.results or work / "results"
             own, peer = Results(folder / "repairs.jsonl"), Results(folder / "flacoco.jsonl")
             if command == "repair":
-                repairs.repair_all(chosen, binary, own, options.ablate)
+                repairs.repair_all(chosen, binary, own)
+            elif command == "ablate":
+                repairs.ablate_all(chosen, binary, own)
             elif command == "flacoco":
                 flacoco.rank_all(chosen, peer)
             print(Report(sorted(chosen, key=lambda case: case.id), own, peer))

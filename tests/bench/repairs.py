@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import daemon
@@ -13,39 +14,63 @@ from results import Results
 from shell import processor, say
 
 BUDGET = ("--budget", "60")
-PARTS = ("model", "grammar", "debugger")
+SEARCHES = {
+    "Whole": [],
+    **{f"Without the {part}": ["--without", part] for part in ("model", "grammar", "debugger")},
+}
 
 
-def repair_all(cases: list[Case], binary: Path, results: Results, ablate: bool) -> None:
+def repair_all(cases: list[Case], binary: Path, results: Results) -> None:
     for case in cases:
-        done = results.by_id.get(case.id)
-        if not done or (ablate and "warm" in done and "without" not in done):
-            results.put(record := _repair(case, binary, ablate))
+        if case.id not in results.by_id:
+            results.put(record := _repair(case, binary))
             first = record["first"]
             say(f"{case.id}: {first['outcome']}, true line at {record['rank']}, {first['stage_ms']}")
 
 
-def _repair(case: Case, binary: Path, ablate: bool) -> Record:
+def ablate_all(cases: list[Case], binary: Path, results: Results) -> None:
+    """Only where the whole tool found a right patch, since a part earns nothing with a wrong one."""
+    known = labels.load()
+    for case in cases:
+        record = results.by_id.get(case.id)
+        if not record or "searches" in record or record["first"]["outcome"] != "repaired":
+            continue
+        if any(
+            patch == labels.IDENTICAL or known.get((case.id, patch)) for patch in record["first"]["patches"]
+        ):
+            with _daemon(case, binary) as aprd:
+                first = aprd.repair(*BUDGET, "--confirm", "0", "--first")
+                searches = {
+                    name: _figures(case, aprd, _again(aprd, first, *flags))
+                    for name, flags in SEARCHES.items()
+                }
+            results.put(record | {"searches": searches})
+            say(f"{case.id}: searched without each part")
+
+
+def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
     project = case.library.work / "cases" / case.id
     case.make_repository(project)
-    with daemon.started(binary, project) as aprd:
+    return daemon.started(binary, project)
+
+
+def _repair(case: Case, binary: Path) -> Record:
+    with _daemon(case, binary) as aprd:
         first = aprd.repair(*BUDGET)
         lines = [(line["file"], line["line"], line["score"]) for line in first["locations"]]
         record: Record = {"id": case.id, "processor": processor(), "rank": case.rank(lines)}
         record["first"] = _figures(case, aprd, first)
-        if first["outcome"] != "repaired":
-            return record
-        # These runs skip the real build's verdict, and its other tests, which aprd knows of by now.
-        again = [*BUDGET, "--fresh", "--confirm", "0", *failing_classes(first)]
-        # In use, an edit would have made the coverage that matters most stale.
-        for kept in aprd.home.glob("projects/*/coverage"):
-            shutil.rmtree(kept)
-        record["warm"] = _figures(case, aprd, aprd.repair(*again))
-        if ablate:
-            record["without"] = {
-                part: _figures(case, aprd, aprd.repair(*again, "--without", part)) for part in PARTS
-            }
+        if first["outcome"] == "repaired":
+            record["warm_screened_ms"] = _again(aprd, first, "--first")["stats"]["first_screened_ms"]
     return record
+
+
+def _again(aprd: Daemon, first: Record, *flags: str) -> Record:
+    """With a warm daemon. It skips the real build's verdict, and the other tests, which aprd knows of by now."""
+    # In use, an edit would have made the coverage that matters most stale.
+    for kept in aprd.home.glob("projects/*/coverage"):
+        shutil.rmtree(kept)
+    return aprd.repair(*BUDGET, "--fresh", "--confirm", "0", *failing_classes(first), *flags)
 
 
 def failing_classes(repair: Record) -> list[str]:

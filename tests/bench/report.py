@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import labels
 from cases import Case
 from daemon import Record
-from repairs import PARTS
+from repairs import SEARCHES
 from results import Results
 
 STAGES = ("build", "prepare", "reproduce", "locate", "generate", "rank", "screen", "confirm")
@@ -65,9 +65,7 @@ class Report:
 
     def _runs(self, case: Case) -> list[Record]:
         record = self.repairs[case.id]
-        return [record[key] for key in ("first", "warm") if key in record] + [
-            *record.get("without", {}).values()
-        ]
+        return [record["first"], *record.get("searches", {}).values()]
 
     def _verdicts(self, case: Case, run: Record) -> str:
         marks = {True: "E", False: "x", None: "?"}
@@ -86,7 +84,7 @@ class Report:
         def row(case: Case) -> Row:
             record, first = self.repairs[case.id], self._first(case)
             ranks = (record["rank"], self.flacoco.get(case.id, {}).get("rank"))
-            times = (first["screened_ms"], record.get("warm", {}).get("screened_ms"), first["confirmed_ms"])
+            times = (first["screened_ms"], record.get("warm_screened_ms"), first["confirmed_ms"])
             return [
                 *(case.id, f"`{case.method.split('(')[0]}`", case.kind),
                 *(_median([rank], 1) for rank in ranks),
@@ -149,50 +147,29 @@ class Report:
         return table(["Rank of the true line", "Cases", "First", "Top 5", "Top 10", "Top 50"], rows)
 
     def _stages(self) -> str:
-        def row(name: str, runs: list[Record]) -> Row:
+        def row(name: str, repaired: bool) -> Row:
+            records = [self.repairs[case.id] for case in self.cases]
+            records = [record for record in records if (record["first"]["outcome"] == "repaired") == repaired]
+            runs = [record["first"] for record in records]
             return [
-                *(name, len(runs)),
-                *(_median(run[key] for run in runs) for key in ("screened_ms", "confirmed_ms")),
+                *(name, len(runs), _median(run["screened_ms"] for run in runs)),
+                _median(record.get("warm_screened_ms") for record in records),
+                _median(run["confirmed_ms"] for run in runs),
                 *(_median(run["stage_ms"].get(stage) for run in runs) for stage in STAGES),
                 *(_median([rate(runs)], 1, 0), max((run["peak_mb"] for run in runs), default="")),
             ]
 
-        firsts = [self._first(case) for case in self.cases]
-        rows = [
-            row("Repaired, first in the project", [run for run in firsts if run["outcome"] == "repaired"]),
-            row(
-                "Repaired, warm",
-                [self.repairs[c.id]["warm"] for c in self.cases if "warm" in self.repairs[c.id]],
-            ),
-            row("Not repaired", [run for run in firsts if run["outcome"] != "repaired"]),
-        ]
-        head = [
-            "Median seconds",
-            "Cases",
-            "To screened",
-            "To confirmed",
-            *STAGES,
-            "Candidates a second",
-            "Most MB",
-        ]
-        return table(head, rows)
+        head = ["Median seconds", "Cases", "To screened", "Warm", "To confirmed", *STAGES]
+        rows = [row("Confirmed", True), row("Not confirmed", False)]
+        return table([*head, "Candidates a second", "Most MB"], rows)
 
     def _parts(self) -> str:
-        def row(name: str, pick: Callable[[Record], Record]) -> Row:
-            runs = [(c, pick(self.repairs[c.id])) for c in self.cases if "without" in self.repairs[c.id]]
+        def row(name: str) -> Row:
+            ablated = (case for case in self.cases if "searches" in self.repairs[case.id])
+            runs = [(case, self.repairs[case.id]["searches"][name]) for case in ablated]
             screened = sum(bool(run["patches"]) for _, run in runs)
             seconds = _median(run["screened_ms"] for _, run in runs)
             return [name, len(runs), screened, self._right(runs, 1), self._right(runs, 5), seconds]
 
-        def without(part: str) -> Row:
-            return row(f"Without the {part}", lambda record: record["without"][part])
-
-        head = [
-            "Search",
-            "Cases",
-            "Screened",
-            "First is right",
-            "One of five is right",
-            "Median seconds to screened",
-        ]
-        return table(head, [row("Whole", lambda record: record["warm"]), *map(without, PARTS)])
+        head = ["Search", "Cases", "Screened", "First is right", "One of five is right"]
+        return table([*head, "Median seconds to screened"], map(row, SEARCHES))
