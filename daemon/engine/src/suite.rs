@@ -296,21 +296,25 @@ impl Suite {
     /// The passing tests that run a line, as far as screening has time for them.
     pub fn covering(&self, slot: u32) -> Vec<Arc<Test>> {
         let reaches = |test: &&Arc<Test>| test.count(slot) > 0 && test.sound.get() != Some(&false);
-        let mut tests: Vec<Arc<Test>> = self.passing.iter().filter(reaches).cloned().collect();
-        tests.sort_by_key(|test| test.baseline.duration);
-        let (mut spent, mut cases) = (Duration::ZERO, HashMap::<String, usize>::new());
-        tests.retain(|test| {
-            let required = test.required.load(Ordering::Relaxed);
-            let count = cases.entry(test.label.clone()).or_default();
-            *count += 1;
-            if *count > if required { CASES_OF_A_REQUIRED_TEST } else { CASES_OF_A_TEST } {
-                return false;
-            }
-            spent += test.baseline.duration;
-            spent <= COVERING_TIME || required
-        });
-        tests
+        quickest(self.passing.iter().filter(reaches).cloned().collect(), COVERING_TIME)
     }
+}
+
+/// Those that fit in `time`, and the required ones.
+pub(crate) fn quickest(mut tests: Vec<Arc<Test>>, time: Duration) -> Vec<Arc<Test>> {
+    tests.sort_by_key(|test| test.baseline.duration);
+    let (mut spent, mut cases) = (Duration::ZERO, HashMap::<String, usize>::new());
+    tests.retain(|test| {
+        let required = test.required.load(Ordering::Relaxed);
+        let count = cases.entry(test.label.clone()).or_default();
+        *count += 1;
+        if *count > if required { CASES_OF_A_REQUIRED_TEST } else { CASES_OF_A_TEST } {
+            return false;
+        }
+        spent += test.baseline.duration;
+        spent <= time || required
+    });
+    tests
 }
 
 /// Reports may add a suffix to a class's name, as in `CartTest(H2)`.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{ObservedValue, Part, Stage};
@@ -21,7 +22,7 @@ use crate::generator::{Candidate, Case, Lead, Promise};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen::{self, Entrant};
-use crate::suite::Test;
+use crate::suite::{Test, quickest};
 use crate::verdicts;
 
 const MAX_SCREENED: usize = 240;
@@ -33,6 +34,8 @@ const MAX_OBSERVED_FAILING: usize = 6;
 const MAX_PLANS: usize = 4;
 const MAX_NAMING_TESTS: usize = 12;
 const MAX_BORROWED: usize = 300;
+/// A site's best edits run this much of its covering tests. Only those that get a branch pay for the rest.
+const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
 
 /// A formula put to a use.
 pub(super) struct Edit<'a> {
@@ -52,7 +55,7 @@ pub(super) fn at_site(
     case: Case<'_>,
     lab: &mut Lab,
 ) -> Result<Vec<Candidate>> {
-    let (site, started) = (&lead.site, std::time::Instant::now());
+    let (site, started) = (&lead.site, Instant::now());
     let promise = forced.iter().map(|forced| forced.promise).max().filter(|best| *best > Promise::Exhausted);
     lab.progress.stage(Stage::Generate);
     let Some(mut vocabulary) = promise.map_or(Ok(None), |_| lab.vocabulary(site))? else {
@@ -95,8 +98,9 @@ pub(super) fn at_site(
     let scored = score(lead, &survivors, &mut reader, lab)?;
 
     lab.progress.stage(Stage::Screen);
+    let quick = quickest(covering, QUICK_TESTS_TIME);
     let verdicts = lab.without_deadline(|lab| {
-        lab.each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &covering))
+        lab.each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &quick))
     })?;
     tracing::debug!(file = site.file.path, line = site.line(), ?promise, atoms = atoms.len(), edits = edits.len(), survivors = survivors.len(), ?scoped, ?gathered, ?ranked, ?screened, done = ?started.elapsed(), "tried a site");
     Ok(scored

@@ -16,7 +16,7 @@ use crate::lab::{Lab, Selected};
 use crate::source::{Placement, Site};
 
 const MAX_SCORED: usize = 90;
-/// The best of a site go through all the tests that reach it.
+/// The best of a site go on to the other tests that reach it.
 const MAX_PROPOSED: usize = 12;
 const MAX_PER_FAMILY: usize = 3;
 const VALUES_SHOWN: usize = 8;
