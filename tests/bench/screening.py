@@ -64,6 +64,7 @@ def _gradle_seconds(library: Library, project: Path, guard: guards.Guard, repair
     (project / "settings.gradle").write_text("")
     (project / "build.gradle").write_text(
         f"""plugins {{ id 'java' }}
+        sourceSets.test.java.exclude '**/*Benchmark.java'
         dependencies {{ implementation files({json.dumps(library.dependencies.split(":"))}) }}
         tasks.withType(JavaCompile) {{ options.encoding = '{library.encoding}'; options.release = 8 }}
         test {{ useJUnitPlatform(); ignoreFailures = true; jvmArgs({json.dumps(OPENS)}) }}"""
