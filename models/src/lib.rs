@@ -1,11 +1,14 @@
-//! The language model: its files, ONNX graph, inference and decoding.
+//! The language model: its files, ONNX graph, inference, decoding and retrieval.
 
 mod decoding;
 mod device;
+mod dialect;
+pub mod edits;
 mod files;
 mod graph;
 mod inference;
 mod model;
+pub mod retrieval;
 mod vocabulary;
 
 use anyhow::Result;
@@ -13,7 +16,8 @@ use aprd_api::{Device, DeviceInUse};
 use aprd_host::{Artifacts, Cancel, Folders};
 
 pub use decoding::{BEAM_MARGIN, BeamLimits, Grammar, Prompt, Scored};
-pub use model::{Input, LanguageModel, NodeId, Query, Token};
+pub use dialect::{Adapted, Dialect, Lesson, Passage};
+pub use model::{Input, LanguageModel, NodeId, Query, Task, Token};
 pub use vocabulary::Vocabulary;
 
 use files::Source;
@@ -43,10 +47,21 @@ pub fn fetch(setup: &Setup) -> Result<()> {
     files::prepare(setup).map(drop)
 }
 
+/// The same for the retriever's encoder.
+pub fn fetch_encoder(setup: &Setup) -> Result<()> {
+    files::prepare_encoder(setup).map(drop)
+}
+
 /// Whether the model and a runtime for it are cached.
 pub fn is_fetched(folders: &Folders, model: Option<&str>) -> bool {
     files::runtime::is_fetched(folders)
         && Source::named(model).is_ok_and(|source| source.graph_folder(folders).is_dir())
+}
+
+/// A name that changes when the model's files do.
+pub fn identity(folders: &Folders, model: Option<&str>) -> String {
+    let folder = Source::named(model).map(|source| source.graph_folder(folders)).unwrap_or_default();
+    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Where [`load`] will try to run the model. It downloads and loads nothing.

@@ -28,6 +28,14 @@ pub struct Query {
     pub token: Token,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Going on with source code, as the model was published.
+    Code,
+    /// Answering a [`Question`](crate::edits::Question), through the adapter if the model has one.
+    Edits,
+}
+
 /// A causal model that caches a tree of tokens, so that sequences share their common beginnings.
 pub trait LanguageModel: Send {
     fn device(&self) -> DeviceInUse;
@@ -39,6 +47,12 @@ pub trait LanguageModel: Send {
 
     /// Runs `inputs` in one pass and caches them. Returns each query's natural log-probability.
     fn run(&mut self, inputs: &[Input], queries: &[Query]) -> Result<Vec<f32>>;
+
+    /// The last layer's state at each input that the latest pass asked about, in the order of their first queries.
+    fn states(&self) -> &[f32];
+
+    /// A model begins with [`Task::Code`]. A change of task empties the cache.
+    fn turn_to(&mut self, task: Task);
 
     /// The token that is cached under this name, if any.
     fn cached(&self, node: NodeId) -> Option<Input>;

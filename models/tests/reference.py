@@ -3,7 +3,8 @@
 Usage: reference.py FOLDER MODEL TEXT
 
 FOLDER gets a subfolder for each tiny model, and NAME.json with its predictions for TEXT.
-The predictions of MODEL, a name on the hub, go to default.json.
+The predictions of MODEL, a name on the hub, go to default.json, and those of qwen2 under
+adapter.safetensors to adapted.json.
 """
 
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import torch
 import transformers
+from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, processors, trainers
 from tokenizers import pre_tokenizers as splitters
 from transformers import AutoModelForCausalLM, LlamaConfig, PretrainedConfig, Qwen2Config
@@ -72,8 +74,24 @@ def save_tiny(folder: Path, config: PretrainedConfig, dtype: torch.dtype, shard:
     model.to(dtype).save_pretrained(folder, max_shard_size=shard)
 
 
-def record(source: str, tokens: list[int], target: Path) -> None:
-    model = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
+def save_adapter(source: Path, target: Path) -> torch.nn.Module:
+    """Saves a random adapter, and returns the model with it merged into the weights."""
+    model = load(source)
+    adapter: dict[str, torch.Tensor] = {}
+    for name, module in model.named_modules():
+        if name.endswith(("v_proj", "down_proj")):
+            down, up = 0.15 * torch.randn(module.in_features, 4), 0.15 * torch.randn(4, module.out_features)
+            module.weight.data += (down @ up).T
+            adapter |= {f"{name}.down": down, f"{name}.up": up}
+    save_file(adapter, target)
+    return model
+
+
+def load(source: str | Path) -> torch.nn.Module:
+    return AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
+
+
+def record(model: torch.nn.Module, tokens: list[int], target: Path) -> None:
     tokens = tokens[:TOKENS_RECORDED]
     with torch.no_grad():
         best = model(torch.tensor([tokens])).logits[0].log_softmax(-1).topk(GUESSES_RECORDED)
@@ -107,10 +125,13 @@ def main(folder: Path, default_model: str, text: str) -> None:
     ]:
         save_tiny(folder / name, config, dtype, shard)
         tokenizer.save(str(folder / name / "tokenizer.json"))
-        record(str(folder / name), tokenizer.encode(text).ids, folder / f"{name}.json")
+        record(load(folder / name), tokenizer.encode(text).ids, folder / f"{name}.json")
+
+    adapted = save_adapter(folder / "qwen2", folder / "adapter.safetensors")
+    record(adapted, tokenizer.encode(text).ids, folder / "adapted.json")
 
     tokens = Tokenizer.from_pretrained(default_model).encode(text).ids
-    record(default_model, tokens, folder / "default.json")
+    record(load(default_model), tokens, folder / "default.json")
 
 
 if __name__ == "__main__":

@@ -11,13 +11,21 @@ use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClient, HFError};
 
 use super::checksum;
+use crate::retrieval::ENCODER_MODEL;
 use crate::{DEFAULT_MODEL, Download, Setup};
 
-const DEFAULT_REVISION: &str = "12fd25f77366fa6b3b4b768ec3050bf629380bac";
-const DEFAULT_CHECKSUMS: [(&str, &str); 3] = [
-    ("config.json", "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
-    ("tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
-    ("model.safetensors", "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
+pub const DEFAULT_WEIGHTS: &str = "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c";
+pub const ENCODER_GRAPH: &str = "onnx/model_quantized.onnx";
+const REVISIONS: [(&str, &str); 2] = [
+    (DEFAULT_MODEL, "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
+    (ENCODER_MODEL, "751bff37182d3f1213fa05d7196b954e230abad9"),
+];
+const CHECKSUMS: [(&str, &str, &str); 5] = [
+    (DEFAULT_MODEL, "config.json", "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
+    (DEFAULT_MODEL, "tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
+    (DEFAULT_MODEL, "model.safetensors", DEFAULT_WEIGHTS),
+    (ENCODER_MODEL, "tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
+    (ENCODER_MODEL, ENCODER_GRAPH, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
 ];
 const DEFAULT_SILENCE_SECONDS: u64 = 30;
 const POLL: Duration = Duration::from_millis(200);
@@ -34,7 +42,7 @@ impl<'a> Hub<'a> {
     }
 
     pub fn revision_of(model: &str) -> &'static str {
-        if model == DEFAULT_MODEL { DEFAULT_REVISION } else { "main" }
+        REVISIONS.iter().find(|(pinned, _)| *pinned == model).map_or("main", |(_, revision)| revision)
     }
 
     /// The file's path in the cache, or `None` if the model has no such file.
@@ -49,7 +57,7 @@ impl<'a> Hub<'a> {
         };
         self.verify(file, &path)?;
         // The folder is named after the commit: the other files must come from the same one.
-        if let Some(commit) = path.parent().and_then(Path::file_name) {
+        if let Some(commit) = path.ancestors().nth(file.split('/').count()).and_then(Path::file_name) {
             self.revision = commit.to_string_lossy().into_owned();
         }
         Ok(Some(path))
@@ -105,9 +113,9 @@ impl<'a> Hub<'a> {
     /// Checks a file against its pinned hash, or else the hub's, after which the cache names it.
     fn verify(&self, file: &str, path: &Path) -> Result<()> {
         let blob = fs::canonicalize(path)?;
-        let pinned = DEFAULT_CHECKSUMS.iter().find(|(name, _)| self.model == DEFAULT_MODEL && *name == file);
+        let pinned = CHECKSUMS.iter().find(|(model, name, _)| self.model == *model && *name == file);
         let blob_name = blob.file_name().unwrap_or_default().to_string_lossy();
-        let expected = pinned.map_or(&*blob_name, |(_, sha256)| sha256);
+        let expected = pinned.map_or(&*blob_name, |(.., sha256)| sha256);
         let actual = match expected.len() {
             64 => checksum::sha256(&blob)?,
             40 => checksum::git_blob_id(&blob)?,

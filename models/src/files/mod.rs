@@ -10,13 +10,15 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use aprd_api::{Device, DeviceInUse};
 use aprd_host::{Cancel, Problem};
 
 pub use source::{ModelFiles, Source};
 
+use crate::retrieval::ENCODER_MODEL;
 use crate::{Setup, device, graph};
+use hub::{ENCODER_GRAPH, Hub};
 
 pub struct Prepared {
     pub graph_folder: PathBuf,
@@ -25,13 +27,18 @@ pub struct Prepared {
 }
 
 pub fn prepare(setup: &Setup) -> Result<Prepared> {
-    let mut device = device::choose(setup.device, device::cuda_obstacle())?;
+    device::choose(setup.device, device::cuda_obstacle())?;
     let source = Source::named(setup.model)?;
     let graph_folder = source.graph_folder(setup.folders);
     create_once(&graph_folder, setup.cancel, |draft| {
         graph::build(&source.files(setup)?, draft, setup.cancel)
     })?;
+    let (library, device) = runtime_for(setup)?;
+    Ok(Prepared { graph_folder, library, device })
+}
 
+fn runtime_for(setup: &Setup) -> Result<(PathBuf, DeviceInUse)> {
+    let mut device = device::choose(setup.device, device::cuda_obstacle())?;
     let library = match runtime::fetch(setup, device.device) {
         Err(error) if device.device == Device::Cuda => {
             setup.cancel.check()?;
@@ -41,7 +48,31 @@ pub fn prepare(setup: &Setup) -> Result<Prepared> {
         }
         library => library?,
     };
-    Ok(Prepared { graph_folder, library, device })
+    Ok((library, device))
+}
+
+pub struct EncoderFiles {
+    pub graph: PathBuf,
+    pub tokenizer: PathBuf,
+    pub library: PathBuf,
+}
+
+pub fn prepare_encoder(setup: &Setup) -> Result<EncoderFiles> {
+    let folder = setup.folders.cache.join("encoders").join(Hub::revision_of(ENCODER_MODEL));
+    let names = [(ENCODER_GRAPH, graph::GRAPH_FILE), (graph::TOKENIZER_FILE, graph::TOKENIZER_FILE)];
+    create_once(&folder, setup.cancel, |draft| {
+        let mut hub = Hub::new(ENCODER_MODEL, setup);
+        for (published, kept) in names {
+            let file =
+                hub.fetch(published)?.with_context(|| format!("{ENCODER_MODEL} has no {published}"))?;
+            fs::copy(file, draft.join(kept))?;
+        }
+        Ok(())
+    })?;
+    let [graph, tokenizer] = names.map(|(_, kept)| folder.join(kept));
+    // A process loads one runtime, so it has to be the one that the language model will want.
+    let (library, _) = runtime_for(setup)?;
+    Ok(EncoderFiles { graph, tokenizer, library })
 }
 
 /// An error as part of a sentence: without a remedy or a full stop.

@@ -8,7 +8,8 @@ use anyhow::Result;
 use aprd_host::{Folders, Problem, fingerprint};
 use serde::Deserialize;
 
-use super::hub::Hub;
+use super::checksum;
+use super::hub::{DEFAULT_WEIGHTS, Hub};
 use crate::graph::{self, Config};
 use crate::{DEFAULT_MODEL, Setup};
 
@@ -23,6 +24,14 @@ pub struct ModelFiles {
     pub config: Config,
     pub tokenizer: PathBuf,
     pub weights: Vec<PathBuf>,
+    /// A folder may hold an adapter for edits, made by `models/train`.
+    pub adapter: Option<PathBuf>,
+}
+
+impl ModelFiles {
+    pub fn has_default_weights(&self) -> Result<bool> {
+        Ok(matches!(&self.weights[..], [only] if checksum::sha256(only)? == DEFAULT_WEIGHTS))
+    }
 }
 
 #[derive(Deserialize)]
@@ -50,6 +59,9 @@ impl Source {
             Self::Hub(name) => fingerprint([name, Hub::revision_of(name)]),
             Self::Folder(folder) => fingerprint(stamps(folder)),
         };
+        // Its end tells one adapter from another, and hashing all of it would slow `aprd status`.
+        let adapter = &graph::OWN_ADAPTER[graph::OWN_ADAPTER.len().saturating_sub(1024)..];
+        let identity = fingerprint([identity.as_bytes(), adapter]);
         folders.cache.join("models").join(format!("v{}-{identity}", graph::VERSION))
     }
 
@@ -59,9 +71,11 @@ impl Source {
                 let mut hub = Hub::new(name, setup);
                 gather(name, |file| hub.fetch(file))
             }
-            Self::Folder(folder) => gather(&folder.display().to_string(), |file| {
-                Ok(Some(folder.join(file)).filter(|path| path.is_file()))
-            }),
+            Self::Folder(folder) => {
+                let find = |file: &str| Some(folder.join(file)).filter(|path| path.is_file());
+                let files = gather(&folder.display().to_string(), |file| Ok(find(file)))?;
+                Ok(ModelFiles { adapter: find(graph::ADAPTER_FILE), ..files })
+            }
         }
     }
 }
@@ -109,5 +123,5 @@ fn gather(name: &str, mut find: impl FnMut(&str) -> Result<Option<PathBuf>>) -> 
             weights.push(find(&shard)?.ok_or_else(|| lacks(&shard))?);
         }
     }
-    Ok(ModelFiles { name: name.into(), config, tokenizer, weights })
+    Ok(ModelFiles { name: name.into(), config, tokenizer, weights, adapter: None })
 }

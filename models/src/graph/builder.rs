@@ -18,12 +18,13 @@ pub struct Builder {
     graph: Graph,
     weights: File,
     weights_end: u64,
+    nodes_made: usize,
 }
 
 impl Builder {
     pub fn new(weights: &Path) -> Result<Self> {
         let graph = Graph { name: "decoder".into(), ..Graph::default() };
-        Ok(Self { graph, weights: File::create(weights)?, weights_end: 0 })
+        Ok(Self { graph, weights: File::create(weights)?, weights_end: 0, nodes_made: 0 })
     }
 
     pub fn input(&mut self, name: &str, element: Element) -> String {
@@ -51,7 +52,8 @@ impl Builder {
         attributes: &[Attribute],
     ) -> [String; N] {
         let (domain, operator) = operator.rsplit_once('.').unwrap_or(("", operator));
-        let outputs = std::array::from_fn(|index| format!("{operator}{}.{index}", self.graph.nodes.len()));
+        self.nodes_made += 1;
+        let outputs = std::array::from_fn(|index| format!("{operator}{}.{index}", self.nodes_made));
         self.graph.nodes.push(Node {
             inputs: inputs.iter().map(|&input| input.into()).collect(),
             outputs: outputs.to_vec(),
@@ -60,6 +62,26 @@ impl Builder {
             domain: domain.into(),
         });
         outputs
+    }
+
+    /// The value that `change` makes where `condition` holds. Elsewhere it is `value`, and those nodes do not run.
+    pub fn changed_if(
+        &mut self,
+        condition: &str,
+        value: &str,
+        change: impl FnOnce(&mut Self) -> String,
+    ) -> String {
+        let changed = self.branch("then_branch", change);
+        let kept = self.branch("else_branch", |graph| graph.node("Identity", &[value], &[]));
+        self.node("If", &[condition], &[changed, kept])
+    }
+
+    fn branch(&mut self, name: &str, describe: impl FnOnce(&mut Self) -> String) -> Attribute {
+        let first = self.graph.nodes.len();
+        let result = describe(self);
+        let (nodes, outputs) =
+            (self.graph.nodes.split_off(first), vec![ValueInfo::new(&result, Element::F32)]);
+        Attribute::graph(name, Graph { name: result, nodes, outputs, ..Graph::default() })
     }
 
     /// A constant list.

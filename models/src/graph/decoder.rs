@@ -31,6 +31,10 @@ pub mod names {
     pub const ROWS: &str = "rows";
     /// Places in the flattened `[rows, vocabulary]` table of log-probabilities.
     pub const QUERIES: &str = "queries";
+    /// One truth value: whether the adapter takes part.
+    pub const ADAPTED: &str = "adapted";
+    /// `[1, rows, width]`: what the head reads.
+    pub const STATES: &str = "states";
     /// One for each query.
     pub const LOG_PROBABILITIES: &str = "log_probabilities";
 
@@ -45,12 +49,19 @@ pub mod names {
     }
 }
 
-pub fn describe(graph: &mut Builder, config: &Config, weights: &Weights, cancel: &Cancel) -> Result<()> {
+pub fn describe(
+    graph: &mut Builder,
+    config: &Config,
+    weights: &Weights,
+    adapter: &Weights,
+    cancel: &Cancel,
+) -> Result<()> {
     for name in [names::TOKENS, names::POSITIONS, names::LENGTHS, names::ROWS, names::QUERIES] {
         graph.input(name, Element::I64);
     }
     graph.input(names::MASK, Element::F32);
-    let mut decoder = Decoder { graph, config, shape: config.shape(), weights };
+    graph.input(names::ADAPTED, Element::Bool);
+    let mut decoder = Decoder { graph, config, shape: config.shape(), weights, adapter };
     let mut hidden = decoder.embed()?;
     let rotation = decoder.rotary_tables()?;
     for layer in 0..decoder.shape.layers {
@@ -68,6 +79,7 @@ struct Decoder<'a> {
     config: &'a Config,
     shape: Shape,
     weights: &'a Weights,
+    adapter: &'a Weights,
 }
 
 impl Decoder<'_> {
@@ -161,7 +173,8 @@ impl Decoder<'_> {
     /// The head is a fifth of a small model's work, so it sees only the rows that are asked about.
     fn predict(&mut self, hidden: &str) -> Result<()> {
         let rows = self.graph.node("Gather", &[hidden, names::ROWS], &[Attribute::int("axis", 1)]);
-        let normal = self.normalize("model.norm", &rows)?;
+        self.normalize("model.norm", &rows)?;
+        let normal = self.graph.output_latest(names::STATES);
         let head = if self.config.tie_word_embeddings { "model.embed_tokens" } else { "lm_head" };
         let logits = self.linear(head, &normal, self.config.hidden_size, self.shape.vocabulary)?;
         let table = self.graph.node("LogSoftmax", &[&logits], &[Attribute::int("axis", 2)]);
@@ -193,6 +206,7 @@ impl Decoder<'_> {
         ]
         .map(|(name, value)| Attribute::int(name, value as i64));
         let product = self.graph.node("com.microsoft.MatMulNBits", &[input, &bytes, &scales], &attributes);
+        let product = self.adapt(module, input, product, [inputs, outputs])?;
 
         let bias = format!("{module}.bias");
         if !self.weights.has(&bias) {
@@ -201,6 +215,26 @@ impl Decoder<'_> {
         // Not the operator's own bias input, which its CUDA kernel has not always taken.
         let bias = self.vector(&bias, outputs)?;
         Ok(self.graph.node("Add", &[&product, &bias], &[]))
+    }
+
+    /// Adds the adapter's low-rank update, so that both tasks run on the same weights.
+    fn adapt(
+        &mut self,
+        module: &str,
+        input: &str,
+        product: String,
+        [inputs, outputs]: [usize; 2],
+    ) -> Result<String> {
+        let (down, up) = (format!("{module}.down"), format!("{module}.up"));
+        let Some(&[_, rank]) = self.adapter.shape_of(&down) else { return Ok(product) };
+        for (name, shape) in [(&down, [inputs, rank]), (&up, [rank, outputs])] {
+            self.graph.floats(name, &shape, &self.adapter.floats(name, &shape)?)?;
+        }
+        Ok(self.graph.changed_if(names::ADAPTED, &product, |graph| {
+            let narrow = graph.node("MatMul", &[input, &down], &[]);
+            let update = graph.node("MatMul", &[&narrow, &up], &[]);
+            graph.node("Add", &[&product, &update], &[])
+        }))
     }
 
     fn vector(&mut self, name: &str, size: usize) -> Result<String> {

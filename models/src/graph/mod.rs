@@ -23,12 +23,15 @@ use crate::files::{ModelFiles, cause};
 use crate::{DEFAULT_MODEL, Vocabulary};
 
 /// Raise this with any change to what `build` writes: it names the cache folder.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 pub const GRAPH_FILE: &str = "model.onnx";
 pub const SHAPE_FILE: &str = "shape.json";
 pub const TOKENIZER_FILE: &str = "tokenizer.json";
+pub const ADAPTER_FILE: &str = "adapter.safetensors";
 const WEIGHTS_FILE: &str = "weights.bin";
+/// Trained on the default model's weights, and of no use with any others.
+pub const OWN_ADAPTER: &[u8] = include_bytes!("../../trained/adapter.safetensors");
 
 /// What it takes to feed the graph.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -76,8 +79,15 @@ fn write(files: &ModelFiles, folder: &Path, cancel: &Cancel) -> Result<()> {
     );
 
     let weights = weights::Weights::open(&files.weights)?;
+    let adapter = folder.join(ADAPTER_FILE);
+    if let Some(given) = &files.adapter {
+        fs::copy(given, &adapter)?;
+    } else if files.has_default_weights()? {
+        fs::write(&adapter, OWN_ADAPTER)?;
+    }
+    let adapter = weights::Weights::open(adapter.exists().then_some(adapter).as_slice())?;
     let mut builder = builder::Builder::new(&folder.join(WEIGHTS_FILE))?;
-    decoder::describe(&mut builder, &files.config, &weights, cancel)?;
+    decoder::describe(&mut builder, &files.config, &weights, &adapter, cancel)?;
     for (name, content) in [
         (GRAPH_FILE, builder.finish()?.encode_to_vec()),
         (SHAPE_FILE, serde_json::to_vec(&shape)?),

@@ -7,6 +7,7 @@ pub enum Element {
     F32 = 1,
     U8 = 2,
     I64 = 7,
+    Bool = 9,
     F16 = 10,
     Bf16 = 16,
 }
@@ -29,7 +30,7 @@ pub struct OperatorSet {
     pub version: i64,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub struct Graph {
     #[prost(message, repeated, tag = "1")]
     pub nodes: Vec<Node>,
@@ -43,7 +44,7 @@ pub struct Graph {
     pub outputs: Vec<ValueInfo>,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub struct Node {
     #[prost(string, repeated, tag = "1")]
     pub inputs: Vec<String>,
@@ -65,6 +66,8 @@ pub struct Attribute {
     number: Option<f32>,
     #[prost(int64, optional, tag = "3")]
     integer: Option<i64>,
+    #[prost(message, optional, tag = "6")]
+    graph: Option<Graph>,
     #[prost(int64, repeated, tag = "8")]
     integers: Vec<i64>,
     #[prost(int32, tag = "20")]
@@ -80,12 +83,16 @@ impl Attribute {
         Self { name: name.into(), integer: Some(value), kind: 2, ..Self::default() }
     }
 
+    pub fn graph(name: &str, value: Graph) -> Self {
+        Self { name: name.into(), graph: Some(value), kind: 5, ..Self::default() }
+    }
+
     pub fn ints(name: &str, values: &[i64]) -> Self {
         Self { name: name.into(), integers: values.into(), kind: 7, ..Self::default() }
     }
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub struct Tensor {
     #[prost(int64, repeated, tag = "1")]
     pub dimensions: Vec<i64>,
@@ -102,7 +109,7 @@ pub struct Tensor {
     pub is_external: bool,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub struct Entry {
     #[prost(string, tag = "1")]
     pub key: String,
@@ -110,7 +117,7 @@ pub struct Entry {
     pub value: String,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub struct ValueInfo {
     #[prost(string, tag = "1")]
     name: String,
@@ -125,13 +132,13 @@ impl ValueInfo {
     }
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 struct ValueType {
     #[prost(message, required, tag = "1")]
     tensor: TensorType,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 struct TensorType {
     #[prost(int32, tag = "1")]
     element: i32,

@@ -37,7 +37,11 @@ impl Weights {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|shard| shard.metadata.info(name).is_some())
+        self.shape_of(name).is_some()
+    }
+
+    pub fn shape_of(&self, name: &str) -> Option<&[usize]> {
+        self.0.iter().find_map(|shard| Some(&shard.metadata.info(name)?.shape[..]))
     }
 
     pub fn get(&self, name: &str, shape: &[usize]) -> Result<Stored<'_>> {

@@ -1,7 +1,7 @@
 //! Runs the graph through ONNX Runtime.
 
 mod cache;
-mod session;
+pub mod session;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use ort::value::TensorRef;
 
 use crate::files::{Prepared, cause};
 use crate::graph::{GRAPH_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, names};
-use crate::{Input, LanguageModel, NodeId, Query, Vocabulary, device};
+use crate::{Input, LanguageModel, NodeId, Query, Task, Vocabulary, device};
 use cache::Cache;
 
 pub struct OnnxModel {
@@ -26,6 +26,8 @@ pub struct OnnxModel {
     vocabulary: Arc<Vocabulary>,
     device: DeviceInUse,
     tokens_run: u64,
+    task: Task,
+    states: Vec<f32>,
 }
 
 impl OnnxModel {
@@ -57,7 +59,16 @@ impl OnnxModel {
         });
         let vocabulary = Arc::new(vocabulary.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
         tracing::info!(device = ?device.device, reason = device.reason, "loading the model");
-        Ok(Self { session: session?, shape, cache: Cache::new(&shape), vocabulary, device, tokens_run: 0 })
+        Ok(Self {
+            session: session?,
+            shape,
+            cache: Cache::new(&shape),
+            vocabulary,
+            device,
+            tokens_run: 0,
+            task: Task::Code,
+            states: Vec::new(),
+        })
     }
 
     /// A GPU that is too old or too full shows only when a kernel runs.
@@ -116,8 +127,10 @@ impl LanguageModel for OnnxModel {
         let mask = self.cache.mask(&placed, heads_per_group);
         let lengths = [cached as i64, fresh as i64];
         let (rows, places) = self.locate(queries, fresh)?;
+        let adapted = [self.task == Task::Edits];
 
         let mut feed = vec![
+            view(names::ADAPTED, &[1], &adapted)?,
             view(names::TOKENS, &[1, fresh], &tokens)?,
             view(names::POSITIONS, &[1, fresh], &positions)?,
             view(names::MASK, &[fresh * heads_per_group, cached + fresh], &mask)?,
@@ -135,8 +148,19 @@ impl LanguageModel for OnnxModel {
         ensure!(!answers.iter().any(|answer| answer.is_nan()), "the model's output is not a number");
         let planes = (0..self.cache.planes().len()).map(|plane| floats(&names::fresh(plane)));
         self.cache.append(placed, &planes.collect::<Result<Vec<_>, _>>()?);
+        self.states = floats(names::STATES)?.to_vec();
         self.tokens_run += fresh as u64;
         Ok(answers)
+    }
+
+    fn states(&self) -> &[f32] {
+        &self.states
+    }
+
+    fn turn_to(&mut self, task: Task) {
+        if std::mem::replace(&mut self.task, task) != task {
+            self.keep_only(&[]);
+        }
     }
 
     fn cached(&self, node: NodeId) -> Option<Input> {
@@ -149,7 +173,7 @@ impl LanguageModel for OnnxModel {
 }
 
 /// A graph input that borrows its values.
-fn view<'a, T>(name: &str, shape: &[usize], values: &'a [T]) -> Result<(String, SessionInputValue<'a>)>
+pub fn view<'a, T>(name: &str, shape: &[usize], values: &'a [T]) -> Result<(String, SessionInputValue<'a>)>
 where
     T: ort::value::PrimitiveTensorElementType + Clone + std::fmt::Debug + 'static,
 {

@@ -72,3 +72,8 @@ pub fn open(environment: &Environment, graph: &Path, device: Device) -> ort::Res
     }
     builder.commit_from_file(graph)
 }
+
+/// One thread is enough for a line's few tokens, and leaves the other cores to a repair.
+pub fn open_encoder(environment: &Environment, graph: &Path) -> ort::Result<Session> {
+    Session::builder(environment)?.with_memory_pattern(false)?.with_intra_threads(1)?.commit_from_file(graph)
+}

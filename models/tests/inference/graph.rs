@@ -5,7 +5,7 @@ use std::fs;
 
 use aprd_api::Device;
 use aprd_host::Problem;
-use aprd_models::{Input, LanguageModel, Query, Token};
+use aprd_models::{Input, LanguageModel, Query, Task, Token};
 use prost::Message;
 use serde::Deserialize;
 use serde_json::json;
@@ -112,6 +112,20 @@ fn cuda_predicts_the_same_where_there_is_a_gpu_and_fails_loudly_elsewhere() {
         let problem: Problem = on_cuda.err().unwrap().downcast().unwrap();
         assert!(problem.cause.contains(&expected.reason), "{problem}");
     }
+}
+
+#[test]
+fn an_adapter_counts_for_edits_and_changes_nothing_else() {
+    let tiny = Tiny::new("qwen2");
+    let (plain, adapted) = (Predictions::of("qwen2"), Predictions::of("adapted"));
+    let without = plain.mean_error(tiny.load_on(Device::Auto).unwrap().as_mut());
+    fs::copy(REFERENCE.join("adapter.safetensors"), tiny.file("adapter.safetensors")).unwrap();
+    let mut model = tiny.load_on(Device::Auto).unwrap();
+    assert!(adapted.mean_error(model.as_mut()) > 3.0 * TINY_TOLERANCE);
+    model.turn_to(Task::Edits);
+    assert!(adapted.mean_error(model.as_mut()) < TINY_TOLERANCE);
+    model.turn_to(Task::Code);
+    assert_eq!(plain.mean_error(model.as_mut()), without);
 }
 
 #[test]

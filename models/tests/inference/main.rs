@@ -3,6 +3,7 @@
 mod bad_models;
 mod fixtures;
 mod graph;
+mod learning;
 mod real_decoding;
 mod search_properties;
 #[path = "../support/mod.rs"]

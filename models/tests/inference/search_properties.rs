@@ -184,6 +184,12 @@ impl LanguageModel for Hashing {
             .collect())
     }
 
+    fn states(&self) -> &[f32] {
+        &[]
+    }
+
+    fn turn_to(&mut self, _: aprd_models::Task) {}
+
     fn cached(&self, node: NodeId) -> Option<Input> {
         self.cache.get(&node).map(|entry| entry.0)
     }

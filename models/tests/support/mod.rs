@@ -1,28 +1,6 @@
-//! What the tests and the example share.
+//! What the tests and the examples share.
 
 pub mod conditions;
+mod setup;
 
-use anyhow::Result;
-use aprd_api::Device;
-use aprd_build::Resolver;
-use aprd_host::{Cancel, Folders};
-use aprd_models::Setup;
-
-/// Calls `action` with the user's usual cache and a temporary home.
-pub fn with_setup<T>(
-    model: Option<&str>,
-    device: Device,
-    action: impl FnOnce(&Setup) -> Result<T>,
-) -> Result<T> {
-    let home = tempfile::tempdir()?;
-    let folders = Folders { home: home.path().into(), ..Folders::from_environment()? };
-    let artifacts = Resolver::new(&folders, None);
-    action(&Setup {
-        folders: &folders,
-        artifacts: &artifacts,
-        model,
-        device,
-        progress: &|_| {},
-        cancel: &Cancel::default(),
-    })
-}
+pub use setup::with_setup;

@@ -1,0 +1,214 @@
+//! Source as logical lines: a statement, or the header of a block, however it is laid out.
+
+use std::ops::Range;
+
+use super::words::{is_name, spans};
+
+/// A longer line would crowd its context out of the prompt.
+const MAX_LINE_BYTES: usize = 220;
+
+#[derive(Default)]
+pub struct Line {
+    /// On one line, without comments, annotations or `final`.
+    pub text: String,
+    /// Where each word is in `text`, and in the source.
+    words: Vec<(Range<usize>, Range<usize>)>,
+    /// The line that opens the block around this one.
+    parent: Option<usize>,
+}
+
+pub struct Code {
+    pub lines: Vec<Line>,
+}
+
+impl Line {
+    pub fn span(&self) -> Range<usize> {
+        self.span_of(&(0..self.text.len()))
+    }
+
+    /// Where the words in this part of `text` are in the source.
+    pub fn span_of(&self, part: &Range<usize>) -> Range<usize> {
+        let first = self.words.partition_point(|(word, _)| word.start < part.start);
+        let last = self.words.partition_point(|(word, _)| word.end < part.end);
+        self.words[first].1.start..self.words[last].1.end
+    }
+
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.words.iter().map(|(word, _)| &self.text[word.clone()])
+    }
+
+    fn push(&mut self, word: &str, span: Range<usize>) {
+        if let Some((last, last_span)) = self.words.last() {
+            let last = &self.text[last.clone()];
+            let is_tight =
+                matches!(last, "(" | "[" | "." | "!") || matches!(word, ")" | "]" | "," | ";" | ".");
+            let is_loose = matches!(last, "if" | "for" | "while" | "switch" | "catch" | ",");
+            if !is_tight && (is_loose || last_span.end < span.start || word == "{") {
+                self.text.push(' ');
+            }
+        }
+        self.words.push((self.text.len()..self.text.len() + word.len(), span));
+        self.text.push_str(word);
+    }
+
+    fn declares_type(&self) -> bool {
+        let before = [""].into_iter().chain(self.words());
+        before.zip(self.words()).zip(self.words().skip(1)).any(|((before, word), after)| {
+            before != "." && matches!(word, "class" | "interface" | "enum" | "record") && is_name(after)
+        })
+    }
+}
+
+impl Code {
+    pub fn of(source: &str) -> Self {
+        let words = meaningful_words(source);
+        let (mut lines, mut line) = (Vec::new(), Line::default());
+        // Each open block, with the brackets that were open around it.
+        let mut blocks: Vec<(usize, usize)> = Vec::new();
+        let (mut brackets, mut initialisers) = (0_usize, 0);
+        let mut finish = |line: &mut Line, blocks: &[(usize, usize)]| {
+            if !line.words.is_empty() {
+                lines.push(Line { parent: blocks.last().map(|block| block.0), ..std::mem::take(line) });
+            }
+            lines.len().saturating_sub(1)
+        };
+        for (index, span) in words.iter().enumerate() {
+            let word = &source[span.clone()];
+            if word == "}" && initialisers == 0 {
+                finish(&mut line, &blocks);
+                brackets = blocks.pop().map_or(0, |block| block.1);
+            }
+            let starts_values = matches!(line.words().next_back(), Some("=" | "]"));
+            line.push(word, span.clone());
+            let next = words.get(index + 1).map_or("", |next| &source[next.clone()]);
+            let ends_line = match word {
+                "(" => {
+                    brackets += 1;
+                    false
+                }
+                ")" => {
+                    brackets = brackets.saturating_sub(1);
+                    false
+                }
+                "{" if initialisers > 0 || starts_values => {
+                    initialisers += 1;
+                    false
+                }
+                "{" => {
+                    let opener = finish(&mut line, &blocks);
+                    blocks.push((opener, std::mem::take(&mut brackets)));
+                    false
+                }
+                "}" if initialisers > 0 => {
+                    initialisers -= 1;
+                    false
+                }
+                "}" => !matches!(next, "else" | "catch" | "finally" | ")" | ";" | "," | "."),
+                ";" => brackets == 0,
+                ":" => matches!(line.words().next(), Some("case" | "default")) && next != "{",
+                _ => false,
+            };
+            if ends_line {
+                finish(&mut line, &blocks);
+            }
+        }
+        finish(&mut line, &blocks);
+        Self { lines }
+    }
+
+    /// The first line of the method, or other member of a class, that a line is part of.
+    pub fn member_of(&self, line: usize) -> usize {
+        let outward = std::iter::successors(Some(line), |inner| self.lines[*inner].parent);
+        outward.take_while(|outer| !self.lines[*outer].declares_type()).last().unwrap_or(line)
+    }
+
+    /// The lines of that member.
+    pub fn member_around(&self, line: usize) -> Range<usize> {
+        let first = self.member_of(line);
+        let inner = self.lines[first + 1..].iter().take_while(|later| later.parent >= Some(first));
+        first..first + 1 + inner.count()
+    }
+
+    /// A statement, a header with an expression in it, or a field with a value.
+    pub fn is_editable(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        let is_bare =
+            line.words().all(|word| matches!(word, "else" | "try" | "finally" | "do") || !is_name(word));
+        let is_code = match self.member_of(index) == index {
+            true => line.parent.is_some() && line.text.ends_with(';') && line.words().any(|word| word == "="),
+            false => !is_bare,
+        };
+        // An arrow would be taken for the one in an edit.
+        is_code && line.text.len() <= MAX_LINE_BYTES && !line.text.contains("=>") && !line.text.contains('\n')
+    }
+}
+
+fn meaningful_words(source: &str) -> Vec<Range<usize>> {
+    let (mut kept, mut words) = (Vec::new(), spans(source).peekable());
+    while let Some(span) = words.next() {
+        let mut take = |wanted: &dyn Fn(&str) -> bool| words.next_if(|next| wanted(&source[next.clone()]));
+        match &source[span.clone()] {
+            "final" => {}
+            "@" => {
+                while take(&|name| name != "interface").is_some() && take(&|dot| dot == ".").is_some() {}
+                let mut open = usize::from(take(&|bracket| bracket == "(").is_some());
+                while let Some(inner) = take(&|_| open > 0) {
+                    open = open + usize::from(&source[inner.clone()] == "(")
+                        - usize::from(&source[inner] == ")");
+                }
+            }
+            _ => kept.push(span),
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOURCE: &str = "package p; @A(b = {1}) class A { int[] xs = {1, 2};
+        @Override int f( final int a ) { if(a > 1) { go(a, // why
+            b -> { run(); }); } else switch (a) { case 1: return 2; } for (;;) a++; } }";
+
+    #[test]
+    fn layout_comments_and_annotations_do_not_count() {
+        let code = Code::of(SOURCE);
+        let editable = (0..code.lines.len()).filter(|line| code.is_editable(*line));
+        assert_eq!(
+            Vec::from_iter(editable.map(|line| code.lines[line].text.as_str())),
+            [
+                "int[] xs = {1, 2};",
+                "if (a > 1) {",
+                "go(a, b -> {",
+                "run();",
+                "} else switch (a) {",
+                "case 1:",
+                "return 2;",
+                "for (;;) a++;"
+            ]
+        );
+        let run = code.lines.iter().position(|line| line.text == "run();").unwrap();
+        assert_eq!(code.lines[code.member_of(run)].text, "int f(int a) {");
+        assert_eq!(code.lines[code.member_around(run).end - 1].text, "for (;;) a++;");
+    }
+
+    #[test]
+    fn every_word_of_any_text_leads_back_to_itself_in_the_source() {
+        let pieces = [
+            "{", "}", "(", ")", ";", "@", "a", "é", " ", "\n", "\"", "\\", "/", "*", "=", "case", ":",
+            "class ",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let source: String = (0..random.usize(..30)).map(|_| random.choice(pieces).unwrap()).collect();
+            let code = Code::of(&source);
+            for (index, line) in code.lines.iter().enumerate() {
+                assert!(code.member_around(index).start <= index);
+                for (word, _) in &line.words {
+                    assert_eq!(source[line.span_of(word)], line.text[word.clone()], "{source}");
+                }
+            }
+        }
+    }
+}

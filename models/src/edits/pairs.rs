@@ -1,0 +1,110 @@
+//! The one-line changes between two versions of a file.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffTag};
+
+use super::{Code, Edit};
+
+/// Past this the diff is coarser, which loses pairs and makes none up.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+/// A line, and what it became: nothing, or with a new statement beside it, or changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Pair {
+    pub bug: String,
+    pub fix: String,
+}
+
+pub struct Change {
+    /// An index into the earlier version's lines.
+    pub line: usize,
+    pub pair: Pair,
+    /// Nothing else changed in its method.
+    pub is_alone: bool,
+}
+
+impl Pair {
+    pub fn edit(&self) -> Option<Edit> {
+        Edit::between(&self.bug, &self.fix)
+    }
+}
+
+pub fn changes(before: &Code, after: &Code) -> Vec<Change> {
+    let [old, new] =
+        [before, after].map(|code| Vec::from_iter(code.lines.iter().map(|line| line.text.as_str())));
+    let [old_keys, new_keys] =
+        [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| line.replace(' ', ""))));
+    let deadline = Some(Instant::now() + DIFF_TIME);
+    let steps = similar::capture_diff_slices_deadline(Algorithm::Patience, &old_keys, &new_keys, deadline);
+    let hunks = Vec::from_iter(steps.iter().filter(|step| step.tag() != DiffTag::Equal));
+
+    let mut changes = Vec::new();
+    for hunk in &hunks {
+        let (at, removed, added) = (hunk.old_range().start, hunk.old_range().len(), &new[hunk.new_range()]);
+        let is_statement = |line: &str| line.ends_with(';') && !line.starts_with('}');
+        let inserted = match added {
+            [one] => is_statement(one),
+            [header, body, "}"] => header.starts_with("if (") && header.ends_with('{') && is_statement(body),
+            _ => false,
+        };
+        let is_nested = || after.member_of(hunk.new_range().start) != hunk.new_range().start;
+        let found = match (removed, added) {
+            (1, []) if is_statement(old[at]) && before.member_of(at) != at => vec![(at, String::new())],
+            (0, _) if inserted && at > 0 && at < old.len() && is_nested() => {
+                match before.is_editable(at) && !old[at].starts_with(['}']) && !old[at].ends_with(':') {
+                    true => vec![(at, format!("{} {}", added.join(" "), old[at]))],
+                    false => vec![(at - 1, format!("{} {}", old[at - 1], added.join(" ")))],
+                }
+            }
+            (1..=2, _) if removed == added.len() => {
+                (at..).zip(added.iter().map(|&line| line.to_owned())).collect()
+            }
+            _ => Vec::new(),
+        };
+        for (line, fix) in found.into_iter().filter(|(line, _)| before.is_editable(*line)) {
+            let (member, pair) = (before.member_around(line), Pair { bug: old[line].to_owned(), fix });
+            let touches =
+                |other: std::ops::Range<usize>| other.start <= member.end && other.end > member.start;
+            let is_alone =
+                removed < 2 && hunks.iter().filter(|other| touches(other.old_range())).count() == 1;
+            changes.extend(pair.edit().map(|_| Change { line, pair, is_alone }));
+        }
+    }
+    changes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(before: &str, after: &str) -> Vec<(String, bool)> {
+        let code = |body| Code::of(&format!("class A {{ void f() {{ {body} }} void g() {{ rest(); }} }}"));
+        let spelled =
+            |change: Change| (change.pair.edit().unwrap().spelled(&change.pair.bug), change.is_alone);
+        changes(&code(before), &code(after)).into_iter().map(spelled).collect()
+    }
+
+    #[test]
+    fn replacements_insertions_and_deletions_are_found() {
+        let alone = |spelled: &str| vec![(spelled.to_owned(), true)];
+        assert_eq!(found("a(); b(1);", "a();\n b( 2 );"), alone(" 1 => 2\n"));
+        assert_eq!(
+            found("a(); b();", "a(); if (x) { return; } b();"),
+            alone(" before: if (x) { return; }\n")
+        );
+        assert_eq!(found("a();", "a(); b();"), alone(" after: b();\n"));
+        assert_eq!(found("a(); b();", "b();"), alone(" delete\n"));
+    }
+
+    #[test]
+    fn layout_and_rewrites_are_no_pairs_and_two_changes_are_not_alone() {
+        assert_eq!(found("int a=1;", "final int a = 1; // One."), []);
+        assert_eq!(found("a(); b();", "c(); d(); e();"), []);
+        assert_eq!(
+            found("a(1); b(); c(1);", "a(2); b(); c(3);"),
+            [(" 1 => 2\n".to_owned(), false), (" 1 => 3\n".to_owned(), false)]
+        );
+    }
+}
