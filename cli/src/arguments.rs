@@ -114,9 +114,12 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Fetch, list and choose models
+    /// Fetch, list, choose and adapt models
     #[command(subcommand)]
     Model(ModelCommand),
+    /// Add, list and remove sources of bug-fix pairs
+    #[command(subcommand)]
+    Corpus(CorpusCommand),
     /// Check git, the JDK, the build tool, ONNX Runtime, the model and the device
     Doctor {
         #[command(flatten)]
@@ -152,6 +155,32 @@ pub enum ModelCommand {
         /// A Hugging Face name, a folder, or `default`
         model: String,
     },
+    /// Have the model learn a project's conditions now, rather than when the daemon is idle
+    Adapt {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum CorpusCommand {
+    /// Let every project retrieve from a git repository's history, or from a JSON Lines file
+    Add {
+        path: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List what a project retrieves from
+    List {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Forget a source that was added
+    Remove { path: PathBuf },
 }
 
 #[derive(Args)]
@@ -196,7 +225,7 @@ pub struct SearchFlags {
     /// Search at this line only
     #[arg(long, value_name = "FILE:LINE", value_parser = position)]
     pub at: Option<Position>,
-    /// Use these generators only. There is one so far: predicate
+    /// Use these generators only: predicate, retrieval
     #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
     pub only: Vec<GeneratorName>,
     /// Keep the best N patches [default: 5]
@@ -214,7 +243,7 @@ pub struct SearchFlags {
     /// Where the model runs: auto, cpu or cuda
     #[arg(long, value_parser = word::<Device>)]
     pub device: Option<Device>,
-    /// To measure what a part earns, search without it: model, grammar or debugger
+    /// To measure what a part earns, search without it: model, grammar, debugger or adaptation
     #[arg(long, value_name = "PART,...", value_delimiter = ',', value_parser = word::<Part>)]
     pub without: Vec<Part>,
     /// Write each screened candidate and its verdict to this file, as JSON Lines. Implies --fresh
@@ -232,7 +261,8 @@ impl Command {
             | Self::Dismiss { format, .. }
             | Self::Report { format, .. }
             | Self::Doctor { format, .. }
-            | Self::Model(ModelCommand::List { format }) => format.json,
+            | Self::Corpus(CorpusCommand::Add { format, .. } | CorpusCommand::List { format, .. })
+            | Self::Model(ModelCommand::List { format } | ModelCommand::Adapt { format, .. }) => format.json,
             Self::Repair { run, .. } | Self::Locate { run } => run.format.json,
             _ => false,
         }

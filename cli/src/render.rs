@@ -1,7 +1,7 @@
 //! Repairs and the status, for people to read.
 
 use anstyle::Style;
-use aprd_api::{Outcome, Patch, PatchStatus, Repair, SetAsideReason, Stage};
+use aprd_api::{Outcome, PairSource, PastFix, Patch, PatchStatus, Repair, SetAsideReason, Stage};
 use aprd_service::count;
 use aprd_service::wire::{ProjectStatus, Status};
 
@@ -179,11 +179,33 @@ fn patch_body(text: &mut Text, patch: &Patch) {
         },
     );
     let reached = count(evidence.passing_reached, "passing test");
-    text.add(FAINT, "  effect   ")
-        .line(PLAIN, format!("changes the course of {} of {reached} reaching it", evidence.passing_changed));
+    text.add(FAINT, "  effect   ").line(
+        PLAIN,
+        match evidence.passing_changed {
+            Some(changed) => format!("changes the course of {changed} of {reached} reaching it"),
+            None => format!("keeps the {reached} reaching it green"),
+        },
+    );
+    evidence.past_fix.as_ref().inspect(|past| past_fix(text, past));
     for (index, observed) in evidence.values.iter().enumerate() {
         text.add(FAINT, if index == 0 { "  seen     " } else { "           " });
         text.line(PLAIN, format!("{} = {}", observed.name, observed.value));
+    }
+}
+
+fn past_fix(text: &mut Text, PastFix { bug, fix, source, commit, title }: &PastFix) {
+    let origin = match source {
+        PairSource::History => "this project's history",
+        PairSource::Seen => "an edit of yours",
+        PairSource::Applied => "a patch that you applied",
+        PairSource::Added => "a source that you added",
+        PairSource::Starter => "a common slip",
+    };
+    let commit = commit.as_deref().map_or("", |commit| &commit[..commit.floor_char_boundary(10)]);
+    let parts = Vec::from_iter([origin, commit, title].into_iter().filter(|part| !part.is_empty()));
+    text.add(FAINT, "  like     ").line(PLAIN, parts.join(", ")).line(BAD, format!("           - {bug}"));
+    if !fix.is_empty() {
+        text.line(GOOD, format!("           + {fix}"));
     }
 }
 

@@ -10,6 +10,7 @@ import cases
 import flacoco
 import guards
 import labels
+import learning
 import mine
 import releases
 import repairs
@@ -27,6 +28,8 @@ COMMANDS = {
     "speed": "measure the speed figures; NAME picks some of: " + ", ".join(speed.MEASURES),
     "audit": "check warm verdicts against new JVMs",
     "guards": "remove ten guards from a library, and restore them",
+    "adaptation": "adapt the model to each library, or to those NAMEd",
+    "models": "give the same guards to the default model and a larger one, or to those NAMEd",
     "mine": "find the cases again, and rewrite cases.json",
 }
 
@@ -42,6 +45,7 @@ def parse() -> argparse.Namespace:
         "names", nargs="*", metavar="NAME", help="quick, tuning, reporting, or a glob over ids"
     )
     parser.add_argument("--results", type=Path, help="the folder of results to go on from")
+    parser.add_argument("--search", default="*", help="a glob over the searches that `ablate` makes")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()
 
@@ -62,7 +66,7 @@ def main() -> None:
     options = parse()
     work, binary = Path(os.environ["APRD_BENCH_WORK"]).resolve(), Path(os.environ["APRD"]).resolve()
     work.mkdir(parents=True, exist_ok=True)
-    if options.command in ("repair", "ablate", "speed", "audit", "guards"):
+    if options.command in ("repair", "ablate", "speed", "audit", "guards", "adaptation", "models"):
         run(work, binary, "model", "fetch", environment=os.environ | {"APRD_HOME": str(work / "home")})
     match options.command:
         case "mine":
@@ -75,13 +79,17 @@ def main() -> None:
             speed.measure(work, binary, options.names)
         case "audit":
             audit.audit(work, binary)
+        case "adaptation":
+            learning.adaptation(work, binary, options.names)
+        case "models":
+            learning.compare_models(work, binary, options.names)
         case command:
             chosen, folder = choose(work, options.names), options.results or work / "results"
             own, peer = Results(folder / "repairs.jsonl"), Results(folder / "flacoco.jsonl")
             if command == "repair":
                 repairs.repair_all(chosen, binary, own)
             elif command == "ablate":
-                repairs.ablate_all(chosen, binary, own)
+                repairs.ablate_all(chosen, binary, own, fnmatch.filter(repairs.SEARCHES, options.search))
             elif command == "flacoco":
                 flacoco.rank_all(chosen, peer)
             print(Report(sorted(chosen, key=lambda case: case.id), own, peer))

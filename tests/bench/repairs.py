@@ -16,7 +16,11 @@ from shell import processor, say
 BUDGET = ("--budget", "60")
 SEARCHES = {
     "Whole": [],
-    **{f"Without the {part}": ["--without", part] for part in ("model", "grammar", "debugger")},
+    **{f"Only {generator}": ["--only", generator] for generator in ("predicate", "retrieval")},
+    **{
+        f"Predicate, without the {part}": ["--only", "predicate", "--without", part]
+        for part in ("model", "grammar", "debugger")
+    },
 }
 
 
@@ -28,24 +32,23 @@ def repair_all(cases: list[Case], binary: Path, results: Results) -> None:
             say(f"{case.id}: {first['outcome']}, true line at {record['rank']}, {first['stage_ms']}")
 
 
-def ablate_all(cases: list[Case], binary: Path, results: Results) -> None:
+def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[str]) -> None:
     """Only where the whole tool found a right patch, since a part earns nothing with a wrong one."""
     known = labels.load()
     for case in cases:
         record = results.by_id.get(case.id)
-        if not record or "searches" in record or record["first"]["outcome"] != "repaired":
+        if not record or record["first"]["outcome"] != "repaired":
             continue
-        if any(
+        searches = record.get("searches", {})
+        due = [name for name in names if name not in searches]
+        if due and any(
             patch == labels.IDENTICAL or known.get((case.id, patch)) for patch in record["first"]["patches"]
         ):
             with _daemon(case, binary) as aprd:
                 first = aprd.repair(*BUDGET, "--confirm", "0", "--first")
-                searches = {
-                    name: _figures(case, aprd, _again(aprd, first, *flags))
-                    for name, flags in SEARCHES.items()
-                }
+                searches |= {name: _figures(case, aprd, _again(aprd, first, *SEARCHES[name])) for name in due}
             results.put(record | {"searches": searches})
-            say(f"{case.id}: searched without each part")
+            say(f"{case.id}: searched in {len(due)} more ways")
 
 
 def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
@@ -88,6 +91,7 @@ def _figures(case: Case, aprd: Daemon, repair: Record) -> Record:
         "executed": stats["executed"],
         "peak_mb": repair["peak_mb"],
         "patches": [_patch(case, aprd.project, patch) for patch in patches],
+        "generators": [patch["generator"] for patch in patches],
     }
 
 

@@ -165,7 +165,7 @@ class Report:
 
     def _parts(self) -> str:
         def row(name: str) -> Row:
-            ablated = (case for case in self.cases if "searches" in self.repairs[case.id])
+            ablated = (case for case in self.cases if name in self.repairs[case.id].get("searches", {}))
             runs = [(case, self.repairs[case.id]["searches"][name]) for case in ablated]
             screened = sum(bool(run["patches"]) for _, run in runs)
             seconds = _median(run["screened_ms"] for _, run in runs)

@@ -28,7 +28,9 @@ def compare(work: Path, binary: Path) -> None:
         guard.make_repository(library, project)
         with daemon.started(binary, project) as aprd:
             first = aprd.repair("--confirm", "0")
-            warm = aprd.repair("--confirm", "0", "--fresh", *repairs.failing_classes(first))
+            warm = aprd.repair(
+                "--only", "predicate", "--confirm", "0", "--fresh", *repairs.failing_classes(first)
+            )
         own = rate([warm["stats"]])
         if not own:
             raise Failure(f"aprd screened no candidate for {guard.id}.")

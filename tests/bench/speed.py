@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import corpus
 import daemon
 import growth
 import guards
@@ -87,6 +88,7 @@ MEASURES: dict[str, Callable[[Path, Path], None]] = {
     "plugin": plugin,
     "idle": idle,
     "growth": growth.compare,
+    "corpus": corpus.compare,
 }
 
 

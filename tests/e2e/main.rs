@@ -5,6 +5,7 @@ mod daemon;
 mod page;
 mod plugins;
 mod repair;
+mod retrieval;
 mod search;
 mod support;
 mod triggers;

@@ -104,6 +104,7 @@ fn a_crlf_latin_1_source_with_tabs_is_patched_in_its_own_style_with_every_other_
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_junit_6_project_is_located_and_repaired() {
     let user = User::new();
     let project = Project::new(&user, "lending", Tool::Maven);
@@ -124,6 +125,7 @@ fn a_junit_6_project_is_located_and_repaired() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn the_debugger_and_the_inserted_call_rank_alike() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
@@ -134,7 +136,7 @@ fn the_debugger_and_the_inserted_call_rank_alike() {
     let [debugger, inline] = ["debugger", "inline"].map(|ranker| {
         // With time to spare, both searches run to their end instead of being cut at different points.
         let arguments = format!(
-            "repair --json --confirm 0 --budget 240 --ranker {ranker} --at {}:{line}",
+            "repair --only predicate --json --confirm 0 --budget 240 --ranker {ranker} --at {}:{line}",
             PARKING_CLAUSE.file
         );
         let repair: Repair = project.aprd(&arguments).succeeds().json();

@@ -81,7 +81,7 @@ fn missed(losses: &[Loss]) -> Vec<&'static str> {
         let unused = "import java.util.NoSuchElementException;\n";
         project.write(SHOP, if broken.contains("new NoSuch") { broken } else { broken.replace(unused, "") });
         project.git("commit -a --amend --no-edit");
-        let repair: Repair = project.aprd("repair --confirm 0 --json").finish().json();
+        let repair: Repair = project.aprd("repair --only predicate --confirm 0 --json").finish().json();
         let is_right = |summary: &str| {
             let says = |right: &&str| {
                 [" when ", "require ", "accept ", "Test "].iter().any(|lead| {
@@ -194,12 +194,16 @@ fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_i
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn each_part_of_the_search_can_be_switched_off() {
     let user = User::new();
     let project = Project::new(&user, "shop", Tool::Maven);
     project.write(SHOP, without_if(&project.read(SHOP), "items.isEmpty()"));
     let without = |part: &str| -> Repair {
-        project.aprd(&format!("repair --first --confirm 0 --json --without {part}")).succeeds().json()
+        project
+            .aprd(&format!("repair --only predicate --first --confirm 0 --json --without {part}"))
+            .succeeds()
+            .json()
     };
     project.aprd("start").succeeds();
 

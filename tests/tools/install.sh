@@ -82,3 +82,10 @@ put_build_tools_on_path() {
         PATH=$tools/maven-$MAVEN/bin:$PATH
     fi
 }
+
+# put_torch_in VARIABLE: names a Python with torch and transformers, unless the user has.
+put_torch_in() {
+    [[ -n ${!1:-} ]] && return
+    once torch-2.13.0 from_conda python=3.12 pytorch-cpu=2.13.0 transformers=5.17.0
+    export "$1=$tools/torch-2.13.0/bin/python"
+}

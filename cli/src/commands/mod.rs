@@ -1,6 +1,7 @@
 //! One function for each command.
 
 mod control;
+mod corpus;
 mod demo;
 mod doctor;
 mod model;
@@ -44,6 +45,7 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Undo { id, format } => review::undo(folders, id, format),
         Command::Dismiss { id, format } => review::dismiss(folders, id, format),
         Command::Model(command) => model::run(folders, command),
+        Command::Corpus(command) => corpus::run(folders, command),
         Command::Report { files, format } => report::report(&files, format),
     }?;
     Ok(Exit::Success)

@@ -20,6 +20,7 @@ const HERE: Place = Place { directory: None };
 pub fn run(folders: &Folders, command: ModelCommand) -> Result<()> {
     match command {
         ModelCommand::List { format } => list(folders, format),
+        ModelCommand::Adapt { place, format } => adapt(folders, &place, format),
         ModelCommand::Fetch { model, device } => {
             let options = HERE.options(folders)?;
             let model = model.map_or(options.model, name_or_folder);
@@ -49,12 +50,54 @@ pub fn fetch(
     reporter: &Reporter,
     cancel: &Cancel,
 ) -> Result<()> {
+    with_setup(folders, place, model, device, reporter, cancel, |setup| {
+        aprd_models::fetch(setup)?;
+        // Repairs work without it, and say so.
+        if let Err(error) = aprd_models::fetch_encoder(setup) {
+            cancel.check()?;
+            terminal::remark(format!("Past fixes will be matched by their words alone. {error}"));
+        }
+        Ok(())
+    })
+}
+
+fn with_setup<T>(
+    folders: &Folders,
+    place: &Place,
+    model: Option<&str>,
+    device: Device,
+    reporter: &Reporter,
+    cancel: &Cancel,
+    work: impl FnOnce(&Setup) -> Result<T>,
+) -> Result<T> {
     let invocation = place.project().and_then(|(_, project)| project.invocation(own_environment())).ok();
     let artifacts = Resolver::new(folders, invocation.as_ref());
     let progress = |Download { what, done_bytes, total_bytes }: Download| {
         reporter.event(Event::DownloadAdvanced { what: what.into(), done_bytes, total_bytes });
     };
-    aprd_models::fetch(&Setup { folders, artifacts: &artifacts, model, device, progress: &progress, cancel })
+    work(&Setup { folders, artifacts: &artifacts, model, device, progress: &progress, cancel })
+}
+
+fn adapt(folders: &Folders, place: &Place, format: Format) -> Result<()> {
+    let (root, options, foreground) =
+        (aprd_git::discover(place.path())?, place.options(folders)?, Foreground::start()?);
+    let (name, cancel) = (options.model.as_deref(), &foreground.interrupted);
+    let mut model =
+        with_setup(folders, place, name, options.device, &foreground.reporter, cancel, aprd_models::load)?;
+    terminal::remark("Reading the project's conditions. This can take a few minutes.");
+    let lesson = aprd_service::adapt(folders, &root, name, model.as_mut(), cancel)?;
+    match lesson.after.zip(lesson.before).map(|(after, before)| (after - before).exp()) {
+        _ if format.json => _ = terminal::print_json(&json!({"version": VERSION, "adaptation": lesson})),
+        None => say("This project has too few conditions to learn from, so the model stays as it is."),
+        Some(_) if !lesson.kept => {
+            say("Learning did not help on the conditions held out, so the model stays as it is.")
+        }
+        Some(factor) => say(format!(
+            "Learnt from {} conditions. The {} held out are now {factor:.1} times as likely.",
+            lesson.learnt_conditions, lesson.held_out_conditions
+        )),
+    }
+    Ok(())
 }
 
 fn fetch_here(folders: &Folders, model: Option<&str>, device: Device) -> Result<()> {

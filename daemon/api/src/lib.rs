@@ -8,8 +8,8 @@ mod run;
 pub use event::{Event, Stage};
 pub use options::{Device, DeviceInUse, GeneratorName, Options, Part, Position, Ranker};
 pub use repair::{
-    Evidence, Failure, Location, ObservedValue, Outcome, Patch, PatchStatus, Repair, SetAside,
-    SetAsideReason, Snapshot, Stats,
+    Evidence, Failure, Location, ObservedValue, Outcome, PairSource, PastFix, Patch, PatchStatus, Repair,
+    SetAside, SetAsideReason, Snapshot, Stats,
 };
 pub use run::{
     BuildTool, Compiler, Filters, Invocation, Module, TestOutcome, TestResult, TestRun, TestTask, Values,

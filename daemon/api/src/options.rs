@@ -66,6 +66,12 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub fn uses(&self, generator: GeneratorName) -> bool {
+        self.only.is_empty() || self.only.contains(&generator)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     /// Relative to the repository's root.
@@ -91,6 +97,8 @@ pub enum Part {
     Grammar,
     /// The evaluation of predicates at a site's hits, whichever [`Ranker`] does it.
     Debugger,
+    /// What the model has learnt of the project's conditions.
+    Adaptation,
 }
 
 /// What evaluates predicates at a site: the debugger, an inserted call, or whichever suits it.

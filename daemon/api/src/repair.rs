@@ -138,10 +138,42 @@ pub struct Evidence {
     pub values: Vec<ObservedValue>,
     /// Passing tests that reach the patch.
     pub passing_reached: usize,
-    /// Those of them in which it takes effect.
-    pub passing_changed: usize,
+    /// Those of them in which it takes effect; known for a condition only.
+    pub passing_changed: Option<usize>,
     /// Tests that passed in the real build; zero until confirmed.
     pub build_passed: usize,
+    /// What the retrieval generator went by.
+    pub past_fix: Option<PastFix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PastFix {
+    pub bug: String,
+    /// Empty if the line was deleted.
+    pub fix: String,
+    pub source: PairSource,
+    pub commit: Option<String>,
+    pub title: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PairSource {
+    /// The project's git history.
+    History,
+    /// A change after which its failing tests passed.
+    Seen,
+    /// A patch that the user applied.
+    Applied,
+    /// From `aprd corpus add`.
+    Added,
+    Starter,
+}
+
+impl PairSource {
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::History | Self::Seen | Self::Applied)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

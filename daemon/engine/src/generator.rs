@@ -1,18 +1,40 @@
-//! What the search asks of a source of patches: a site in, scored edits out.
+//! What the search asks of a source of patches: suspicious sites in, scored edits out.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::{Evidence, GeneratorName};
+use aprd_models::LanguageModel;
 
 use crate::lab::Lab;
-use crate::source::{Site, Splice};
+use crate::source::{SourceFile, Splice};
 use crate::suite::{Suite, Test};
 
-/// A suspicious site.
+/// What a place's score adds to that of a candidate there, which is otherwise a log-probability.
+pub(crate) const PER_PLACE_SCORE: f64 = 12.0;
+
+/// The failing tests that one patch should mend, and the passing ones that it must not break.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub failing: &'a [Arc<Test>],
+    pub suite: &'a Suite,
+    /// Of the best patch so far, whichever generator found it.
+    pub best: Option<Best>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Best {
+    pub score: f64,
+    pub place_score: f64,
+}
+
+/// Where a candidate changes the code.
 #[derive(Clone)]
-pub(crate) struct Lead {
-    pub site: Site,
+pub(crate) struct Place {
+    pub file: Arc<SourceFile>,
+    pub line: u32,
+    pub method: String,
+    /// How suspicious it is.
     pub score: f64,
     /// The coverage counter that shows whether a test reaches it.
     pub slot: u32,
@@ -20,42 +42,13 @@ pub(crate) struct Lead {
     pub stateful: bool,
 }
 
-/// The failing tests that one patch should mend, and the passing ones that it must not break.
-#[derive(Clone, Copy)]
-pub(crate) struct Case<'a> {
-    pub failing: &'a [Arc<Test>],
-    pub suite: &'a Suite,
-}
-
-/// What a cheap look at a site showed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Promise {
-    /// Every change that a generator could make there was tried, and none helps.
-    Exhausted,
-    /// Only handing a test the value that it expects helps, which it would at any site.
-    Contrived,
-    /// Nothing helped, but the right change may be one that was not tried.
-    #[default]
-    Open,
-    /// Some change there takes a failing test further.
-    Advances,
-    /// Some change there makes the failing tests pass.
-    Mends,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effort {
-    Quick,
-    Thorough,
-}
-
 /// An edit that passed the generator's own screening.
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub generator: GeneratorName,
-    pub lead: Lead,
+    pub place: Place,
     pub splices: Vec<Splice>,
-    /// Higher is better, across sites.
+    /// Higher is better, across places and generators.
     pub score: f64,
     /// Candidates with one key say the same thing, so only the best is offered.
     pub key: String,
@@ -65,15 +58,18 @@ pub(crate) struct Candidate {
     pub evidence: Evidence,
 }
 
+/// One generator's search for one group of failing tests. It can stop after any step and go on later.
 pub(crate) trait Generator {
-    fn survey(
-        &mut self,
-        leads: &[&Lead],
-        effort: Effort,
-        case: Case<'_>,
-        lab: &mut Lab,
-    ) -> Result<Vec<Promise>>;
+    fn has_no_site(&self) -> bool;
 
-    /// The lead has been surveyed before.
-    fn propose(&mut self, lead: &Lead, case: Case<'_>, lab: &mut Lab) -> Result<Vec<Candidate>>;
+    /// Does the next piece of work. `None` means that nothing is left that is worth doing.
+    fn advance(
+        &mut self,
+        case: Case<'_>,
+        model: &mut dyn LanguageModel,
+        lab: &mut Lab,
+    ) -> Result<Option<Vec<Candidate>>>;
+
+    /// New tests have been measured, so a place that gave patches may now give better ones.
+    fn reopen(&mut self, place: &Place);
 }

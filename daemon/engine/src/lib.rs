@@ -2,12 +2,15 @@
 //!
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
+mod adaptation;
 mod confirm;
+pub mod corpus;
 mod coverage;
 mod diagnose;
 mod generator;
 mod hunt;
 mod jvm;
+mod knowledge;
 mod lab;
 mod locate;
 mod predicate;
@@ -15,8 +18,9 @@ mod progress;
 mod publish;
 mod repair;
 mod reproduce;
+mod retrieval;
+mod rewrite;
 mod screen;
-mod search;
 mod source;
 mod suite;
 mod verdicts;
@@ -30,7 +34,9 @@ use aprd_git::Worktree;
 use aprd_host::{Artifacts, Cancel, Cancelled, Folders};
 use aprd_models::LanguageModel;
 
+pub use adaptation::adapt;
 pub use confirm::{Build, BuildVerdict};
+use knowledge::Knowledge;
 use progress::Progress;
 
 /// A failing run of one test task.
@@ -66,6 +72,7 @@ pub struct Engine {
     folders: Folders,
     model: Option<LoadedModel>,
     jvms: lab::Jvms,
+    knowledge: Knowledge,
 }
 
 struct LoadedModel {
@@ -75,7 +82,7 @@ struct LoadedModel {
 
 impl Engine {
     pub fn new(folders: Folders) -> Self {
-        Self { folders, model: None, jvms: lab::Jvms::default() }
+        Self { folders, model: None, jvms: lab::Jvms::default(), knowledge: Knowledge::default() }
     }
 
     /// A cancelled repair is superseded, and keeps only its confirmed patches.
@@ -100,11 +107,14 @@ impl Engine {
         Ok(progress.finish(outcome))
     }
 
-    /// Measures the test classes that the last repair had no time for, so that the next one need not.
-    pub fn measure_rest(&mut self, cancel: &Cancel) -> Result<()> {
-        self.jvms
-            .measure_rest(cancel)
-            .or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+    /// Does what the last repair had no time for, so that the next one need not: measures the other
+    /// test classes, mines the history, and adapts the model.
+    pub fn prepare_for_next(&mut self, cancel: &Cancel) -> Result<()> {
+        let prepared = self.jvms.measure_rest(cancel).and_then(|()| match &mut self.model {
+            Some(loaded) => self.knowledge.deepen(&self.folders, loaded.model.as_mut(), cancel),
+            None => Ok(()),
+        });
+        prepared.or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
     }
 
     /// Known once the model is loaded.

@@ -5,12 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{Location, Position};
+use aprd_api::Location;
 
-use crate::generator::Lead;
 use crate::lab::Lab;
+use crate::source::SourceFile;
 use crate::source::syntax::{ancestors, descendants};
-use crate::source::{Placement, SiteKind, SourceFile, sites_where};
 use crate::suite::{Suite, Test, outermost};
 
 /// Only this many lines have their files parsed for the finer clues.
@@ -37,6 +36,15 @@ pub(crate) struct Suspect {
 }
 
 impl Suspect {
+    /// A test that took its JVM down left no coverage, and so rules nothing out.
+    pub fn is_reached_by(&self, failing: &[Arc<Test>]) -> bool {
+        failing.iter().all(|test| test.count(self.slot) > 0 || test.baseline.coverage.is_empty())
+    }
+
+    pub fn is_stateful_in(&self, failing: &[Arc<Test>]) -> bool {
+        failing.iter().any(|test| test.stateful_slots.contains(&self.slot))
+    }
+
     pub fn location(&self) -> Location {
         let source = self.file.line_text(self.line).trim().to_owned();
         Location {
@@ -138,60 +146,6 @@ pub(crate) fn suspects(
     }
     suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
     Ok(suspects)
-}
-
-/// The sites on suspicious lines that every failing test reaches, best first.
-pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Position>) -> Vec<Lead> {
-    let mut by_file: BTreeMap<&str, BTreeMap<u32, &Suspect>> = BTreeMap::new();
-    // A test that took its JVM down left no coverage, and so rules nothing out.
-    let reached = |suspect: &&Suspect| {
-        failing.iter().all(|test| test.count(suspect.slot) > 0 || test.baseline.coverage.is_empty())
-    };
-    for suspect in
-        suspects.iter().filter(reached).filter(|suspect| at.is_none_or(|at| at.file == suspect.file.path))
-    {
-        by_file.entry(&suspect.file.path).or_default().insert(suspect.line, suspect);
-    }
-    let mut leads = Vec::new();
-    for lines in by_file.values() {
-        let Some(any) = lines.values().next() else { continue };
-        // The line that the user names may be blank, a comment or a signature: the code after it is meant.
-        let wanted = at.map(|at| (at.line, lines.range(at.line..).next().map_or(at.line, |(line, _)| *line)));
-        for (site, suspect) in
-            sites_where(&any.file, |span: Range<u32>| lines.range(span).next().map(|(_, suspect)| *suspect))
-        {
-            let last_line = site.file.line_of(site.span.end);
-            let near = |(asked, next): (u32, u32)| {
-                [site.line(), suspect.line].contains(&next)
-                    || [site.line(), last_line + 1].contains(&asked) && site.line() <= asked
-            };
-            if wanted.is_none_or(near) {
-                let stateful = failing.iter().any(|test| test.stateful_slots.contains(&suspect.slot));
-                leads.push(Lead {
-                    score: suspect.score + site_prior(&site),
-                    site,
-                    slot: suspect.slot,
-                    stateful,
-                });
-            }
-        }
-    }
-    leads.sort_by(|a, b| b.score.total_cmp(&a.score));
-    leads
-}
-
-/// Guards mostly stand at the top of a method, and seldom at the end of a block.
-fn site_prior(site: &crate::source::Site) -> f64 {
-    match &site.kind {
-        SiteKind::Gap(gap) if gap.placement == Placement::After => -0.06,
-        SiteKind::Gap(gap) if gap.leads_block => {
-            let in_method_body =
-                ancestors(site.node()).nth(1).is_some_and(|owner| owner.byte_range() == site.method.span);
-            if in_method_body { 0.04 } else { 0.02 }
-        }
-        SiteKind::Condition(condition) if condition.is_operand => -0.02,
-        _ => 0.0,
-    }
 }
 
 /// What the failures themselves say about where to look.

@@ -8,7 +8,7 @@ use aprd_api::{Event, Outcome, Patch, PatchStatus, Repair};
 use aprd_host::{Cancel, now_ms};
 
 use crate::confirm::{Confirmation, Confirmer};
-use crate::generator::Candidate;
+use crate::generator::{Best, Candidate};
 use crate::lab::{Compiled, Draft, Lab, Selected};
 use crate::progress::Progress;
 use crate::screen;
@@ -55,7 +55,7 @@ impl Shortlist {
         for candidate in candidates {
             let twin = |entry: &Entry| {
                 entry.candidate.splices == candidate.splices
-                    && entry.candidate.lead.site.file.path == candidate.lead.site.file.path
+                    && entry.candidate.place.file.path == candidate.place.file.path
             };
             if !self.entries.iter().any(twin) {
                 self.entries.push(Entry { candidate, rank: 0.0, cluster, state: State::Unchecked });
@@ -71,12 +71,13 @@ impl Shortlist {
         self.entries.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     }
 
-    /// Whether some published patch mends all of `tests`.
-    pub fn mends(&self, tests: &[Arc<Test>]) -> bool {
+    /// The best published patch that mends all of `tests`.
+    pub fn best_for(&self, tests: &[Arc<Test>]) -> Option<Best> {
         let mends = |fixes: &[String]| tests.iter().all(|test| fixes.contains(&test.label));
-        self.entries.iter().any(
+        let Entry { candidate, .. } = self.entries.iter().find(
             |entry| matches!(&entry.state, State::Screened { fixes, patch_id: Some(_), .. } if mends(fixes)),
-        )
+        )?;
+        Some(Best { score: candidate.score, place_score: candidate.place.score })
     }
 
     /// The real build has turned a patch down. Returns its candidate and cluster.
@@ -144,7 +145,7 @@ impl Shortlist {
         self.published += 1;
         let repair = progress.read(Repair::clone);
         let id = format!("{}.{}", repair.id, self.published);
-        let file = &candidate.lead.site.file;
+        let file = &candidate.place.file;
         let contents = [(file.path.clone(), file.patched_bytes(&candidate.splices))];
         let fix = aprd_git::commit_fix(
             &repair.project,
@@ -164,7 +165,7 @@ impl Shortlist {
             commit: fix.commit,
             summary: candidate.summary.clone(),
             file: file.path.clone(),
-            line: candidate.lead.site.line(),
+            line: candidate.place.line,
             diff: fix.diff,
             found_after_ms: now_ms().saturating_sub(repair.started_at_ms),
             confirmed_after_ms: None,
@@ -207,13 +208,13 @@ impl Entry {
         match self.state {
             State::Unchecked => true,
             State::Rejected => false,
-            State::Screened { reached, .. } => reached < suite.covering(self.candidate.lead.slot).len(),
+            State::Screened { reached, .. } => reached < suite.covering(self.candidate.place.slot).len(),
         }
     }
 
     /// Runs the text that will be committed, with classes of its own.
     fn check(&mut self, clusters: &[Vec<Arc<Test>>], suite: &Suite, lab: &mut Lab) -> Result<()> {
-        let (file, slot) = (&self.candidate.lead.site.file, self.candidate.lead.slot);
+        let (file, slot) = (&self.candidate.place.file, self.candidate.place.slot);
         let patch_id = match std::mem::replace(&mut self.state, State::Rejected) {
             State::Screened { patch_id, .. } => patch_id,
             _ => None,
@@ -306,10 +307,10 @@ fn withdraw(patch: &Patch, reason: &str, progress: &Progress) -> Result<()> {
 }
 
 fn commit_message(candidate: &Candidate, fixes: &[String], reached: usize) -> String {
-    let (summary, site) = (&candidate.summary, &candidate.lead.site);
+    let summary = &candidate.summary;
     let mut message = match summary.chars().count() <= MAX_SUBJECT {
         true => format!("{summary}\n\n"),
-        false => format!("Mend a condition in {}\n\n{summary}.\n\n", site.method.name),
+        false => format!("Mend {}\n\n{summary}.\n\n", candidate.place.method),
     };
     message.push_str("These tests fail without this change and pass with it:\n\n");
     for test in fixes.iter().take(TESTS_IN_MESSAGE) {

@@ -1,11 +1,10 @@
 //! The flow of one repair: reproduce, locate, search, confirm.
 
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{Event, GeneratorName, Options, Outcome, PatchStatus, Repair, SetAsideReason, Stage};
-use aprd_host::{Folders, confine};
+use aprd_api::{Event, Options, Outcome, PatchStatus, Repair, SetAsideReason, Stage};
+use aprd_host::confine;
 use aprd_models::{Download, Setup};
 
 use crate::confirm::Confirmer;
@@ -22,17 +21,36 @@ pub(crate) fn run(
     progress: &Progress,
 ) -> Result<Outcome> {
     progress.stage(Stage::Prepare);
-    let Engine { folders, model, jvms } = engine;
+    let Engine { folders, model, jvms, knowledge } = engine;
     let (worktree, baseline) = (request.worktree.take(), request.baseline.take());
     let options = &request.options;
     let mut confirmer = progress
         .read(|repair| Confirmer::new(folders, repair, worktree, baseline, &options.copy, context.build));
     note_confinement(options, progress);
 
-    // The model loads while the tests are measured.
+    // The model and the corpus load while the tests are measured.
     let (diagnosed, loaded) = thread::scope(|scope| {
         let loading = scope.spawn(|| {
-            if options.locate_only { Ok(()) } else { load_model(model, folders, options, context, progress) }
+            if options.locate_only {
+                return Ok(());
+            }
+            let report = |download: Download<'_>| {
+                progress.emit(Event::DownloadAdvanced {
+                    what: download.what.to_owned(),
+                    done_bytes: download.done_bytes,
+                    total_bytes: download.total_bytes,
+                });
+            };
+            let setup = Setup {
+                folders,
+                artifacts: context.artifacts,
+                model: options.model.as_deref(),
+                device: options.device,
+                progress: &report,
+                cancel: context.cancel,
+            };
+            load_model(model, &setup)?;
+            knowledge.refresh(&progress.read(|repair| repair.project.clone()), options, &setup, progress)
         });
         let diagnosed = Lab::open(jvms, folders, &request, context, progress)
             .and_then(|mut lab| Ok((diagnose(&request, &mut lab)?, lab)));
@@ -43,13 +61,11 @@ pub(crate) fn run(
         return Ok(unreproduced(progress));
     }
     loaded?;
-    let wanted = options.only.is_empty() || options.only.contains(&GeneratorName::Predicate);
-    let Some(loaded) = model.as_mut().filter(|_| wanted && !options.locate_only) else {
+    let Some(loaded) = model.as_mut().filter(|_| !options.locate_only) else {
         return Ok(Outcome::NoPatch);
     };
 
-    let budget = Duration::from_secs(options.budget_seconds);
-    let mut hunt = Hunt::new(diagnosis, budget, loaded.model.as_mut(), options);
+    let mut hunt = Hunt::new(diagnosis, loaded.model.as_mut(), knowledge, options);
     if let Some(at) = options.at.as_ref().filter(|_| hunt.has_no_site()) {
         progress.note(format!(
             "The failing tests reach no statement at {}:{}. `aprd locate` lists the lines that they do.",
@@ -60,32 +76,11 @@ pub(crate) fn run(
     Ok(conclude(options, progress))
 }
 
-fn load_model(
-    slot: &mut Option<LoadedModel>,
-    folders: &Folders,
-    options: &Options,
-    context: &Context,
-    progress: &Progress,
-) -> Result<()> {
-    let asked_for = (options.model.clone(), options.device);
+fn load_model(slot: &mut Option<LoadedModel>, setup: &Setup) -> Result<()> {
+    let asked_for = (setup.model.map(str::to_owned), setup.device);
     if slot.as_ref().is_none_or(|loaded| loaded.asked_for != asked_for) {
         *slot = None;
-        let report = |download: Download<'_>| {
-            progress.emit(Event::DownloadAdvanced {
-                what: download.what.to_owned(),
-                done_bytes: download.done_bytes,
-                total_bytes: download.total_bytes,
-            });
-        };
-        let setup = Setup {
-            folders,
-            artifacts: context.artifacts,
-            model: options.model.as_deref(),
-            device: options.device,
-            progress: &report,
-            cancel: context.cancel,
-        };
-        *slot = Some(LoadedModel { asked_for, model: aprd_models::load(&setup)? });
+        *slot = Some(LoadedModel { asked_for, model: aprd_models::load(setup)? });
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use aprd_api::VERSION;
 use aprd_host::Problem;
 use serde_json::json;
 
-use crate::generator::Lead;
+use crate::generator::Place;
 use crate::screen::Entrant;
 use crate::source::Splice;
 use crate::suite::Test;
@@ -18,18 +18,17 @@ use crate::suite::Test;
 /// Each candidate comes with the tests that it had to pass, and whether it did.
 pub(crate) fn append<'a>(
     path: &Path,
-    lead: &Lead,
     failing: &[Arc<Test>],
-    candidates: impl Iterator<Item = (Vec<Splice>, &'a Entrant<'a>, bool)>,
+    candidates: impl Iterator<Item = (&'a Place, Vec<Splice>, &'a Entrant<'a>, bool)>,
 ) -> Result<()> {
     let mut lines = String::new();
-    for (splices, entrant, passed) in candidates {
+    for (place, splices, entrant, passed) in candidates {
         let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
         let counted = failing.iter().chain(&entrant.passing).filter(|test| test.sound.get() != Some(&false));
         let record = json!({
             "version": VERSION,
-            "file": lead.site.file.path,
-            "line": lead.site.line(),
+            "file": place.file.path,
+            "line": place.line,
             "static_state": entrant.fresh,
             "splices": splices.iter().map(splice).collect::<Vec<_>>(),
             "tests": counted.map(|test| &test.baseline.name.id).collect::<Vec<_>>(),

@@ -12,6 +12,14 @@ const EXPLANATIONS = {
   superseded: "This repair was stopped before its end.",
 };
 
+const ORIGINS = {
+  history: "This project's history",
+  seen: "An edit of yours",
+  applied: "A patch that you applied",
+  added: "A source that you added",
+  starter: "A common slip",
+};
+
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) {
@@ -136,10 +144,15 @@ function patchCard(patch, isBest, isApplied, act) {
     node.textContent = "Copied";
   };
   const reached = count(evidence.passing_reached, "passing test");
+  const effect =
+    evidence.passing_changed === null
+      ? `It keeps the ${reached} reaching it green.`
+      : `It changes the course of ${evidence.passing_changed} of ${reached} reaching it.`;
   const facts = [
     ["Branch", [element("code", "", branch), " ", button(`copy-${id}`, "Copy", copy, "small")]],
     ["Tests", tests],
-    ["Effect", `It changes the course of ${evidence.passing_changed} of ${reached} reaching it.`],
+    ["Effect", effect],
+    ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
     ["Seen", evidence.values.map(({ name, value }) => element("code", "value", `${name} = ${value}`))],
     ["Found", `After ${seconds(patch.found_after_ms)}, by the ${patch.generator} generator.`],
   ].filter(([, detail]) => detail.length > 0);
@@ -158,6 +171,11 @@ function patchCard(patch, isBest, isApplied, act) {
     diff(patch.diff),
     element("dl", "", facts.flatMap(([term, detail]) => [element("dt", "", term), element("dd", "", detail)])),
   );
+}
+
+function pastFix({ bug, fix, source, commit, title }) {
+  const origin = [ORIGINS[source], commit?.slice(0, 10), title].filter(Boolean).join(" · ");
+  return [origin, diff(`-${bug}\n${fix && `+${fix}`}`)];
 }
 
 function diff(text) {

@@ -36,16 +36,20 @@ struct Failing {
     /// The run that drew attention to it; `None` if it was failing before aprd looked.
     since_run: Option<u64>,
     symptom: String,
+    /// The snapshot on which it last failed.
+    commit: Option<String>,
     /// Whether a search for it has run to its end.
     searched: bool,
     fruitless_searches: u32,
 }
 
-/// The failing tests of one run.
+/// What one run showed.
 #[derive(Debug, Default, PartialEq)]
 pub struct Triage {
     pub targets: Vec<String>,
     pub already_failing: Vec<String>,
+    /// Each snapshot on which a test failed that now passes, with one such test.
+    pub mended: BTreeMap<String, String>,
 }
 
 impl Suite {
@@ -67,15 +71,17 @@ impl Suite {
         self.runs += 1;
         self.note_classes(results);
         let verdicts = verdicts(results);
-        let mut failed = Vec::new();
+        let (mut failed, mut triage) = (Vec::new(), Triage::default());
         for (test, result) in &verdicts {
             let past = self.tests.entry(test.clone()).or_default();
             if result.outcome == TestOutcome::Failed {
-                past.fail(symptom(result), self.runs);
+                past.fail(symptom(result), self.runs, commit);
                 failed.push(test);
             } else {
                 past.has_passed = true;
-                past.failing = None;
+                triage
+                    .mended
+                    .extend(past.failing.take().and_then(|failing| Some((failing.commit?, test.clone()))));
                 past.last_green = Some((commit.to_owned(), self.runs));
             }
             // A class that failed as a whole is never reported as passing, only its tests are.
@@ -85,7 +91,6 @@ impl Suite {
         }
 
         let newest = failed.iter().filter_map(|test| self.tests[*test].claim()).max();
-        let mut triage = Triage::default();
         for test in failed {
             let Some(past) = self.tests.get_mut(test) else { continue };
             // A regression whose repair was cut short comes along with whatever broke after it.
@@ -134,9 +139,10 @@ impl Suite {
 }
 
 impl Past {
-    fn fail(&mut self, symptom: String, run: u64) {
+    fn fail(&mut self, symptom: String, run: u64, commit: &str) {
         let fresh = || Failing { since_run: Some(run), ..Failing::default() };
         let failing = self.failing.get_or_insert_with(fresh);
+        failing.commit = Some(commit.to_owned());
         if failing.symptom != symptom {
             failing.symptom = symptom;
             failing.fruitless_searches = 0;

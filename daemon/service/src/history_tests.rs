@@ -25,7 +25,10 @@ fn a_baseline_failure_is_set_aside_until_it_has_passed() {
     let mut suite = Suite::default();
     suite.adopt_baseline(&results("-a +b"));
     let triage = suite.record(&results("-a -b"), "one");
-    assert_eq!(triage, Triage { targets: vec!["T#b".into()], already_failing: vec!["T#a".into()] });
+    assert_eq!(
+        triage,
+        Triage { targets: vec!["T#b".into()], already_failing: vec!["T#a".into()], ..Triage::default() }
+    );
     targets(&mut suite, "+a +b");
     assert_eq!(targets(&mut suite, "-a +b"), ["T#a"]);
 }

@@ -137,6 +137,7 @@ impl Service {
         let task = arrival.run.zip(batch.task).map(|(run, index)| &run.tasks[index]);
         let mut suite = store.suite(root, &batch.suite)?;
         let triage = suite.record(&batch.results, &snapshot.commit);
+        self.learn_from_run(root, &triage, &snapshot.commit);
         if task.is_some_and(builds::is_unfiltered) {
             suite.forget_absent(&batch.results);
         }

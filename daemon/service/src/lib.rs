@@ -8,6 +8,7 @@ mod host;
 mod http;
 mod intake;
 mod job;
+mod lessons;
 mod pipeline;
 mod queue;
 mod records;
@@ -26,6 +27,7 @@ mod worker;
 
 use aprd_api::Values;
 
+pub use aprd_engine::{adapt, corpus};
 pub use home::{Address, HomeLock, write_private};
 pub use host::{Host, Role};
 pub use request::Ticket;

@@ -25,6 +25,7 @@ impl Service {
         let (repair, patch) = select_patch(&store, selection)?;
         let files = aprd_git::apply(&repair.project, &patch.commit)?;
         if !files.is_empty() {
+            self.learn_from_patch(&repair, &patch);
             let mut applied = store.applied()?;
             applied.retain(|earlier| earlier.patch != patch.id);
             applied.push(Applied { project: repair.project, patch: patch.id.clone(), commit: patch.commit });
@@ -47,6 +48,7 @@ impl Service {
         };
         let Applied { project, patch, commit } = applied.remove(index);
         let files = aprd_git::undo(&project, &commit)?;
+        self.unlearn_patch(&project, &commit);
         store.put_applied(&applied)?;
         self.announce_change();
         Ok(Reviewed { version: VERSION, patch, files, notes: Vec::new() })

@@ -14,7 +14,7 @@ const FILE_NAME: &str = "aprd.toml";
 const MODEL_CHOICE_FILE: &str = "model.json";
 const MOST_PATCHES: usize = 5;
 const LONGEST_SECONDS: u64 = 7 * 24 * 3600;
-const AVAILABLE_GENERATORS: [GeneratorName; 1] = [GeneratorName::Predicate];
+const AVAILABLE_GENERATORS: [GeneratorName; 2] = [GeneratorName::Predicate, GeneratorName::Retrieval];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -145,7 +145,7 @@ pub fn check(options: &Options) -> Result<(), Problem> {
     if let Some(missing) = options.only.iter().find(|name| !AVAILABLE_GENERATORS.contains(name)) {
         let name = format!("{missing:?}").to_lowercase();
         let cause = format!("The `{name}` generator is not part of this version of aprd.");
-        return refuse(cause, "Use `predicate`, or leave `only` out.");
+        return refuse(cause, "Use `predicate` or `retrieval`, or leave `only` out.");
     }
     if !(1..=MOST_PATCHES).contains(&options.patches) {
         return refuse(format!("`patches` cannot be {}.", options.patches), "Choose from 1 to 5.");

@@ -111,10 +111,16 @@ impl Bench {
 
     /// Ends the next job as the engine would, with one confirmed patch on a branch.
     pub fn conclude_with_patch(&self) -> Patch {
+        self.conclude_with(&fs::read_to_string(self.root.join(SOURCE)).unwrap().replacen(
+            "{\n",
+            "{\n  int fix;\n",
+            1,
+        ))
+    }
+
+    pub fn conclude_with(&self, source: &str) -> Patch {
         let job = self.take_job();
         let mut repair = Repair { outcome: Outcome::Repaired, ..job.order.repair.clone() };
-        let source =
-            fs::read_to_string(self.root.join(SOURCE)).unwrap().replacen("{\n", "{\n  int fix;\n", 1);
         let fix =
             aprd_git::commit_fix(&self.root, &repair.snapshot, &[(SOURCE.into(), source.into())], "Fix")
                 .unwrap();

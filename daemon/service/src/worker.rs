@@ -53,9 +53,9 @@ pub fn work(service: &Service) {
 fn fill_lull(service: &Service, engine: &mut Engine) {
     let Some(cancel) = service.queue.lull() else { return };
     if service.role == Role::Daemon && service.store().paused().is_ok_and(|paused| !paused) {
-        let measured = panic::catch_unwind(AssertUnwindSafe(|| engine.measure_rest(&cancel)));
-        if let Err(error) = measured.unwrap_or_else(|_| Err(anyhow!("aprd panicked"))) {
-            tracing::warn!("cannot measure the remaining tests: {error:#}");
+        let prepared = panic::catch_unwind(AssertUnwindSafe(|| engine.prepare_for_next(&cancel)));
+        if let Err(error) = prepared.unwrap_or_else(|_| Err(anyhow!("aprd panicked"))) {
+            tracing::warn!("cannot prepare for the next repair: {error:#}");
             engine.release();
         }
     }

@@ -13,7 +13,7 @@ use crate::source::SourceFile;
 /// Keeps a method under the JVM's size limit.
 const MAX_VARIANTS: usize = 400;
 /// An error that no variant owns is hunted down within one scaffold only if it holds this few.
-const MAX_HUNTED: usize = 8;
+const MAX_HUNTED: usize = 40;
 
 /// The classes of one changed file, which take the place of the build's.
 #[derive(Debug)]

@@ -27,7 +27,7 @@ pub(crate) use variants::{Draft, Variant, weave};
 use crate::coverage::Coverage;
 use crate::jvm::{Analyst, ClassIndex, Vocabulary, WorkerTools};
 use crate::progress::Progress;
-use crate::source::{Site, SourceFile};
+use crate::source::SourceFile;
 use crate::{Context, Request};
 
 const MAX_DEFAULT_WORKERS: usize = 4;
@@ -241,9 +241,15 @@ impl<'a> Lab<'a> {
         found.find_map(Result::transpose).transpose()
     }
 
-    pub fn vocabulary(&mut self, site: &Site) -> Result<Option<Vocabulary>> {
-        let compiler = &self.layout.modules[site.file.module].compiler;
-        self.analyst.scope(compiler, &site.file.path, &site.file.text, site.span.start, self.cancel)
+    /// What is in scope at the statement or expression that starts at `offset`.
+    pub fn scope_at(&mut self, file: &SourceFile, offset: usize) -> Result<Option<Vocabulary>> {
+        self.analyst.scope(
+            &self.layout.modules[file.module].compiler,
+            &file.path,
+            &file.text,
+            offset,
+            self.cancel,
+        )
     }
 
     fn read(&self, path: String, module: usize, encoding: Option<&str>) -> Result<Option<Arc<SourceFile>>> {

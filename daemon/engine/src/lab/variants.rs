@@ -15,6 +15,10 @@ pub(crate) enum Variant {
     Conditional { span: Range<usize>, condition: String },
     /// Another expression for the one at `span`.
     Replace { span: Range<usize>, expression: String },
+    /// Another statement, or none, for the one at `span`.
+    Statement { span: Range<usize>, statement: String },
+    /// Another first value for a local, whose declaration has `span` after its name.
+    Initialise { span: Range<usize>, name: String, expression: String },
 }
 
 /// Variants of one shape at one place share their scaffolding. Outer ones sort first.
@@ -31,6 +35,8 @@ enum Shape {
     Before,
     After,
     Conditional,
+    Statement,
+    Initialise,
     Replace,
 }
 
@@ -53,6 +59,8 @@ impl Variant {
             Self::Insert { span, placement: Placement::Unbraced(_), .. } => (span, Shape::Unbraced),
             Self::Conditional { span, .. } => (span, Shape::Conditional),
             Self::Replace { span, .. } => (span, Shape::Replace),
+            Self::Statement { span, .. } => (span, Shape::Statement),
+            Self::Initialise { span, .. } => (span, Shape::Initialise),
         };
         Scaffold { start: span.start, end: Reverse(span.end), shape }
     }
@@ -63,6 +71,10 @@ impl Variant {
             Self::Insert { statement, .. } => format!(" if ({on}) {{ {statement} }} "),
             Self::Conditional { condition, .. } => format!("(!{on} || ({condition})) && "),
             Self::Replace { expression, .. } => format!("{on} ? ({expression}) : "),
+            Self::Statement { statement, .. } => format!(" if ({on}) {{ {statement} }} else "),
+            Self::Initialise { name, expression, .. } => {
+                format!(" if ({on}) {{ {name} = {expression}; }} else ")
+            }
         }
     }
 }
@@ -122,12 +134,17 @@ pub(crate) fn weave(
             Shape::Before | Shape::After => ("", "", ""),
             Shape::Conditional => ("{ if (", "true) { ", " } }"),
             Shape::Replace => ("(", "(", "))"),
+            Shape::Statement => ("{", "", "}"),
+            Shape::Initialise => (";", "", ""),
         };
         let (mut opening, mut closing) = (Draft::default(), Draft::default());
         opening.push(before);
         let holder = if scaffold.shape == Shape::After { &mut closing } else { &mut opening };
         indices.iter().for_each(|index| holder.push_part(*index, &variants[*index].switched(*index)));
         opening.push(between);
+        if let Variant::Initialise { name, .. } = &variants[indices[0]] {
+            opening.push(name);
+        }
         closing.push(after);
         pieces.extend([((scaffold.start, order), opening), ((scaffold.end.0, -order), closing)]);
     }

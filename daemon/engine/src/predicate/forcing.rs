@@ -6,8 +6,10 @@ use std::fmt;
 use anyhow::Result;
 
 use super::expectation::Expectation;
+use super::leads::Lead;
+use super::search::{Effort, Promise};
 use super::uses::Use;
-use crate::generator::{Case, Effort, Lead, Promise};
+use crate::generator::Case;
 use crate::lab::{Lab, Seat, Selected};
 use crate::suite::{Limits, Test};
 

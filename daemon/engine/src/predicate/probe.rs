@@ -9,8 +9,8 @@ use aprd_api::Ranker;
 
 use super::atoms::Atom;
 use super::forcing::{Forcing, Hits};
+use super::leads::Lead;
 use super::uses::Use;
-use crate::generator::Lead;
 use crate::jvm::{Member, MemberKind, Ran, Row, Vocabulary};
 use crate::lab::{Compiled, Draft, Lab, Program, Selected, Trial, Variant, weave};
 use crate::source::{Site, SiteKind};

@@ -14,11 +14,13 @@ use super::forcing::{Forced, Forcing, Hits};
 use super::grammar::Conditions;
 use super::habits::Habits;
 use super::language::Reader;
+use super::leads::Lead;
 use super::probe::{Probe, keep_readable_variables};
 use super::ranking::{self, Effect, Observed, Ranked};
 use super::scoring::score;
+use super::search::Promise;
 use super::uses::Use;
-use crate::generator::{Candidate, Case, Lead, Promise};
+use crate::generator::{Candidate, Case};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen::{self, Entrant};
@@ -58,7 +60,8 @@ pub(super) fn at_site(
     let (site, started) = (&lead.site, Instant::now());
     let promise = forced.iter().map(|forced| forced.promise).max().filter(|best| *best > Promise::Exhausted);
     lab.progress.stage(Stage::Generate);
-    let Some(mut vocabulary) = promise.map_or(Ok(None), |_| lab.vocabulary(site))? else {
+    let Some(mut vocabulary) = promise.map_or(Ok(None), |_| lab.scope_at(&site.file, site.span.start))?
+    else {
         return Ok(Vec::new());
     };
     keep_readable_variables(&mut vocabulary, site, lab)?;
@@ -274,11 +277,12 @@ fn screen_edits<'a>(
     let verdicts = screen::batch(&entrants, case.failing, lab)?;
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
     if let Some(file) = &lab.options.verdicts {
+        let place = lead.place();
         let judged =
             runnable.iter().zip(&entrants).zip(&verdicts).filter_map(|(((edit, _), entrant), verdict)| {
-                Some((edit.usage.splices(&lead.site, &edit.condition), entrant, (*verdict)?))
+                Some((&place, edit.usage.splices(&lead.site, &edit.condition), entrant, (*verdict)?))
             });
-        verdicts::append(file, lead, case.failing, judged)?;
+        verdicts::append(file, case.failing, judged)?;
     }
     Ok(runnable
         .into_iter()

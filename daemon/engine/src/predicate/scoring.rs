@@ -9,9 +9,10 @@ use regex::Regex;
 
 use super::formula::{canonical, names_in};
 use super::language::Reader;
+use super::leads::Lead;
 use super::proposal::Edit;
 use super::uses::Use;
-use crate::generator::{Candidate, Lead};
+use crate::generator::{Candidate, PER_PLACE_SCORE};
 use crate::lab::{Lab, Selected};
 use crate::source::{Placement, Site};
 
@@ -25,7 +26,6 @@ const VALUES_SHOWN: usize = 8;
 const PER_FIT: f64 = 1.0;
 const PER_COST: f64 = -1.0;
 const PER_LOG_CHANGED: f64 = -0.7;
-const PER_SITE_SCORE: f64 = 12.0;
 const CONSTANT_CONDITION: f64 = -2.0;
 const EQUALS_A_LIMIT: f64 = -1.5;
 const MAGIC_NUMBER: f64 = -2.0;
@@ -73,7 +73,7 @@ pub(super) fn score(
             + prior
             + PER_COST * f64::from(edit.ranked.cost)
             + PER_LOG_CHANGED * (changed as f64).ln_1p()
-            + PER_SITE_SCORE * lead.score
+            + PER_PLACE_SCORE * lead.score
             + CONSTANT_CONDITION * f64::from(edit.ranked.constant)
             + EQUALS_A_LIMIT * f64::from(COUNT_EQUALS_NAME.is_match(&edit.predicate))
             + MAGIC_NUMBER * f64::from(has_magic_number(&edit.predicate, site));
@@ -85,13 +85,13 @@ pub(super) fn score(
         values.truncate(VALUES_SHOWN);
         let candidate = Candidate {
             generator: GeneratorName::Predicate,
-            lead: lead.clone(),
+            place: lead.place(),
             splices: edit.usage.splices(site, &edit.condition),
             score,
             key: format!("{method} {}", canonical(keyed)),
             family: format!("{method} {}", names_in(&edit.predicate)),
             summary: edit.usage.summary(site, &edit.predicate),
-            evidence: Evidence { values, passing_changed: changed, ..Evidence::default() },
+            evidence: Evidence { values, passing_changed: Some(changed), ..Evidence::default() },
         };
         tracing::trace!(
             base = score,

@@ -15,6 +15,19 @@ impl SourceFile {
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
+    /// Takes a statement out, with its lines if it has them to itself.
+    pub fn removal(&self, span: Range<usize>) -> Splice {
+        let rest = &self.text[span.end..];
+        let range = match rest
+            .find('\n')
+            .filter(|end| self.starts_line(span.start) && rest[..*end].trim().is_empty())
+        {
+            Some(end) => self.line_span(self.line_of(span.start)).start..span.end + end + 1,
+            None => span.start..self.text.len() - rest.trim_start_matches(' ').len(),
+        };
+        Splice { range, text: String::new() }
+    }
+
     fn starts_line(&self, offset: usize) -> bool {
         self.line_span(self.line_of(offset)).start + self.indentation_at(offset).len() == offset
     }
@@ -55,37 +68,50 @@ impl Site {
 
     /// Adds `if (condition) { body }` in a gap.
     pub fn guard(&self, placement: Placement, condition: &str, body: &str) -> Vec<Splice> {
+        let in_line = format!("if ({condition}) {{ {body} }}");
+        self.insertion(placement, &in_line, |indentation| self.conditional(condition, body, indentation))
+    }
+
+    pub fn statement(&self, placement: Placement, statement: &str) -> Vec<Splice> {
+        self.insertion(placement, statement, |_| statement.to_owned())
+    }
+
+    fn insertion(
+        &self,
+        placement: Placement,
+        in_line: &str,
+        indented: impl Fn(&str) -> String,
+    ) -> Vec<Splice> {
         let (file, newline) = (&self.file, self.file.newline());
         let own_line = file.starts_line(self.span.start);
         let indentation = file.indentation_at(self.span.start);
-        let guard = |indentation: &str| self.conditional(condition, body, indentation);
         match placement {
             Placement::Before if own_line => {
                 vec![Splice::insert(
                     self.start_with_comments(),
-                    format!("{}{newline}{indentation}", guard(indentation)),
+                    format!("{}{newline}{indentation}", indented(indentation)),
                 )]
             }
             Placement::After if own_line => {
                 let end = file.past_trailing_comment(self.span.end);
-                vec![Splice::insert(end, format!("{newline}{indentation}{}", guard(indentation)))]
+                vec![Splice::insert(end, format!("{newline}{indentation}{}", indented(indentation)))]
             }
             Placement::Before => {
-                vec![Splice::insert(self.span.start, format!("if ({condition}) {{ {body} }} "))]
+                vec![Splice::insert(self.span.start, format!("{in_line} "))]
             }
             Placement::After => {
-                vec![Splice::insert(self.span.end, format!(" if ({condition}) {{ {body} }}"))]
+                vec![Splice::insert(self.span.end, format!(" {in_line}"))]
             }
             Placement::Inside => {
                 let (inner, contents) = (self.indentation(), &self.text()[1..self.span.len() - 1]);
                 let range = self.offset() + contents.trim_end().len()..self.span.end - 1;
                 vec![Splice {
                     range,
-                    text: format!("{newline}{inner}{}{newline}{indentation}", guard(&inner)),
+                    text: format!("{newline}{inner}{}{newline}{indentation}", indented(&inner)),
                 }]
             }
             Placement::Unbraced(header_end) => self.braced(header_end, |inner, statement| {
-                format!("{}{newline}{inner}{statement}", guard(inner))
+                format!("{}{newline}{inner}{statement}", indented(inner))
             }),
         }
     }

@@ -10,3 +10,4 @@ pub(crate) use file::{SourceFile, Splice, splice};
 #[cfg(test)]
 pub(crate) use sites::sites_in;
 pub(crate) use sites::{Gap, Placement, Site, SiteKind, sites_where};
+pub(crate) use wraps::initialises;

@@ -68,7 +68,16 @@ pub(crate) fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
     tests.then(|| node.child_by_field_name("condition").map(without_parentheses)).flatten()
 }
 
+/// Whether the text is a well-formed member of a class.
+pub(crate) fn parses(member: &str) -> bool {
+    !SourceFile::of_member(member).root().has_error()
+}
+
 impl SourceFile {
+    pub fn of_member(member: &str) -> Self {
+        Self::new(String::new(), 0, format!("class A {{ {member}\n}}").as_bytes(), None)
+    }
+
     pub fn node_at(&self, span: &Range<usize>) -> Node<'_> {
         self.root().named_descendant_for_byte_range(span.start, span.end).unwrap_or(self.root())
     }

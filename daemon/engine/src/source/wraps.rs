@@ -47,7 +47,7 @@ fn gives_the_result(file: &SourceFile, statement: Node<'_>) -> bool {
 }
 
 /// Whether the statement gives a blank local or a final field its first value.
-fn initialises(file: &SourceFile, statement: Node<'_>) -> bool {
+pub(crate) fn initialises(file: &SourceFile, statement: Node<'_>) -> bool {
     let Some(class) =
         ancestors(statement).find(|node| matches!(node.kind(), "class_body" | "enum_body_declarations"))
     else {

@@ -62,7 +62,8 @@ impl Pipeline<'_> {
                 task.results.iter().filter(|result| !settings.ignores(result)).cloned().collect();
             let suite = builds::suite_name(task, checkout);
             let mut history = store.suite(&repair.project, &suite)?;
-            history.record(&results, &repair.snapshot.commit);
+            let triage = history.record(&results, &repair.snapshot.commit);
+            self.service.learn_from_run(&repair.project, &triage, &repair.snapshot.commit);
             if options.tests.is_empty() {
                 history.forget_absent(&results);
             }

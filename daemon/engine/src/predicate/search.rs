@@ -1,9 +1,7 @@
 //! Decides which site to try next. The search can stop after any step and go on later.
 
-use anyhow::Result;
-
-use crate::generator::{Candidate, Case, Effort, Generator, Lead, Promise};
-use crate::lab::Lab;
+use super::leads::Lead;
+use crate::generator::{Best, Place};
 
 /// Sites are surveyed in waves, best first. A wave ends at this many, or where scores fall by this much.
 const WAVE: usize = 32;
@@ -19,6 +17,28 @@ const GUESS_MARGIN: f64 = 0.08;
 const PROMISE_WORTH: f64 = 0.1;
 const GUESSES_AFTER_PATCH: usize = 2;
 
+/// What a cheap look at a site showed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Promise {
+    /// Every change that a generator could make there was tried, and none helps.
+    Exhausted,
+    /// Only handing a test the value that it expects helps, which it would at any site.
+    Contrived,
+    /// Nothing helped, but the right change may be one that was not tried.
+    #[default]
+    Open,
+    /// Some change there takes a failing test further.
+    Advances,
+    /// Some change there makes the failing tests pass.
+    Mends,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    Quick,
+    Thorough,
+}
+
 struct Entry {
     lead: Lead,
     surveyed: Option<Effort>,
@@ -26,7 +46,7 @@ struct Entry {
     tried: bool,
 }
 
-pub(crate) struct Search {
+pub(super) struct Search {
     /// Most suspicious first.
     entries: Vec<Entry>,
     success: Option<Success>,
@@ -44,7 +64,7 @@ struct Success {
 }
 
 #[derive(Debug, PartialEq)]
-enum Step {
+pub(super) enum Step {
     Survey(Vec<usize>, Effort),
     Try(usize),
 }
@@ -64,43 +84,30 @@ impl Search {
         self.entries.is_empty()
     }
 
-    /// Does the next piece of work. `None` means that nothing is left that is worth doing.
-    pub fn advance(
-        &mut self,
-        generator: &mut dyn Generator,
-        has_patch: bool,
-        case: Case<'_>,
-        lab: &mut Lab,
-    ) -> Result<Option<Vec<Candidate>>> {
-        if !has_patch {
-            self.success = None;
-        }
-        match self.next_step() {
-            None => Ok(None),
-            Some(Step::Survey(indices, effort)) => {
-                let leads: Vec<&Lead> = indices.iter().map(|index| &self.entries[*index].lead).collect();
-                let promises = generator.survey(&leads, effort, case, lab)?;
-                self.record_survey(&indices, effort, &promises);
-                Ok(Some(Vec::new()))
-            }
-            Some(Step::Try(index)) => {
-                let candidates = generator.propose(&self.entries[index].lead, case, lab)?;
-                self.record_try(index, candidates.iter().map(|candidate| candidate.score).reduce(f64::max));
-                Ok(Some(candidates))
-            }
-        }
+    pub fn lead(&self, index: usize) -> &Lead {
+        &self.entries[index].lead
     }
 
-    /// New tests have been measured, so a site that gave patches may now give better ones.
-    pub fn reopen(&mut self, lead: &Lead) {
+    /// Another generator's patch counts as a success too.
+    pub fn note_best(&mut self, best: Option<Best>) {
+        let first = |best: Best| Success {
+            site_score: best.place_score,
+            best_candidate: best.score,
+            sites_since_best: 0,
+            guesses_before: self.guesses,
+        };
+        self.success = best.map(|best| self.success.take().unwrap_or_else(|| first(best)));
+    }
+
+    pub fn reopen(&mut self, place: &Place) {
         let same = |entry: &&mut Entry| {
-            entry.lead.site.span == lead.site.span && entry.lead.site.file.path == lead.site.file.path
+            entry.lead.site.line() == place.line && entry.lead.site.file.path == place.file.path
         };
         self.entries.iter_mut().filter(same).for_each(|entry| entry.tried = false);
         self.success = None;
     }
 
-    fn record_survey(&mut self, indices: &[usize], effort: Effort, promises: &[Promise]) {
+    pub fn record_survey(&mut self, indices: &[usize], effort: Effort, promises: &[Promise]) {
         *if effort == Effort::Quick { &mut self.quick_waves } else { &mut self.thorough_waves } += 1;
         for (index, promise) in indices.iter().zip(promises) {
             let entry = &mut self.entries[*index];
@@ -109,7 +116,7 @@ impl Search {
         }
     }
 
-    fn record_try(&mut self, index: usize, best: Option<f64>) {
+    pub fn record_try(&mut self, index: usize, best: Option<f64>) {
         let entry = &mut self.entries[index];
         entry.tried = true;
         self.guesses += usize::from(entry.promise != Promise::Mends);
@@ -130,7 +137,7 @@ impl Search {
         }
     }
 
-    fn next_step(&self) -> Option<Step> {
+    pub fn next_step(&self) -> Option<Step> {
         let Some(success) = &self.success else { return self.next_step_to_a_patch() };
         // The right site may need a closer look, or a guess, where the first one needed neither.
         let near = success.site_score - GUESS_MARGIN;

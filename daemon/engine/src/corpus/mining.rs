@@ -1,0 +1,131 @@
+//! Finds pairs in a repository's commits, and in the changes that the daemon sees.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use aprd_api::{PairSource, VERSION};
+use aprd_git::{History, Revised};
+use aprd_host::Folders;
+use aprd_models::edits::{Code, Pair, changes};
+use regex::Regex;
+
+use super::shelf::{Entry, Kind, Shelf};
+
+/// The commits that have been mined, one a line.
+const MINED_FILE: &str = "commits-v1";
+const MAX_COMMITS: usize = 100_000;
+/// A change to more files, or with more pairs, is a sweep and not a fix.
+const MAX_FILES: usize = 20;
+const MAX_PAIRS: usize = 8;
+const MAX_PAIRS_OF_A_FIX: usize = 30;
+const MAX_TITLE: usize = 100;
+
+static SAYS_FIX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(fix|bug|correct|mend|repair|wrong|broke|regress|npe|crash|fail)")
+        .expect("a valid pattern")
+});
+
+/// Newest first, and only the commits that are new to the shelf. Returns at once if another process is at it.
+pub(super) fn history(shelf: &Shelf, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+    let source = match shelf.label.kind {
+        Kind::History => PairSource::History,
+        Kind::Repository => PairSource::Added,
+        _ => return Ok(()),
+    };
+    let (history, lock) = (History::open(&shelf.label.path)?, shelf.lock_file()?);
+    if lock.try_lock().is_err() {
+        return Ok(());
+    }
+    let known = fs::read_to_string(shelf.folder.join(MINED_FILE)).unwrap_or_default();
+    let (known, mut mined) = (
+        HashSet::<&str>::from_iter(known.lines()),
+        File::options().create(true).append(true).open(shelf.folder.join(MINED_FILE))?,
+    );
+    for commit in history.commits()?.take(MAX_COMMITS).take_while(|_| may_go_on()) {
+        if known.contains(commit.as_str()) {
+            continue;
+        }
+        // A partial clone lacks the files of old commits.
+        if let Ok(Some(revised)) = history.revised_by(&commit, is_production_java, MAX_FILES) {
+            let most = if SAYS_FIX.is_match(&revised.subject) { MAX_PAIRS_OF_A_FIX } else { MAX_PAIRS };
+            shelf.append(&entries(&revised, most, source, Some(&commit), &revised.subject))?;
+        }
+        mined.write_all(format!("{commit}\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+pub(super) fn commits_mined(shelf: &Shelf) -> usize {
+    fs::read_to_string(shelf.folder.join(MINED_FILE)).map_or(0, |text| text.lines().count())
+}
+
+/// Keeps the pairs in the change between two commits of a project, which need be on no branch.
+pub fn learn_change(
+    folders: &Folders,
+    project: &Path,
+    [from, to]: [&str; 2],
+    source: PairSource,
+    title: &str,
+) -> Result<()> {
+    let Some(revised) = History::open(project)?.revised_between(from, to, is_production_java, MAX_FILES)?
+    else {
+        return Ok(());
+    };
+    let mut found = entries(&revised, MAX_PAIRS, source, Some(to), title);
+    if found.is_empty() {
+        return Ok(());
+    }
+    let shelf = Shelf::at(folders, Kind::Learnt, project);
+    let _lock = shelf.lock()?;
+    let known = shelf.entries()?;
+    found.retain(|entry| known.iter().all(|other| other.pair != entry.pair));
+    shelf.append(&found)
+}
+
+/// A patch that the user takes out again is no fix.
+pub fn forget_change(folders: &Folders, project: &Path, commit: &str) -> Result<()> {
+    let shelf = Shelf::at(folders, Kind::Learnt, project);
+    let is_meant = |entry: &Entry| entry.commit.as_deref() == Some(commit);
+    if shelf.entries()?.iter().any(is_meant) {
+        let _lock = shelf.lock()?;
+        shelf.replace(&Vec::from_iter(shelf.entries()?.into_iter().filter(|entry| !is_meant(entry))))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn is_production_java(path: &str) -> bool {
+    let is_for_tests = |folder: &str| {
+        ["test", "tests"].contains(&folder) || folder.ends_with("Test") || folder == "testFixtures"
+    };
+    path.ends_with(".java") && !path.split('/').any(is_for_tests) && !path.ends_with("Test.java")
+}
+
+pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title: &str) -> Entry {
+    let title = title[..title.floor_char_boundary(MAX_TITLE)].replace(char::is_control, " ");
+    Entry { version: VERSION, pair, source, commit: commit.map(str::to_owned), title }
+}
+
+pub(super) fn pairs_between(before: &str, after: &str) -> impl Iterator<Item = Pair> + use<> {
+    changes(&Code::of(before), &Code::of(after)).into_iter().map(|change| change.pair)
+}
+
+fn entries(
+    revised: &Revised,
+    most: usize,
+    source: PairSource,
+    commit: Option<&str>,
+    title: &str,
+) -> Vec<Entry> {
+    let mut seen = HashSet::new();
+    let pairs = revised
+        .files
+        .iter()
+        .flat_map(|[before, after]| pairs_between(before, after))
+        .filter(|pair| seen.insert(pair.clone()));
+    let entries = Vec::from_iter(pairs.map(|pair| entry(pair, source, commit, title)));
+    if entries.len() > most { Vec::new() } else { entries }
+}

@@ -1,0 +1,140 @@
+//! The bug-fix pairs that a project's repairs can retrieve.
+
+mod mining;
+mod shelf;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::PastFix;
+use aprd_host::{Cancel, Folders};
+use aprd_models::edits::Pair;
+use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
+
+pub(crate) use mining::is_production_java;
+pub use mining::{forget_change, learn_change};
+pub use shelf::Kind;
+use shelf::{Cursor, Entry, Shelf};
+pub use sources::{Listed, add, list, remove};
+
+const ENCODED_AT_ONCE: usize = 32;
+const LOADED_AT_ONCE: usize = 2000;
+/// Among pairs that are about as near, the project's own are the better guide.
+const OWN_BONUS: f32 = 0.05;
+
+/// A shelf, and which of the index's pairs are its own.
+struct Loaded {
+    shelf: Shelf,
+    cursor: Cursor,
+    numbers: Vec<usize>,
+    /// This many of them have their vectors.
+    encoded: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Corpus {
+    shelves: Vec<Loaded>,
+    entries: Vec<Entry>,
+    index: Index,
+    /// Without it, BM25 works alone.
+    pub encoder: Option<RefCell<Encoder>>,
+}
+
+impl Entry {
+    pub fn described(&self) -> PastFix {
+        let Pair { bug, fix } = self.pair.clone();
+        PastFix { bug, fix, source: self.source, commit: self.commit.clone(), title: self.title.clone() }
+    }
+}
+
+impl Corpus {
+    /// Mines, loads and encodes what is new, giving each of the three `time` at most.
+    pub fn catch_up(
+        &mut self,
+        folders: &Folders,
+        project: &Path,
+        time: Duration,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let shelves = sources::shelves_for(folders, project)?;
+        let is_current =
+            |(loaded, shelf): (&Loaded, &Shelf)| loaded.shelf == *shelf && shelf.still_has(&loaded.cursor);
+        if shelves.len() != self.shelves.len() || !self.shelves.iter().zip(&shelves).all(is_current) {
+            let fresh = |shelf| Loaded { shelf, cursor: Cursor::default(), numbers: Vec::new(), encoded: 0 };
+            *self = Self {
+                shelves: shelves.into_iter().map(fresh).collect(),
+                encoder: self.encoder.take(),
+                ..Self::default()
+            };
+        }
+        for step in [Self::mine, Self::load, Self::encode] {
+            let deadline = Instant::now() + time;
+            for shelf in 0..self.shelves.len() {
+                step(self, shelf, &|| Instant::now() < deadline && !cancel.is_cancelled())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The pairs nearest to a line, best first.
+    pub fn nearest(&self, line: &str, count: usize) -> Result<Vec<&Entry>> {
+        let started = Instant::now();
+        let vector = self.encoder.as_ref().map(|encoder| encoder.borrow_mut().line(line)).transpose()?;
+        let scores = self.index.scores(line, &vector.unwrap_or_default(), Blend::HYBRID);
+        let favoured = scores
+            .iter()
+            .zip(&self.entries)
+            .map(|(score, entry)| score + OWN_BONUS * f32::from(entry.source.is_own()));
+        let best = retrieval::best(favoured.enumerate(), count);
+        tracing::debug!(pairs = self.entries.len(), micros = started.elapsed().as_micros(), "retrieved");
+        Ok(best.into_iter().map(|(number, _)| &self.entries[number]).collect())
+    }
+
+    /// A repository that has gone leaves the pairs that were mined from it.
+    fn mine(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        if let Err(error) = mining::history(&self.shelves[shelf].shelf, may_go_on) {
+            tracing::warn!("cannot mine a history: {error:#}");
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        let Loaded { shelf, cursor, numbers, encoded } = &mut self.shelves[shelf];
+        loop {
+            let entries = shelf.read(cursor, LOADED_AT_ONCE)?;
+            let is_last = entries.len() < LOADED_AT_ONCE;
+            for entry in entries {
+                numbers.push(self.entries.len());
+                self.index.add(&entry.pair, Vector::default());
+                self.entries.push(entry);
+            }
+            for vector in shelf.vectors(*encoded..numbers.len())? {
+                self.index.set_vector(numbers[*encoded], vector);
+                *encoded += 1;
+            }
+            if is_last || !may_go_on() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn encode(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        let Loaded { shelf, numbers, encoded, .. } = &mut self.shelves[shelf];
+        let Some(encoder) = self.encoder.as_mut().map(RefCell::get_mut) else { return Ok(()) };
+        for batch in numbers[*encoded..].chunks(ENCODED_AT_ONCE).take_while(|_| may_go_on()) {
+            let vectors = batch
+                .iter()
+                .map(|number| encoder.pair(&self.entries[*number].pair))
+                .collect::<Result<Vec<_>>>()?;
+            shelf.put_vectors(*encoded, &vectors)?;
+            batch.iter().zip(vectors).for_each(|(number, vector)| self.index.set_vector(*number, vector));
+            *encoded += batch.len();
+        }
+        Ok(())
+    }
+}

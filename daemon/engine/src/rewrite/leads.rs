@@ -1,0 +1,87 @@
+//! The logical lines that the suspicious lines are part of.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use aprd_api::Position;
+use aprd_models::edits::{Code, Line, is_name};
+
+use crate::generator::Place;
+use crate::locate::Suspect;
+use crate::source::SourceFile;
+use crate::suite::Test;
+
+/// A field's value has no coverage of its own, so it ranks a little below the best line that reads it.
+const FIELD_DISCOUNT: f64 = 0.03;
+
+#[derive(Clone)]
+pub(crate) struct LineLead {
+    pub place: Place,
+    pub code: Arc<Code>,
+    /// An index into the code's lines.
+    pub index: usize,
+}
+
+impl LineLead {
+    pub fn line(&self) -> &Line {
+        &self.code.lines[self.index]
+    }
+}
+
+/// The lines that every failing test reaches, and the fields that they read; best first.
+pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Position>) -> Vec<LineLead> {
+    let (mut codes, mut seen, mut leads) = (HashMap::new(), HashSet::new(), Vec::new());
+    for suspect in suspects.iter().filter(|suspect| suspect.is_reached_by(failing)) {
+        let file = &suspect.file;
+        let (code, fields) = codes.entry(&file.path).or_insert_with(|| {
+            let code = Arc::new(Code::of(&file.text));
+            (Arc::clone(&code), fields(&code))
+        });
+        let span = file.line_span(suspect.line);
+        let first = code.lines.partition_point(|line| line.span().end <= span.start);
+        let own = (first..code.lines.len()).take_while(|index| code.lines[*index].span().start < span.end);
+        let read =
+            own.clone().flat_map(|index| code.lines[index].words()).filter_map(|word| fields.get(word));
+        for (index, discount) in
+            own.map(|index| (index, 0.0)).chain(read.map(|field| (*field, FIELD_DISCOUNT)))
+        {
+            if code.is_editable(index) && seen.insert((&file.path, index)) {
+                let line = file.line_of(code.lines[index].span().start);
+                let place = Place {
+                    file: Arc::clone(file),
+                    line,
+                    method: member_name(file, &code.lines[index], line),
+                    score: suspect.score - discount,
+                    slot: suspect.slot,
+                    stateful: discount > 0.0 || suspect.is_stateful_in(failing),
+                };
+                leads.push(LineLead { place, code: Arc::clone(code), index });
+            }
+        }
+    }
+    if let Some(at) = at {
+        // The line that the user names may be blank, a comment or a signature: the code after it is meant.
+        leads.retain(|lead| {
+            lead.place.file.path == at.file && lead.place.file.line_of(lead.line().span().end) >= at.line
+        });
+        let nearest = leads.iter().map(|lead| lead.place.line).min();
+        leads.retain(|lead| Some(lead.place.line) == nearest);
+    }
+    leads.sort_by(|a, b| b.place.score.total_cmp(&a.place.score));
+    leads
+}
+
+fn fields(code: &Code) -> HashMap<String, usize> {
+    let declarations =
+        (0..code.lines.len()).filter(|index| code.member_of(*index) == *index && code.is_editable(*index));
+    declarations.filter_map(|index| Some((declared_name(&code.lines[index])?.to_owned(), index))).collect()
+}
+
+fn declared_name(line: &Line) -> Option<&str> {
+    line.words().take_while(|word| *word != "=").filter(|word| is_name(word)).last()
+}
+
+fn member_name(file: &SourceFile, line: &Line, number: u32) -> String {
+    let method = file.method_at(number).and_then(|method| file.field_text(method, "name"));
+    method.or_else(|| declared_name(line)).unwrap_or("an initialiser").to_owned()
+}
