@@ -28,6 +28,10 @@ class Case:
     def path(self) -> str:
         return f"{MAIN}/{self.file}"
 
+    @property
+    def flags(self) -> list[str]:
+        return []
+
     @cached_property
     def fixed(self) -> bytes:
         return self.library.sources(self.library.release).read(self.file)

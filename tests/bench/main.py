@@ -12,6 +12,7 @@ import guards
 import labels
 import learning
 import mine
+import regressions
 import releases
 import repairs
 import speed
@@ -31,6 +32,7 @@ COMMANDS = {
     "adaptation": "adapt the model to each library, or to those NAMEd",
     "models": "give the same guards to the default model and a larger one, or to those NAMEd",
     "mine": "find the cases again, and rewrite cases.json",
+    "seed": "seed the regressions again, and rewrite regressions.json",
 }
 
 
@@ -71,6 +73,8 @@ def main() -> None:
     match options.command:
         case "mine":
             mine.mine(work)
+        case "seed":
+            regressions.seed(work)
         case "unlabelled":
             print(*labels.unlabelled(work), sep="\n")
         case "guards":
