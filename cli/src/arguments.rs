@@ -225,7 +225,7 @@ pub struct SearchFlags {
     /// Search at this line only
     #[arg(long, value_name = "FILE:LINE", value_parser = position)]
     pub at: Option<Position>,
-    /// Use these generators only: predicate, retrieval
+    /// Use these generators only: regression, template, predicate, retrieval
     #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
     pub only: Vec<GeneratorName>,
     /// Keep the best N patches [default: 5]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use aprd_api::{Event, Stage};
 use aprd_service::{count, printable};
 
-use crate::render::{activity, outcome_words};
+use crate::render::words::{activity, outcome_words};
 use crate::terminal;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
@@ -141,6 +141,10 @@ pub fn describe(event: &Event) -> String {
             Some(first) => format!("Most suspicious: {}:{}", first.file, first.line),
             None => "No suspicious line was found".into(),
         },
+        Event::BreakingChangeFound { change } => {
+            let places = change.parts.iter().map(|part| format!("{}:{}", part.file, part.line));
+            format!("Broken by the edit at {}", Vec::from_iter(places).join(", "))
+        }
         Event::SearchAdvanced { candidates, executed } => format!("{candidates} candidates, {executed} run"),
         Event::PatchScreened { patch } => format!("Screened {}: {}", patch.id, patch.summary),
         Event::PatchConfirmed { patch } => format!("Confirmed {} with the real build", patch.id),

@@ -21,7 +21,7 @@ from results import Results
 from shell import Failure, run
 
 COMMANDS = {
-    "repair": "repair the reverted methods that have no result yet, and report",
+    "repair": "repair the cases that have no result yet, and report",
     "ablate": "search without each part where a patch was right, and report",
     "flacoco": "have flacoco rank the same cases' lines, and report",
     "report": "only report",
@@ -47,20 +47,21 @@ def parse() -> argparse.Namespace:
         "names", nargs="*", metavar="NAME", help="quick, tuning, reporting, or a glob over ids"
     )
     parser.add_argument("--results", type=Path, help="the folder of results to go on from")
+    parser.add_argument("--seeded", action="store_true", help="the seeded regressions, not the reverted methods")
     parser.add_argument("--search", default="*", help="a glob over the searches that `ablate` makes")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()
 
 
-def choose(work: Path, names: list[str]) -> list[cases.Case]:
+def choose(known: list[cases.Case], names: list[str]) -> list[cases.Case]:
     """The libraries take turns, so that a run which stops early is still a fair sample."""
 
     def is_named(case: cases.Case, name: str) -> bool:
         return name == case.library.half or (name == "quick" and case.quick) or fnmatch.fnmatch(case.id, name)
 
-    chosen = [case for case in cases.load(work) if any(is_named(case, name) for name in names or ["*"])]
+    chosen = [case for case in known if any(is_named(case, name) for name in names or ["*"])]
     if not chosen:
-        raise Failure(f"No case matches {' '.join(names)}. tests/bench/cases.json lists them.")
+        raise Failure(f"No case matches {' '.join(names)}. cases.json and regressions.json list them.")
     return sorted(chosen, key=lambda case: case.id.split("-")[-1])
 
 
@@ -88,8 +89,10 @@ def main() -> None:
         case "models":
             learning.compare_models(work, binary, options.names)
         case command:
-            chosen, folder = choose(work, options.names), options.results or work / "results"
-            own, peer = Results(folder / "repairs.jsonl"), Results(folder / "flacoco.jsonl")
+            known = regressions.load(work) if options.seeded else cases.load(work)
+            chosen, folder = choose(known, options.names), options.results or work / "results"
+            own = Results(folder / ("regressions.jsonl" if options.seeded else "repairs.jsonl"))
+            peer = Results(folder / "flacoco.jsonl")
             if command == "repair":
                 repairs.repair_all(chosen, binary, own)
             elif command == "ablate":

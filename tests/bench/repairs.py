@@ -16,7 +16,7 @@ from shell import processor, say
 BUDGET = ("--budget", "60")
 SEARCHES = {
     "Whole": [],
-    **{f"Only {generator}": ["--only", generator] for generator in ("predicate", "retrieval")},
+    **{f"Only {generator}": ["--only", generator] for generator in ("template", "predicate", "retrieval")},
     **{
         f"Predicate, without the {part}": ["--only", "predicate", "--without", part]
         for part in ("model", "grammar", "debugger")
@@ -45,7 +45,7 @@ def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[st
             patch == labels.IDENTICAL or known.get((case.id, patch)) for patch in record["first"]["patches"]
         ):
             with _daemon(case, binary) as aprd:
-                first = aprd.repair(*BUDGET, "--confirm", "0", "--first")
+                first = aprd.repair(*BUDGET, "--first", *case.flags or ("--confirm", "0"))
                 searches |= {name: _figures(case, aprd, _again(aprd, first, *SEARCHES[name])) for name in due}
             results.put(record | {"searches": searches})
             say(f"{case.id}: searched in {len(due)} more ways")
@@ -59,11 +59,11 @@ def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
 
 def _repair(case: Case, binary: Path) -> Record:
     with _daemon(case, binary) as aprd:
-        first = aprd.repair(*BUDGET)
+        first = aprd.repair(*BUDGET, *case.flags)
         lines = [(line["file"], line["line"], line["score"]) for line in first["locations"]]
         record: Record = {"id": case.id, "processor": processor(), "rank": case.rank(lines)}
         record["first"] = _figures(case, aprd, first)
-        if first["outcome"] == "repaired":
+        if first["outcome"] == "repaired" and not case.flags:
             record["warm_screened_ms"] = _again(aprd, first, "--first")["stats"]["first_screened_ms"]
     return record
 
@@ -92,6 +92,9 @@ def _figures(case: Case, aprd: Daemon, repair: Record) -> Record:
         "peak_mb": repair["peak_mb"],
         "patches": [_patch(case, aprd.project, patch) for patch in patches],
         "generators": [patch["generator"] for patch in patches],
+        "confidences": [patch["confidence"] for patch in patches],
+        "reverts": [patch["revert"] is not None for patch in patches],
+        "cause_found": bool(repair["breaking_changes"]),
     }
 
 
@@ -100,7 +103,7 @@ def _patch(case: Case, project: Path, patch: Record) -> str:
     show = ["git", "show", f"{patch['commit']}:{patch['file']}"]
     patched = subprocess.run(show, cwd=project, check=True, capture_output=True).stdout
     words = java.normalised(patched)
-    if patch["file"] == case.path and words == java.normalised(case.fixed):
+    if patch["file"] == case.path and patch["diff"].count("diff --git") == 1 and words == java.normalised(case.fixed):
         return labels.IDENTICAL
     digest = java.digest(words)
     labels.write_sheet(case, digest, patch["file"], (project / patch["file"]).read_bytes(), patched)

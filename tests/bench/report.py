@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import labels
 from cases import Case
@@ -31,6 +32,10 @@ def rate(runs: Iterable[Record]) -> float | None:
     return 1000 * executed / millis if executed else None
 
 
+def _is_of(kind: str, case: Case) -> bool:
+    return case.kind == kind
+
+
 class Report:
     def __init__(self, cases: list[Case], repairs: Results, flacoco: Results) -> None:
         self.cases = [case for case in cases if case.id in repairs.by_id]
@@ -50,10 +55,11 @@ class Report:
                 self._by_case(),
                 "Patches, best first: I is identical to the human fix, E is model-labelled as equivalent, x is wrong.\n",
                 self._totals(),
+                self._confidence(),
                 self._ranks(),
                 self._stages(),
                 self._parts(),
-                f"{len(self.cases)} of {self.wanted} reverted methods have been run.",
+                f"{len(self.cases)} of {self.wanted} cases have been run.",
                 *(f"{count} ran on {name}." for name, count in processors.items()),
                 f"{missing} patches (?) have no label, and count as wrong.",
             ]
@@ -69,9 +75,10 @@ class Report:
 
     def _verdicts(self, case: Case, run: Record) -> str:
         marks = {True: "E", False: "x", None: "?"}
+        # A revert that is not the fix itself has lost some of the change, however it behaves.
         return "".join(
-            "I" if patch == labels.IDENTICAL else marks[self.labels.get((case.id, patch))]
-            for patch in run["patches"]
+            "I" if patch == labels.IDENTICAL else "x" if revert else marks[self.labels.get((case.id, patch))]
+            for patch, revert in zip(run["patches"], run["reverts"], strict=True)
         )
 
     def _right(self, runs: list[tuple[Case, Record]], among: int) -> str:
@@ -113,9 +120,7 @@ class Report:
         groups: dict[str, Callable[[Case], bool]] = {
             "Tuning half": lambda case: case.library.half == "tuning",
             "Reporting half": lambda case: case.library.half == "reporting",
-            "Fixes": lambda case: case.kind == "fix",
-            "Features": lambda case: case.kind == "feature",
-            "Left behind by a refactoring": lambda case: case.kind == "refactoring",
+            **{f"Kind: {kind}": partial(_is_of, kind) for kind in sorted({case.kind for case in self.cases})},
             "All": lambda _: True,
         }
 
@@ -125,13 +130,26 @@ class Report:
             return [name, len(runs), repaired, self._right(runs, 1), self._right(runs, 5)]
 
         head = [
-            "Reverted methods",
+            "Seeded regressions" if any(case.flags for case in self.cases) else "Reverted methods",
             "Cases",
-            "Confirmed",
+            "Repaired",
             "First is right (identical + equivalent)",
             "One of five is right",
         ]
         return table(head, map(row, groups))
+
+    def _confidence(self) -> str:
+        def row(half: str) -> Row:
+            runs = [(case, self._first(case)) for case in self.cases if case.library.half == half]
+            firsts = [
+                (run["confidences"][0], self._verdicts(case, run)[0] in "IE")
+                for case, run in runs
+                if run["outcome"] == "repaired"
+            ]
+            marked = ([right for own, right in firsts if own == level] for level in ("high", "medium", "low"))
+            return [half.capitalize(), *(f"{sum(rights)} of {len(rights)}" for rights in marked)]
+
+        return table(["First patches that are right", "High confidence", "Medium", "Low"], map(row, ("tuning", "reporting")))
 
     def _ranks(self) -> str:
         def row(name: str, ranks: list[float | None]) -> Row:

@@ -43,7 +43,6 @@ pub struct Foreground {
 }
 
 pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only: bool) -> Result<Exit> {
-    settings::check(&Options { only: search.only.clone(), ..Options::default() })?;
     let (root, project) = run.place.project()?;
     let defaults = run.place.options(folders)?;
     let options = Options {

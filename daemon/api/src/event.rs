@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Location, Outcome, Patch};
+use crate::{BreakingChange, Location, Outcome, Patch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +34,9 @@ pub enum Event {
     },
     LinesRanked {
         locations: Vec<Location>,
+    },
+    BreakingChangeFound {
+        change: BreakingChange,
     },
     SearchAdvanced {
         candidates: u64,

@@ -38,6 +38,7 @@ pub struct Options {
     pub without: Vec<Part>,
     /// An absolute path, to which each screened candidate is added with its verdict.
     pub verdicts: Option<PathBuf>,
+    pub shard: Option<Shard>,
 }
 
 impl Default for Options {
@@ -62,6 +63,7 @@ impl Default for Options {
             never_patch: Vec::new(),
             without: Vec::new(),
             verdicts: None,
+            shard: None,
         }
     }
 }
@@ -70,6 +72,14 @@ impl Options {
     pub fn uses(&self, generator: GeneratorName) -> bool {
         self.only.is_empty() || self.only.contains(&generator)
     }
+}
+
+/// One of several searches that share the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: usize,
+    pub count: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

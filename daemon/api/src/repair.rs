@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{GeneratorName, Stage};
+use crate::{BreakingChange, ObservedValue, Patch, Shard, Stage};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +26,10 @@ pub struct Repair {
     pub failures: Vec<Failure>,
     pub set_aside: Vec<SetAside>,
     pub locations: Vec<Location>,
+    /// At most one for each group of failing tests.
+    pub breaking_changes: Vec<BreakingChange>,
+    /// Set if this is one part of a search.
+    pub shard: Option<Shard>,
     /// Best first.
     pub patches: Vec<Patch>,
     /// Whatever else the user should know, in whole sentences.
@@ -84,6 +88,8 @@ pub enum SetAsideReason {
     NotReproduced,
     /// It passed in the build and not in aprd's worker, so only confirmation runs it.
     FailsInWorker,
+    /// The test, or the code that it calls, is only a placeholder so far.
+    Unwritten,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,90 +102,8 @@ pub struct Location {
     pub score: f64,
     /// The line's text, trimmed.
     pub source: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Patch {
-    pub id: String,
-    pub generator: GeneratorName,
-    pub status: PatchStatus,
-    pub branch: String,
-    pub commit: String,
-    /// One line, such as "Return 0 from total when items.isEmpty()".
-    pub summary: String,
-    pub file: String,
-    pub line: u32,
-    /// The fix alone.
-    pub diff: String,
-    /// From the end of the failing run to "screened".
-    pub found_after_ms: u64,
-    #[serde(default)]
-    pub confirmed_after_ms: Option<u64>,
-    /// The failing tests that pass with it.
-    #[serde(default)]
-    pub fixes: Vec<String>,
-    #[serde(default)]
-    pub evidence: Evidence,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PatchStatus {
-    /// It passed the covering tests in aprd's worker.
-    Screened,
-    /// The project's real build passed it in a worktree.
-    Confirmed,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Evidence {
-    /// What the debugger saw at the patch in a failing test.
+    /// What the debugger saw there in a failing test; for the first few lines of a repair with no patch.
     pub values: Vec<ObservedValue>,
-    /// Passing tests that reach the patch.
-    pub passing_reached: usize,
-    /// Those of them in which it takes effect; known for a condition only.
-    pub passing_changed: Option<usize>,
-    /// Tests that passed in the real build; zero until confirmed.
-    pub build_passed: usize,
-    /// What the retrieval generator went by.
-    pub past_fix: Option<PastFix>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PastFix {
-    pub bug: String,
-    /// Empty if the line was deleted.
-    pub fix: String,
-    pub source: PairSource,
-    pub commit: Option<String>,
-    pub title: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PairSource {
-    /// The project's git history.
-    History,
-    /// A change after which its failing tests passed.
-    Seen,
-    /// A patch that the user applied.
-    Applied,
-    /// From `aprd corpus add`.
-    Added,
-    Starter,
-}
-
-impl PairSource {
-    pub fn is_own(self) -> bool {
-        matches!(self, Self::History | Self::Seen | Self::Applied)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ObservedValue {
-    pub name: String,
-    pub value: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{Evidence, GeneratorName};
+use aprd_api::{Evidence, GeneratorName, Revert, Warning};
 use aprd_models::LanguageModel;
+use aprd_models::edits::words;
 
+use crate::change::Change;
+use crate::expectation::Expectation;
 use crate::lab::Lab;
-use crate::source::{SourceFile, Splice};
+use crate::source::{Revision, SourceFile};
 use crate::suite::{Suite, Test};
 
 /// What a place's score adds to that of a candidate there, which is otherwise a log-probability.
@@ -17,7 +20,9 @@ pub(crate) const PER_PLACE_SCORE: f64 = 12.0;
 #[derive(Clone, Copy)]
 pub(crate) struct Case<'a> {
     pub failing: &'a [Arc<Test>],
+    pub expectation: &'a Expectation,
     pub suite: &'a Suite,
+    pub change: &'a Change,
     /// Of the best patch so far, whichever generator found it.
     pub best: Option<Best>,
 }
@@ -26,6 +31,8 @@ pub(crate) struct Case<'a> {
 pub(crate) struct Best {
     pub score: f64,
     pub place_score: f64,
+    /// It is not worth ending the search for.
+    pub is_doubtful: bool,
 }
 
 /// Where a candidate changes the code.
@@ -46,8 +53,10 @@ pub(crate) struct Place {
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub generator: GeneratorName,
-    pub place: Place,
-    pub splices: Vec<Splice>,
+    /// Never empty; the most suspicious comes first.
+    pub places: Vec<Place>,
+    /// One for each file.
+    pub revisions: Vec<Revision>,
     /// Higher is better, across places and generators.
     pub score: f64,
     /// Candidates with one key say the same thing, so only the best is offered.
@@ -56,6 +65,65 @@ pub(crate) struct Candidate {
     pub family: String,
     pub summary: String,
     pub evidence: Evidence,
+    pub warnings: Vec<Warning>,
+    pub revert: Option<Revert>,
+}
+
+impl Candidate {
+    /// `merit` is the edit's own log-probability, or what stands in for one.
+    pub fn new(
+        generator: GeneratorName,
+        places: Vec<Place>,
+        revisions: Vec<Revision>,
+        merit: f64,
+        summary: String,
+    ) -> Self {
+        let at = format!("{} {}", places[0].file.path, places[0].line);
+        Self {
+            generator,
+            score: merit + PER_PLACE_SCORE * places[0].score,
+            key: meaning(&revisions),
+            family: at,
+            places,
+            revisions,
+            summary,
+            evidence: Evidence::default(),
+            warnings: Vec::new(),
+            revert: None,
+        }
+    }
+
+    /// Its score without what its place adds.
+    pub fn merit(&self) -> f64 {
+        self.score - PER_PLACE_SCORE * self.place().score
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.places[0]
+    }
+
+    /// The passing tests that reach any of its places, as far as screening has time for them.
+    pub fn covering(&self, suite: &Suite) -> Vec<Arc<Test>> {
+        suite.covering_any(&Vec::from_iter(self.places.iter().map(|place| place.slot)))
+    }
+}
+
+/// The same for revisions that differ only in layout, comments, `this.` and `final`.
+pub(crate) fn meaning(revisions: &[Revision]) -> String {
+    let mut parts = Vec::from_iter(revisions.iter().map(|revision| {
+        let (lines, file) = (revision.lines(), &revision.file);
+        let member = |at| file.member_at(at).map_or(lines.clone(), |member| member.byte_range());
+        let span = member(lines.start).start.min(lines.start)..member(lines.end).end.max(lines.end);
+        let start = file.line_span(file.line_of(span.start)).start;
+        let text = revision.text_of(&(start..span.end));
+        format!(
+            "{} {start} {}",
+            file.path,
+            words(&text).join(" ").replace("this . ", "").replace("final ", "")
+        )
+    }));
+    parts.sort();
+    aprd_host::fingerprint(parts)
 }
 
 /// One generator's search for one group of failing tests. It can stop after any step and go on later.

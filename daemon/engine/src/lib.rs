@@ -3,10 +3,12 @@
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
 mod adaptation;
+mod change;
 mod confirm;
 pub mod corpus;
 mod coverage;
 mod diagnose;
+mod expectation;
 mod generator;
 mod hunt;
 mod jvm;
@@ -16,13 +18,18 @@ mod locate;
 mod predicate;
 mod progress;
 mod publish;
+mod rank;
+mod regression;
 mod repair;
 mod reproduce;
 mod retrieval;
 mod rewrite;
 mod screen;
+mod shortlist;
 mod source;
 mod suite;
+mod template;
+mod unwritten;
 mod verdicts;
 
 use std::collections::BTreeMap;
@@ -63,6 +70,8 @@ pub struct Context<'a> {
     pub build: &'a dyn Build,
     pub artifacts: &'a dyn Artifacts,
     pub cancel: &'a Cancel,
+    /// Whether a text holds a value of the build's environment or properties.
+    pub holds_secret: &'a (dyn Fn(&str) -> bool + Sync),
     /// Gets each event, with the record after it.
     pub observer: &'a (dyn Fn(&Repair, &Event) + Sync),
 }

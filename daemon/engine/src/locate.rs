@@ -1,12 +1,14 @@
 //! Ranks the lines that the failing tests run, and groups the tests that point at the same ones.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::Location;
 
+use crate::change::Change;
+use crate::generator::Place;
 use crate::lab::Lab;
 use crate::source::SourceFile;
 use crate::source::syntax::{ancestors, descendants};
@@ -24,9 +26,7 @@ const METHOD_CALLED_BY_ASSERTION: f64 = 0.08;
 const METHOD_IN_TEST_NAME: f64 = 0.05;
 const CLASS_IN_TEST_NAME: f64 = 0.04;
 
-/// Lines changed since the tests last passed, by path.
-pub(crate) type Changes = BTreeMap<String, Vec<u32>>;
-
+#[derive(Clone)]
 pub(crate) struct Suspect {
     pub file: Arc<SourceFile>,
     pub line: u32,
@@ -45,6 +45,12 @@ impl Suspect {
         failing.iter().any(|test| test.stateful_slots.contains(&self.slot))
     }
 
+    pub fn place(&self, failing: &[Arc<Test>]) -> Place {
+        let Self { file, line, slot, score, .. } = self.clone();
+        let method = file.member_name(file.line_span(line).end).to_owned();
+        Place { file, line, method, score, slot, stateful: self.is_stateful_in(failing) }
+    }
+
     pub fn location(&self) -> Location {
         let source = self.file.line_text(self.line).trim().to_owned();
         Location {
@@ -53,6 +59,7 @@ impl Suspect {
             ochiai: self.ochiai,
             score: self.score,
             source,
+            values: Vec::new(),
         }
     }
 }
@@ -105,14 +112,15 @@ fn cover_counts(tests: &[Arc<Test>]) -> HashMap<u32, usize> {
 pub(crate) fn suspects(
     failing: &[Arc<Test>],
     suite: &Suite,
-    changes: &Changes,
+    change: &Change,
     lab: &mut Lab,
 ) -> Result<Vec<Suspect>> {
     let (failing_counts, passing_counts) = (cover_counts(failing), passing_counts(failing, suite));
     let clues = Clues::gather(failing, lab)?;
     let mut lines = Vec::new();
     for (source, slots) in &lab.index.slots_by_source {
-        let changed = changes
+        let changed = change
+            .lines
             .iter()
             .find(|(path, _)| path.ends_with(source.as_str()))
             .map_or(&[][..], |(_, lines)| lines);
@@ -242,6 +250,8 @@ pub(crate) fn failure_lines(test: &Test, lab: &Lab) -> Result<Vec<(Arc<SourceFil
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
     use crate::jvm::{ClassIndex, Execution};
 

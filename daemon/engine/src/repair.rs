@@ -96,7 +96,12 @@ fn note_confinement(options: &Options, progress: &Progress) {
 }
 
 fn unreproduced(progress: &Progress) -> Outcome {
-    if progress.read(|repair| repair.set_aside.iter().any(|test| test.reason == SetAsideReason::Flaky)) {
+    let any_is = |reason| progress.read(|repair| repair.set_aside.iter().any(|test| test.reason == reason));
+    if any_is(SetAsideReason::Unwritten) {
+        progress.note("The code is only a placeholder so far, so there is nothing to repair yet.");
+        return Outcome::NoPatch;
+    }
+    if any_is(SetAsideReason::Flaky) {
         progress
             .note("The failure comes and goes with no change to the code, so any patch could pass by luck.");
         return Outcome::Flaky;

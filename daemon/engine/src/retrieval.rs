@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use aprd_api::{GeneratorName, Stage};
 use aprd_models::LanguageModel;
-use aprd_models::edits::{Edit, Names, Proposal, Question, words};
+use aprd_models::edits::{Code, Edit, Names, Proposal, Question, words};
 use regex::Regex;
 
 use crate::corpus::Corpus;
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::lab::Lab;
-use crate::rewrite::{self, Attempt, IMPORTABLE, LineLead};
+use crate::rewrite::{self, Alteration, Attempt, IMPORTABLE, LineLead};
 use crate::source::syntax::ancestors;
 
 /// A line's turns: the width of the beam, and how far down the lines that turn comes.
@@ -76,6 +76,9 @@ impl<'a> Retrieval<'a> {
         let Some(shown) = nearest.get(turn.round).or(nearest.first()) else { return Ok(Vec::new()) };
         let mut names = names(lead, lab)?;
         names.add_members_of(&shown.pair);
+        for removed in case.change.removed_near(&lead.place.file, lead.line().span().start) {
+            names.members.extend(Names::used_in(&Code::of(removed).lines).members);
+        }
         let mut proposals =
             question.propose(model, Some(&shown.pair), &names, ROUNDS[turn.round].0, lab.cancel)?;
 
@@ -97,16 +100,12 @@ impl<'a> Retrieval<'a> {
         tracing::trace!(line = question.line, ?shown.pair, ?proposals);
 
         let mut candidates = Vec::new();
-        let attempt = |Proposal { edit, log_probability }| Attempt {
-            lead,
-            edit,
-            likelihood: f64::from(log_probability) + PRIOR,
-        };
-        let attempts = Vec::from_iter(proposals.into_iter().map(attempt));
-        for (Attempt { edit, .. }, mut candidate) in
-            rewrite::screen(&attempts, GeneratorName::Retrieval, case, lab)?
-        {
-            let fixed = edit.applied_to(&question.line);
+        let attempts = Vec::from_iter(proposals.iter().map(|Proposal { edit, log_probability }| {
+            Attempt::new(lead, Alteration::of(lead, edit), f64::from(*log_probability) + PRIOR)
+        }));
+        for index in rewrite::screen(&attempts, case, lab)? {
+            let Some(mut candidate) = attempts[index].candidate(GeneratorName::Retrieval) else { continue };
+            let fixed = proposals[index].edit.applied_to(&question.line);
             let twin =
                 replays.iter().find(|(replay, _)| words(&replay.applied_to(&question.line)) == words(&fixed));
             candidate.evidence.past_fix = Some(twin.map_or(*shown, |(_, past)| past).described());

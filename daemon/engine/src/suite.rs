@@ -295,7 +295,13 @@ impl Suite {
 
     /// The passing tests that run a line, as far as screening has time for them.
     pub fn covering(&self, slot: u32) -> Vec<Arc<Test>> {
-        let reaches = |test: &&Arc<Test>| test.count(slot) > 0 && test.sound.get() != Some(&false);
+        self.covering_any(&[slot])
+    }
+
+    pub fn covering_any(&self, slots: &[u32]) -> Vec<Arc<Test>> {
+        let reaches = |test: &&Arc<Test>| {
+            slots.iter().any(|slot| test.count(*slot) > 0) && test.sound.get() != Some(&false)
+        };
         quickest(self.passing.iter().filter(reaches).cloned().collect(), COVERING_TIME)
     }
 }

@@ -12,25 +12,29 @@ use serde_json::json;
 
 use crate::generator::Place;
 use crate::screen::Entrant;
-use crate::source::Splice;
+use crate::source::{Revision, Splice};
 use crate::suite::Test;
 
 /// Each candidate comes with the tests that it had to pass, and whether it did.
 pub(crate) fn append<'a>(
     path: &Path,
     failing: &[Arc<Test>],
-    candidates: impl Iterator<Item = (&'a Place, Vec<Splice>, &'a Entrant<'a>, bool)>,
+    candidates: impl Iterator<Item = (&'a Place, Vec<Revision>, &'a Entrant<'a>, bool)>,
 ) -> Result<()> {
     let mut lines = String::new();
-    for (place, splices, entrant, passed) in candidates {
+    for (place, revisions, entrant, passed) in candidates {
         let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
+        let splices = |revision: &Revision| Vec::from_iter(revision.splices.iter().map(splice));
+        let elsewhere =
+            revisions[1..].iter().map(|other| json!({"file": other.file.path, "splices": splices(other)}));
         let counted = failing.iter().chain(&entrant.passing).filter(|test| test.sound.get() != Some(&false));
         let record = json!({
             "version": VERSION,
             "file": place.file.path,
             "line": place.line,
             "static_state": entrant.fresh,
-            "splices": splices.iter().map(splice).collect::<Vec<_>>(),
+            "splices": splices(&revisions[0]),
+            "elsewhere": Vec::from_iter(elsewhere),
             "tests": counted.map(|test| &test.baseline.name.id).collect::<Vec<_>>(),
             "passed": passed,
         });

@@ -39,6 +39,8 @@ impl Redactor {
         repair.failures.iter_mut().for_each(|failure| self.text(&mut failure.message));
         repair.notes.iter_mut().for_each(|note| self.text(note));
         repair.patches.iter_mut().for_each(|patch| self.patch(patch));
+        let seen = repair.locations.iter_mut().flat_map(|location| &mut location.values);
+        seen.for_each(|observed| self.text(&mut observed.value));
     }
 
     pub fn event(&self, event: &mut Event) {
@@ -47,6 +49,10 @@ impl Redactor {
             Event::PatchScreened { patch } | Event::PatchConfirmed { patch } => self.patch(patch),
             _ => {}
         }
+    }
+
+    pub fn occurs_in(&self, text: &str) -> bool {
+        self.values.iter().any(|(value, _)| text.contains(value))
     }
 
     fn patch(&self, patch: &mut Patch) {

@@ -14,7 +14,6 @@ const FILE_NAME: &str = "aprd.toml";
 const MODEL_CHOICE_FILE: &str = "model.json";
 const MOST_PATCHES: usize = 5;
 const LONGEST_SECONDS: u64 = 7 * 24 * 3600;
-const AVAILABLE_GENERATORS: [GeneratorName; 2] = [GeneratorName::Predicate, GeneratorName::Retrieval];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -142,10 +141,9 @@ impl Settings {
 /// Refuses options that no repair could honour.
 pub fn check(options: &Options) -> Result<(), Problem> {
     let refuse = |cause: String, remedy: &str| Err(Problem::usage(cause, remedy));
-    if let Some(missing) = options.only.iter().find(|name| !AVAILABLE_GENERATORS.contains(name)) {
-        let name = format!("{missing:?}").to_lowercase();
-        let cause = format!("The `{name}` generator is not part of this version of aprd.");
-        return refuse(cause, "Use `predicate` or `retrieval`, or leave `only` out.");
+    if let Some(shard) = options.shard.filter(|shard| !(1..=shard.count).contains(&shard.number)) {
+        let cause = format!("There is no shard {} of {}.", shard.number, shard.count);
+        return refuse(cause, "Shards count from 1. Add 1 to an index that counts from 0.");
     }
     if !(1..=MOST_PATCHES).contains(&options.patches) {
         return refuse(format!("`patches` cannot be {}.", options.patches), "Choose from 1 to 5.");
@@ -212,7 +210,7 @@ mod tests {
             ("patches = 0", "`patches`"),
             ("budget = \"long\"", "line 1"),
             ("copy = [\"../key\"]", "not inside the repository"),
-            ("only = [\"template\"]", "`template` generator"),
+            ("only = [\"templates\"]", "`template`"),
         ] {
             let message = Settings::parse(text).unwrap_err();
             assert!(message.contains(complaint), "{text}: {message}");

@@ -75,6 +75,12 @@ impl Case {
             found_after_ms: 0,
             confirmed_after_ms: None,
             fixes: vec![target.into()],
+            also_at: Vec::new(),
+            score: 0.0,
+            confidence: Default::default(),
+            revert: None,
+            warnings: Vec::new(),
+            expired: false,
             evidence: Default::default(),
         };
         let folders = Folders { home: folder.path().join("home"), cache: folder.path().join("cache") };

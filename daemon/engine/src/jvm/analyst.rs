@@ -1,6 +1,7 @@
 //! The JVM that compiles, instruments and answers questions about types. It runs no tests.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::channel::Channel;
 use super::{Vocabulary, tools};
+use crate::source::Splice;
 
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -66,9 +68,35 @@ pub(crate) struct CompilerSettings {
     pub scratch: PathBuf,
 }
 
+pub(crate) struct Source<'a> {
+    pub file: &'a str,
+    pub text: &'a str,
+    /// The coverage counter of each line, by its number; empty if coverage is not wanted.
+    pub slots: &'a [u32],
+}
+
+/// What javac knows of the expressions in one stretch of a file.
+#[derive(Default)]
+pub(crate) struct Typing {
+    pub types: HashMap<Range<usize>, String>,
+    pub substitutes: Vec<(SubstituteKind, Splice)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SubstituteKind {
+    Variable,
+    Getter,
+    Method,
+    /// One more argument, for another overload.
+    Argument,
+    /// A call on the old expression, or around it.
+    Call,
+}
+
 #[derive(Debug)]
 pub(crate) struct CompileError {
-    /// A byte offset into the text.
+    /// A byte offset into the first source's text.
     pub offset: Option<usize>,
     pub message: String,
 }
@@ -102,12 +130,11 @@ impl Analyst {
             .map_err(|failure| anyhow!("copying classes: {failure}"))
     }
 
-    /// Compiles one file into `output`, and returns its errors. A crash of javac counts as one.
+    /// Compiles files together into `output`, and returns its errors. A crash of javac counts as one.
     pub fn compile(
         &mut self,
         compiler: &CompilerSettings,
-        file: &str,
-        text: &str,
+        sources: &[Source<'_>],
         output: &Path,
         cancel: &Cancel,
     ) -> Result<Vec<CompileError>> {
@@ -116,13 +143,11 @@ impl Analyst {
             position: i64,
             message: String,
         }
-        let request = json!({"command": "compile", "compiler": compiler, "file": file, "text": for_javac(text), "output": output});
+        let described = |Source { file, text, slots }: &Source<'_>| json!({"file": file, "text": for_javac(text), "slots": slots});
+        let request = json!({"command": "compile", "compiler": compiler, "sources": Vec::from_iter(sources.iter().map(described)), "output": output});
         let errors: Vec<Error> =
             self.ask(&request, cancel)?.unwrap_or_else(|message| vec![Error { position: -1, message }]);
-        let offsets: Vec<usize> = match errors.is_empty() {
-            true => Vec::new(),
-            false => text.char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf16())).collect(),
-        };
+        let offsets = byte_offsets(if errors.is_empty() { "" } else { sources[0].text });
         let offset = |position: i64| offsets.get(usize::try_from(position).ok()?).copied();
         Ok(errors
             .into_iter()
@@ -147,6 +172,46 @@ impl Analyst {
             .ok())
     }
 
+    pub fn typing(
+        &mut self,
+        compiler: &CompilerSettings,
+        file: &str,
+        text: &str,
+        span: &Range<usize>,
+        cancel: &Cancel,
+    ) -> Result<Typing> {
+        #[derive(Deserialize)]
+        struct Span<K> {
+            start: usize,
+            end: usize,
+            kind: K,
+            text: String,
+        }
+        #[derive(Default, Deserialize)]
+        struct Found {
+            types: Vec<Span<String>>,
+            substitutes: Vec<Span<SubstituteKind>>,
+        }
+        let (position, offsets) =
+            (text[..span.start].encode_utf16().count(), byte_offsets(&text[span.clone()]));
+        let request = json!({"command": "substitutes", "compiler": compiler, "file": file, "text": for_javac(text),
+            "position": position, "end": position + offsets.len() - 1});
+        let found: Found = self
+            .ask(&request, cancel)?
+            .inspect_err(|failure| tracing::warn!(file, span.start, failure, "no types"))
+            .unwrap_or_default();
+        let offset = |at: usize| Some(span.start + offsets.get(at.checked_sub(position)?)?);
+        let substitute = |one: Span<SubstituteKind>| {
+            let range = offset(one.start)?..offset(one.end)?;
+            Some((one.kind, Splice { text: one.text.replace('§', text.get(range.clone())?), range }))
+        };
+        let typed = |one: Span<String>| Some((offset(one.start)?..offset(one.end)?, one.text));
+        Ok(Typing {
+            types: found.types.into_iter().filter_map(typed).collect(),
+            substitutes: found.substitutes.into_iter().filter_map(substitute).collect(),
+        })
+    }
+
     fn ask<T: DeserializeOwned>(&mut self, request: &Value, cancel: &Cancel) -> Result<Result<T, String>> {
         while self.owed > 0 {
             self.receive(cancel)?;
@@ -164,6 +229,14 @@ impl Analyst {
         self.owed -= 1;
         reply.ok_or_else(|| anyhow!("the analyst JVM stopped answering: {}", self.channel.complaint()))
     }
+}
+
+/// For each of javac's positions, up to the one at the end.
+fn byte_offsets(text: &str) -> Vec<usize> {
+    text.char_indices()
+        .flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf16()))
+        .chain([text.len()])
+        .collect()
 }
 
 /// javac rejects a byte-order mark; a space keeps every position.

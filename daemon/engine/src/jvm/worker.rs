@@ -66,6 +66,8 @@ pub(crate) struct Execution {
     /// Times that the probed site was reached.
     pub hits: u32,
     pub message: String,
+    /// The class of the failure, and those of its causes.
+    pub thrown: Vec<String>,
     /// Classes and lines, from the innermost cause's top frame outward.
     pub frames: Vec<(String, u32)>,
     /// Each covered line's slot with its count, in order of slot.
@@ -193,6 +195,7 @@ impl Reader {
                 progress,
                 hits,
                 message,
+                thrown,
                 frames,
                 coverage,
             ] => {
@@ -211,6 +214,7 @@ impl Reader {
                     progress: progress.parse().unwrap_or_default(),
                     hits: hits.parse().unwrap_or_default(),
                     message: message.to_owned(),
+                    thrown: thrown.split_whitespace().map(|class| class.replace('$', ".")).collect(),
                     frames: pairs(frames),
                     coverage: pairs(coverage),
                     rows: std::mem::take(&mut self.rows),

@@ -8,14 +8,15 @@ use anyhow::Result;
 
 use super::variants::{Scaffold, switch_position};
 use super::{Draft, Lab, Trial, Variant, weave};
+use crate::jvm::Source;
 use crate::source::SourceFile;
 
 /// Keeps a method under the JVM's size limit.
-const MAX_VARIANTS: usize = 400;
+pub(crate) const MAX_VARIANTS: usize = 400;
 /// An error that no variant owns is hunted down within one scaffold only if it holds this few.
 const MAX_HUNTED: usize = 40;
 
-/// The classes of one changed file, which take the place of the build's.
+/// The classes of changed files, which take the place of the build's.
 #[derive(Debug)]
 pub(crate) struct Program {
     pub(super) id: u64,
@@ -34,11 +35,19 @@ pub(crate) struct Selected {
     program: Arc<Program>,
     /// `None` for a program that has no switch.
     variant: Option<usize>,
+    also: Vec<usize>,
 }
 
 impl Selected {
     pub fn new(program: Arc<Program>, variant: Option<usize>) -> Self {
-        Self { program, variant }
+        Self { program, variant, also: Vec::new() }
+    }
+
+    /// All of them switched on at once, if one program has them all.
+    pub fn together(all: &[&Self]) -> Option<Self> {
+        let (first, rest) = all.split_first()?;
+        let shared = |other: &&Self| other.variant.filter(|_| other.program.id == first.program.id);
+        Some(Self { also: rest.iter().map(shared).collect::<Option<_>>()?, ..(*first).clone() })
     }
 
     pub fn is_own_text(&self) -> bool {
@@ -53,14 +62,20 @@ impl Selected {
     pub fn trial(&self, fresh: bool) -> Trial<'_> {
         let trial = Trial { program: Some(&self.program), fresh, ..Trial::default() };
         match self.variant {
-            Some(index) => Trial { variant: switch_position(index), ..trial },
+            Some(index) => {
+                let also = self.also.iter().map(|index| format!("{},", switch_position(*index)));
+                Trial { variant: switch_position(index), ..trial }.with("also", String::from_iter(also))
+            }
             None => trial.through_framework(),
         }
     }
 
     /// The original code, through the same program where it has a switch.
     pub fn unpatched_trial(&self) -> Trial<'_> {
-        Trial { program: self.variant.map(|_| &*self.program), variant: 0, ..self.trial(true) }
+        match self.variant {
+            Some(_) => Trial { program: Some(&self.program), fresh: true, ..Trial::default() },
+            None => Trial { fresh: true, ..Trial::default() }.through_framework(),
+        }
     }
 }
 
@@ -74,13 +89,17 @@ pub(crate) enum Compiled {
 }
 
 impl Lab<'_> {
-    pub fn compile(&mut self, file: &SourceFile, draft: &Draft) -> Result<Compiled> {
+    pub(super) fn new_program(&mut self) -> Program {
         *self.programs += 1;
-        let program =
-            Program { id: *self.programs, folder: self.layout.programs().join(self.programs.to_string()) };
+        Program { id: *self.programs, folder: self.layout.programs().join(self.programs.to_string()) }
+    }
+
+    pub fn compile(&mut self, file: &SourceFile, draft: &Draft) -> Result<Compiled> {
+        let (program, source) =
+            (self.new_program(), Source { file: &file.path, text: &draft.text, slots: &[] });
         let compiler = &self.layout.modules[file.module].compiler;
         let started = std::time::Instant::now();
-        let errors = self.analyst.compile(compiler, &file.path, &draft.text, &program.folder, self.cancel)?;
+        let errors = self.analyst.compile(compiler, &[source], &program.folder, self.cancel)?;
         tracing::trace!(file = file.path, errors = errors.len(), first = errors.first().map(|error| &error.message), elapsed = ?started.elapsed(), "compiled");
         Ok(match errors.first() {
             None => Compiled::Program(Arc::new(program)),

@@ -3,11 +3,13 @@
 mod compile;
 mod launch;
 mod layout;
+mod revised;
 mod seat;
 mod variants;
 
 use std::collections::HashMap;
 use std::fs;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -19,13 +21,13 @@ use aprd_api::{Options, Repair};
 use aprd_host::{Cancel, Folders, Jdk};
 use wildmatch::WildMatch;
 
-pub(crate) use compile::{Compiled, Program, Selected};
+pub(crate) use compile::{Compiled, MAX_VARIANTS, Program, Selected};
 use layout::Layout;
 pub(crate) use seat::{Seat, Trial};
 pub(crate) use variants::{Draft, Variant, weave};
 
 use crate::coverage::Coverage;
-use crate::jvm::{Analyst, ClassIndex, Vocabulary, WorkerTools};
+use crate::jvm::{Analyst, ClassIndex, Typing, Vocabulary, WorkerTools};
 use crate::progress::Progress;
 use crate::source::SourceFile;
 use crate::{Context, Request};
@@ -72,6 +74,7 @@ pub(crate) struct Lab<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress<'a>,
     pub cancel: &'a Cancel,
+    pub holds_secret: &'a (dyn Fn(&str) -> bool + Sync),
     /// No new work is handed out after this.
     pub deadline: Instant,
     analyst: &'a mut Analyst,
@@ -143,6 +146,7 @@ impl<'a> Lab<'a> {
             options: &request.options,
             progress,
             cancel: context.cancel,
+            holds_secret: context.holds_secret,
             deadline: Instant::now() + FAR_FUTURE,
             analyst,
             seats: &mut jvms.seats,
@@ -166,7 +170,12 @@ impl<'a> Lab<'a> {
 
     /// Runs `work` to its end even if the search is out of time.
     pub fn without_deadline<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let deadline = std::mem::replace(&mut self.deadline, Instant::now() + FAR_FUTURE);
+        self.within(FAR_FUTURE, work)
+    }
+
+    /// Runs `work` with a deadline of its own.
+    pub fn within<T>(&mut self, allowance: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
+        let deadline = std::mem::replace(&mut self.deadline, Instant::now() + allowance);
         let result = work(self);
         self.deadline = deadline;
         result
@@ -231,6 +240,28 @@ impl<'a> Lab<'a> {
         Ok(self.files[source].clone())
     }
 
+    /// The same, by its path in the repository.
+    pub fn editable_path(&mut self, path: &str) -> Result<Option<Arc<SourceFile>>> {
+        let mut roots = self.layout.modules.iter().flat_map(|module| &module.roots);
+        let Some(source) = roots.find_map(|root| path.strip_prefix(root.as_str())) else { return Ok(None) };
+        Ok(self.editable_file(source)?.filter(|file| file.path == path))
+    }
+
+    /// The name by which the class index knows an editable file.
+    pub fn source_name<'f>(&self, file: &'f SourceFile) -> Option<&'f str> {
+        self.layout.modules[file.module].roots.iter().find_map(|root| file.path.strip_prefix(root.as_str()))
+    }
+
+    pub fn text_at(&self, commit: &str, file: &SourceFile) -> Result<Option<String>> {
+        let encoding = self.layout.modules[file.module].encoding.as_deref();
+        let bytes = aprd_git::read_file(&self.project, commit, &file.path)?;
+        Ok(bytes.map(|bytes| SourceFile::new(String::new(), 0, &bytes, encoding).text))
+    }
+
+    pub fn is_test_path(&self, path: &str) -> bool {
+        self.layout.test_roots.iter().any(|root| path.starts_with(root.as_str())) && path.contains("test")
+    }
+
     /// A test class's source, for reading only.
     pub fn test_file(&self, class: &str) -> Result<Option<Arc<SourceFile>>> {
         let Some(info) = self.index.classes.iter().find(|info| info.test && info.name == class) else {
@@ -248,6 +279,16 @@ impl<'a> Lab<'a> {
             &file.path,
             &file.text,
             offset,
+            self.cancel,
+        )
+    }
+
+    pub fn typing_of(&mut self, file: &SourceFile, span: &Range<usize>) -> Result<Typing> {
+        self.analyst.typing(
+            &self.layout.modules[file.module].compiler,
+            &file.path,
+            &file.text,
+            span,
             self.cancel,
         )
     }

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::expectation::{Expectation, qualify};
+use super::message;
+use crate::expectation::{Expectation, qualify};
 use crate::lab::Lab;
 use crate::source::syntax::{ancestors, children, descendants, is_literal};
-use crate::source::{Gap, Site, SourceFile, Splice};
+use crate::source::{Gap, Site, SourceFile, Splice, string_literal};
 
-/// Stands for the guard's condition in an exception's message.
+/// Stands for an exception's message, which is made from the guard's condition.
 const MESSAGE: &str = "\"…\"";
 /// Stands for the class that a body names.
 const CLASS: &str = "§";
@@ -26,7 +27,8 @@ pub(super) struct Body {
 }
 
 impl Body {
-    fn plain(statement: impl Into<String>) -> Self {
+    /// Several statements go on lines of their own.
+    pub fn plain(statement: impl Into<String>) -> Self {
         Self { template: statement.into(), class: None, copies_the_test: false }
     }
 
@@ -38,7 +40,7 @@ impl Body {
         Self { template: template.to_owned(), class: Some(class.to_owned()), copies_the_test: false }
     }
 
-    /// `return`, `throw`, `break` or `continue`.
+    /// Its first word.
     pub fn keyword(&self) -> &str {
         self.template.split([' ', ';']).next().unwrap_or_default()
     }
@@ -54,7 +56,14 @@ impl Body {
     pub fn written(&self, file: &SourceFile, condition: &str) -> (String, Option<Splice>) {
         let Some(class) = &self.class else { return (self.template.clone(), None) };
         let (name, import) = file.name_class(class);
-        (self.template.replacen(CLASS, &name, 1).replacen(MESSAGE, &string_literal(condition), 1), import)
+        (
+            self.template.replacen(CLASS, &name, 1).replacen(
+                MESSAGE,
+                &string_literal(&message::against(condition)),
+                1,
+            ),
+            import,
+        )
     }
 
     /// An exception with no message is wanted only where it can take none.
@@ -287,17 +296,6 @@ fn is_constant(file: &SourceFile, node: Node<'_>) -> bool {
     is_literal(node)
         || matches!(node.kind(), "true" | "false" | "null_literal")
         || matches!(node.kind(), "identifier" | "field_access") && shouted
-}
-
-fn string_literal(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        '\n' => r"\n".to_owned(),
-        '\r' => r"\r".to_owned(),
-        _ if c.is_ascii_control() => format!("\\{:03o}", c as u32),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ use std::fmt;
 
 use anyhow::Result;
 
-use super::expectation::Expectation;
 use super::leads::Lead;
 use super::search::{Effort, Promise};
 use super::uses::Use;
@@ -65,16 +64,17 @@ struct Outcome {
     reached: u32,
 }
 
+/// Forces each lead's `uses`.
 pub(super) fn survey(
     leads: &[&Lead],
+    uses: Vec<Vec<Use>>,
     effort: Effort,
     case: Case<'_>,
     lab: &mut Lab,
 ) -> Result<Vec<Vec<Forced>>> {
-    let expectation = Expectation::of(case.failing, lab)?;
     let mut by_file: BTreeMap<&str, Vec<(usize, Use)>> = BTreeMap::new();
-    for (index, lead) in leads.iter().enumerate() {
-        let uses = Use::all_at(&lead.site, &expectation, lab).into_iter().map(|usage| (index, usage));
+    for (index, (lead, uses)) in leads.iter().zip(uses).enumerate() {
+        let uses = uses.into_iter().map(|usage| (index, usage));
         by_file.entry(&lead.site.file.path).or_default().extend(uses);
     }
     let mut files: Vec<Vec<(usize, Use)>> = by_file.into_values().filter(|uses| !uses.is_empty()).collect();

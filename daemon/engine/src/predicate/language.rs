@@ -4,9 +4,11 @@ use anyhow::Result;
 use aprd_host::Cancel;
 use aprd_models::{BeamLimits, Grammar, LanguageModel, Prompt};
 
+use super::ablation::FreeText;
 use super::formula::Text;
 use super::uses::Use;
 use crate::jvm::{Member, MemberKind, Vocabulary};
+use crate::source::syntax::parses;
 use crate::source::{Site, SiteKind};
 
 const PROMPT_TOKENS: usize = 448;
@@ -15,6 +17,8 @@ const CODE_BYTES: usize = 1100;
 const HINT_BYTES: usize = 360;
 const FOLLOWING_BYTES: usize = 90;
 const BEAM: BeamLimits = BeamLimits { width: 24, max_tokens: 22, results: 40 };
+const HEADER_BEAM: BeamLimits = BeamLimits { width: 3, max_tokens: 14, results: 1 };
+const BODY_BEAM: BeamLimits = BeamLimits { width: 10, max_tokens: 16, results: 8 };
 
 /// The text around a new or edited condition.
 struct Framing {
@@ -75,6 +79,25 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(suggestions)
+    }
+
+    /// The statements that the model would put under the condition that it thinks likeliest.
+    pub fn bodies(&mut self, cancel: &Cancel) -> Result<Vec<String>> {
+        let (Framing { lead, tail, .. }, Some(prompt)) = (&self.framing, &mut self.prompt) else {
+            return Ok(Vec::new());
+        };
+        let conditions = FreeText { seeds: vec![lead.clone()], tail: tail.clone() };
+        let Some(header) = prompt.beam_search(&conditions, HEADER_BEAM, cancel)?.pop() else {
+            return Ok(Vec::new());
+        };
+        let seed = format!("{}\n{}{}", header.text, self.site.indentation(), self.site.indentation_step());
+        // A word takes the space before it along.
+        let seed = seed.strip_suffix(' ').unwrap_or(&seed).to_owned();
+        let limits = BeamLimits { max_tokens: BODY_BEAM.max_tokens + header.text.len() / 2, ..BODY_BEAM };
+        let found =
+            prompt.beam_search(&FreeText { seeds: vec![seed.clone()], tail: ";".into() }, limits, cancel)?;
+        let bodies = found.iter().filter_map(|body| Some(body.text.strip_prefix(&seed)?.trim().to_owned()));
+        Ok(bodies.filter(|body| parses(&format!("void f() {{ {body} }}"))).collect())
     }
 
     fn score(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<f32>> {

@@ -8,36 +8,44 @@ mod ablation;
 mod atoms;
 mod bits;
 mod bodies;
-mod expectation;
 mod forcing;
 mod formula;
 mod grammar;
 mod habits;
 mod language;
 mod leads;
+mod message;
 mod probe;
 mod proposal;
 mod ranking;
+mod richer;
 mod scoring;
 mod search;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod uses;
+mod watch;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{Options, Stage};
+use aprd_api::{Options, Part, Stage};
 use aprd_models::{Adapted, Dialect, LanguageModel, Task};
 
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::lab::Lab;
 use crate::locate::Suspect;
+use crate::source::SiteKind;
 use crate::suite::Test;
 use forcing::Forced;
-use search::{Effort, Search, Step};
+use search::{Effort, Promise, Search, Step};
+use uses::Use;
+pub(crate) use watch::values_at;
+
+/// In a wave of richer bodies, the model writes some for this many sites.
+const SITES_WITH_MODEL_BODIES: usize = 1;
 
 pub(crate) struct Predicates<'a> {
     search: Search,
@@ -60,9 +68,10 @@ impl<'a> Predicates<'a> {
     fn survey(&mut self, indices: &[usize], effort: Effort, case: Case<'_>, lab: &mut Lab) -> Result<()> {
         lab.progress.stage(Stage::Generate);
         let leads = Vec::from_iter(indices.iter().map(|index| self.search.lead(*index)));
+        let uses = leads.iter().map(|lead| Use::all_at(&lead.site, case.expectation, lab)).collect();
         let mut promises = Vec::new();
         for ((index, lead), forced) in
-            indices.iter().zip(&leads).zip(forcing::survey(&leads, effort, case, lab)?)
+            indices.iter().zip(&leads).zip(forcing::survey(&leads, uses, effort, case, lab)?)
         {
             let promise = forced.iter().map(|forced| forced.promise).max().unwrap_or_default();
             tracing::trace!(
@@ -76,6 +85,35 @@ impl<'a> Predicates<'a> {
             promises.push(promise);
         }
         self.search.record_survey(indices, effort, &promises);
+        Ok(())
+    }
+
+    fn enrich(
+        &mut self,
+        indices: &[usize],
+        case: Case<'_>,
+        model: &mut dyn LanguageModel,
+        lab: &mut Lab,
+    ) -> Result<()> {
+        lab.progress.stage(Stage::Generate);
+        model.turn_to(Task::Code);
+        let (leads, mut uses) =
+            (Vec::from_iter(indices.iter().map(|index| self.search.lead(*index))), Vec::new());
+        for (rank, lead) in leads.iter().enumerate() {
+            let asks_model = rank < SITES_WITH_MODEL_BODIES && !lab.options.without.contains(&Part::Model);
+            let bodies = richer::at(&lead.site, case.change, asks_model.then_some(&mut *model as _), lab)?;
+            let SiteKind::Gap(gap) = &lead.site.kind else { unreachable!("only gaps take bodies") };
+            uses.push(bodies.into_iter().map(|body| Use::Guard(gap.placement, body)).collect());
+        }
+        for (index, mut forced) in
+            indices.iter().zip(forcing::survey(&leads, uses, Effort::Quick, case, lab)?)
+        {
+            forced.retain(|forced| forced.promise == Promise::Mends);
+            self.search.record_enrichment(*index, !forced.is_empty());
+            if !forced.is_empty() {
+                self.surveys.insert(*index, forced);
+            }
+        }
         Ok(())
     }
 }
@@ -97,6 +135,7 @@ impl Generator for Predicates<'_> {
             Some(Step::Survey(indices, effort)) => {
                 self.survey(&indices, effort, case, lab).map(|()| Some(Vec::new()))
             }
+            Some(Step::Enrich(indices)) => self.enrich(&indices, case, model, lab).map(|()| Some(Vec::new())),
             Some(Step::Try(index)) => {
                 model.turn_to(Task::Code);
                 let (lead, forced) = (self.search.lead(index), &self.surveys[&index]);

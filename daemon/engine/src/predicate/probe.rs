@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::Ranker;
+use aprd_api::{ObservedValue, Ranker};
 
 use super::atoms::Atom;
 use super::forcing::{Forcing, Hits};
@@ -25,6 +25,8 @@ const PASSING_TIME: Duration = Duration::from_millis(600);
 /// The debugger costs milliseconds a hit, so hotter sites get the inserted call.
 const DEBUGGER_HITS: u32 = 30;
 const PROBED_TEST_LIMIT: Duration = Duration::from_secs(20);
+/// More means an endless loop, whose last hit says nothing.
+const MOST_HITS_WATCHED: u32 = 100_000;
 const MAX_COMPILE_ROUNDS: usize = 4;
 const RECORD: &str = "aprd.runtime.Probe.wanted() && (aprd.runtime.Probe.pause() || aprd$probe";
 
@@ -154,6 +156,21 @@ impl<'a> Probe<'a> {
                 checks = false;
             }
         }
+    }
+
+    /// What the debugger sees at a test's last hit. Forcing the first use must change nothing.
+    pub fn last_values(&self, test: &Test, lab: &mut Lab) -> Result<Vec<ObservedValue>> {
+        let selected = Selected::new(Arc::clone(&self.program), Some(0));
+        let ran = lab.seat(false).run(&self.trial(&selected, &[test], false, 0))?;
+        let reached = test.execution_in(&ran).map_or(0, |execution| execution.hits);
+        let Some(last) = reached.checked_sub(1).filter(|last| *last < MOST_HITS_WATCHED) else {
+            return Ok(Vec::new());
+        };
+        let trial = self
+            .trial(&selected, &[test], true, 0)
+            .with("inspect", true)
+            .with("force", Hits::These(vec![last]));
+        Ok(rows_of(test, &lab.seat(true).run(&trial)?).pop().map(|row| row.seen).unwrap_or_default())
     }
 
     /// The rows of a sample of the passing tests, quickest first.

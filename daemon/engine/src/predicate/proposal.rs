@@ -24,6 +24,7 @@ use crate::generator::{Candidate, Case};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen::{self, Entrant};
+use crate::source::Revision;
 use crate::suite::{Test, quickest};
 use crate::verdicts;
 
@@ -75,8 +76,10 @@ pub(super) fn at_site(
         .chain(&covering)
         .take(MAX_NAMING_TESTS)
         .map(|test| test.baseline.name.method.as_str());
-    let atoms =
-        gather_atoms(lead, &vocabulary, &Habits::at(site, &vocabulary, test_names), &mut reader, lab)?;
+    let mut habits = Habits::at(site, &vocabulary, test_names);
+    let removed = case.change.removed_near(&site.file, site.span.start);
+    habits.conditions.splice(..0, removed.into_iter().filter_map(condition_in).flat_map(with_clauses));
+    let atoms = gather_atoms(lead, &vocabulary, &habits, &mut reader, lab)?;
     let gathered = started.elapsed();
 
     lab.progress.stage(Stage::Rank);
@@ -98,7 +101,7 @@ pub(super) fn at_site(
     let survivors = screen_edits(lead, &edits, &sample, case, lab)?;
     let screened = started.elapsed();
     lab.progress.stage(Stage::Rank);
-    let scored = score(lead, &survivors, &mut reader, lab)?;
+    let scored = score(lead, &survivors, sample.len(), &mut reader, lab)?;
 
     lab.progress.stage(Stage::Screen);
     let quick = quickest(covering, QUICK_TESTS_TIME);
@@ -112,6 +115,15 @@ pub(super) fn at_site(
         .filter(|(_, verdict)| *verdict == Some(true))
         .map(|((candidate, _), _)| candidate)
         .collect())
+}
+
+fn condition_in(header: &str) -> Option<&str> {
+    let (_, rest) = header.split_once("if (").or_else(|| header.split_once("while ("))?;
+    rest.strip_suffix(") {")
+}
+
+fn with_clauses(condition: &str) -> impl Iterator<Item = &str> {
+    [condition].into_iter().chain(condition.split(" && ").flat_map(|clause| clause.split(" || ")))
 }
 
 fn gather_atoms(
@@ -280,7 +292,12 @@ fn screen_edits<'a>(
         let place = lead.place();
         let judged =
             runnable.iter().zip(&entrants).zip(&verdicts).filter_map(|(((edit, _), entrant), verdict)| {
-                Some((&place, edit.usage.splices(&lead.site, &edit.condition), entrant, (*verdict)?))
+                Some((
+                    &place,
+                    vec![Revision::new(&place.file, edit.usage.splices(&lead.site, &edit.condition))],
+                    entrant,
+                    (*verdict)?,
+                ))
             });
         verdicts::append(file, case.failing, judged)?;
     }

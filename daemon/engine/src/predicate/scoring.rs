@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use aprd_api::{Evidence, GeneratorName};
+use aprd_api::{Evidence, GeneratorName, Warning, WarningKind};
 use regex::Regex;
 
 use super::formula::{canonical, names_in};
@@ -12,20 +12,20 @@ use super::language::Reader;
 use super::leads::Lead;
 use super::proposal::Edit;
 use super::uses::Use;
-use crate::generator::{Candidate, PER_PLACE_SCORE};
+use super::watch::telling_first;
+use crate::generator::Candidate;
 use crate::lab::{Lab, Selected};
-use crate::source::{Placement, Site};
+use crate::rank::PER_LOG_CHANGED;
+use crate::source::{Placement, Revision, Site};
 
 const MAX_SCORED: usize = 90;
 /// The best of a site go on to the other tests that reach it.
 const MAX_PROPOSED: usize = 12;
 const MAX_PER_FAMILY: usize = 3;
-const VALUES_SHOWN: usize = 8;
 
 // A candidate's score is its log-probability under the model, with these terms added.
 const PER_FIT: f64 = 1.0;
 const PER_COST: f64 = -1.0;
-const PER_LOG_CHANGED: f64 = -0.7;
 const CONSTANT_CONDITION: f64 = -2.0;
 const EQUALS_A_LIMIT: f64 = -1.5;
 const MAGIC_NUMBER: f64 = -2.0;
@@ -35,6 +35,8 @@ const AT_END_OF_BLOCK: f64 = -3.5;
 const WRAP: f64 = -2.5;
 const CLAUSE: f64 = 1.5;
 const REPLACEMENT: f64 = -4.0;
+/// With fewer passing tests, a right condition is often constant too.
+const TESTS_THAT_SHOW_A_CONSTANT: usize = 3;
 
 /// `items.size() == capacity` passes the same tests as `>=`, and fails on the first overshoot.
 static COUNT_EQUALS_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,6 +47,7 @@ static COUNT_EQUALS_NAME: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn score(
     lead: &Lead,
     survivors: &[(&Edit<'_>, Selected)],
+    passing_seen: usize,
     reader: &mut Reader<'_>,
     lab: &Lab,
 ) -> Result<Vec<(Candidate, Selected)>> {
@@ -69,37 +72,28 @@ pub(super) fn score(
         };
         let method = format!("{} {}", site.file.path, site.method.span.start);
         let changed = edit.ranked.changed.len();
-        let score = f64::from(likelihood)
+        let merit = f64::from(likelihood)
             + prior
             + PER_COST * f64::from(edit.ranked.cost)
             + PER_LOG_CHANGED * (changed as f64).ln_1p()
-            + PER_PLACE_SCORE * lead.score
             + CONSTANT_CONDITION * f64::from(edit.ranked.constant)
             + EQUALS_A_LIMIT * f64::from(COUNT_EQUALS_NAME.is_match(&edit.predicate))
             + MAGIC_NUMBER * f64::from(has_magic_number(&edit.predicate, site));
-        // The values that the predicate reads come first.
-        let mut values = edit.seen.clone();
-        values.sort_by_key(|value| {
-            !edit.condition.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == value.name)
-        });
-        values.truncate(VALUES_SHOWN);
+        let revisions = vec![Revision::new(&site.file, edit.usage.splices(site, &edit.condition))];
+        let is_constant = edit.ranked.constant && passing_seen >= TESTS_THAT_SHOW_A_CONSTANT;
+        let text = "Its condition had the same value in every test, so it may just switch code off.";
+        let values = telling_first(edit.seen.clone(), &edit.condition);
+        let summary = edit.usage.summary(site, &edit.predicate);
         let candidate = Candidate {
-            generator: GeneratorName::Predicate,
-            place: lead.place(),
-            splices: edit.usage.splices(site, &edit.condition),
-            score,
             key: format!("{method} {}", canonical(keyed)),
             family: format!("{method} {}", names_in(&edit.predicate)),
-            summary: edit.usage.summary(site, &edit.predicate),
             evidence: Evidence { values, passing_changed: Some(changed), ..Evidence::default() },
+            warnings: Vec::from_iter(
+                is_constant.then(|| Warning { kind: WarningKind::ConstantCondition, text: text.into() }),
+            ),
+            ..Candidate::new(GeneratorName::Predicate, vec![lead.place()], revisions, merit, summary)
         };
-        tracing::trace!(
-            base = score,
-            likelihood,
-            cost = edit.ranked.cost,
-            changed,
-            summary = candidate.summary
-        );
+        tracing::trace!(merit, likelihood, cost = edit.ranked.cost, changed, summary = candidate.summary);
         scored.push((candidate, selected.clone(), (edit.usage, edit.condition.as_str())));
     }
     scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));

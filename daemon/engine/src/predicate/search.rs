@@ -2,6 +2,7 @@
 
 use super::leads::Lead;
 use crate::generator::{Best, Place};
+use crate::source::SiteKind;
 
 /// Sites are surveyed in waves, best first. A wave ends at this many, or where scores fall by this much.
 const WAVE: usize = 32;
@@ -16,6 +17,8 @@ const GUESS_MARGIN: f64 = 0.08;
 /// What a better promise adds to a site's score among guesses.
 const PROMISE_WORTH: f64 = 0.1;
 const GUESSES_AFTER_PATCH: usize = 2;
+/// Richer bodies are many, so their waves are small.
+const RICH_WAVE: usize = 5;
 
 /// What a cheap look at a site showed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +47,8 @@ struct Entry {
     surveyed: Option<Effort>,
     promise: Promise,
     tried: bool,
+    /// Richer bodies have been forced there, or it takes none.
+    enriched: bool,
 }
 
 pub(super) struct Search {
@@ -54,6 +59,7 @@ pub(super) struct Search {
     thorough_waves: usize,
     /// Sites tried although no survey had mended the tests there.
     guesses: usize,
+    enrichments: usize,
 }
 
 struct Success {
@@ -66,18 +72,27 @@ struct Success {
 #[derive(Debug, PartialEq)]
 pub(super) enum Step {
     Survey(Vec<usize>, Effort),
+    Enrich(Vec<usize>),
     Try(usize),
 }
 
 impl Search {
     pub fn new(leads: Vec<Lead>) -> Self {
         let entries = leads.into_iter().map(|lead| Entry {
+            enriched: !matches!(lead.site.kind, SiteKind::Gap(_)),
             lead,
             surveyed: None,
             promise: Promise::Open,
             tried: false,
         });
-        Self { entries: entries.collect(), success: None, quick_waves: 0, thorough_waves: 0, guesses: 0 }
+        Self {
+            entries: entries.collect(),
+            success: None,
+            quick_waves: 0,
+            thorough_waves: 0,
+            guesses: 0,
+            enrichments: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -116,6 +131,14 @@ impl Search {
         }
     }
 
+    pub fn record_enrichment(&mut self, index: usize, mends: bool) {
+        let entry = &mut self.entries[index];
+        (entry.enriched, self.enrichments) = (true, self.enrichments + 1);
+        if mends {
+            (entry.promise, entry.tried) = (Promise::Mends, false);
+        }
+    }
+
     pub fn record_try(&mut self, index: usize, best: Option<f64>) {
         let entry = &mut self.entries[index];
         entry.tried = true;
@@ -145,6 +168,7 @@ impl Search {
             .untried(Promise::Mends, success.site_score - PROMISING_MARGIN)
             .or_else(|| self.wave(Effort::Quick, near))
             .or_else(|| self.wave(Effort::Thorough, near))
+            .or_else(|| self.enrichment(near).filter(|_| self.enrichments == 0))
             .or_else(|| {
                 self.guess(near).filter(|_| self.guesses < success.guesses_before + GUESSES_AFTER_PATCH)
             });
@@ -160,9 +184,22 @@ impl Search {
         };
         let guess_is_due = self.thorough_waves > 0 && self.guesses < self.quick_waves + self.thorough_waves;
         self.untried(Promise::Mends, any)
+            .or_else(|| {
+                self.enrichment(any).filter(|_| self.enrichments < RICH_WAVE * self.quick_waves.div_ceil(2))
+            })
             .or_else(|| self.guess(any).filter(|_| guess_is_due))
             .or_else(|| efforts.into_iter().find_map(|effort| self.wave(effort, any)))
             .or_else(|| self.guess(any))
+            .or_else(|| self.enrichment(any))
+    }
+
+    fn enrichment(&self, least: f64) -> Option<Step> {
+        let is_due = |index: &usize| {
+            let Entry { lead, surveyed, promise, tried, enriched } = &self.entries[*index];
+            surveyed.is_some() && !enriched && (*tried || *promise != Promise::Mends) && lead.score >= least
+        };
+        let wave = Vec::from_iter((0..self.entries.len()).filter(is_due).take(RICH_WAVE));
+        (!wave.is_empty()).then_some(Step::Enrich(wave))
     }
 
     fn guess(&self, least: f64) -> Option<Step> {
@@ -232,6 +269,9 @@ mod tests {
                         if index.is_multiple_of(2) { Promise::Open } else { Promise::Exhausted }
                     };
                     search.record_survey(&wave, effort, &Vec::from_iter(wave.iter().map(promise)));
+                }
+                Step::Enrich(wave) => {
+                    wave.into_iter().for_each(|index| search.record_enrichment(index, false))
                 }
                 Step::Try(index) => {
                     search.record_try(index, None);

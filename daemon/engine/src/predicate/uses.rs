@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::bodies::{self, Body};
-use super::expectation::Expectation;
 use super::formula::Text;
+use crate::expectation::Expectation;
 use crate::lab::{Lab, Variant};
-use crate::source::{Placement, Site, SiteKind, Splice};
+use crate::source::{Placement, Site, SiteKind, Splice, quoted};
 
 const PROBE: &str = "aprd.runtime.Probe";
 
@@ -102,6 +102,7 @@ impl Use {
         match self {
             Self::Guard(placement, body) => {
                 let (body, import) = body.written(&site.file, condition);
+                let body = body.replace('\n', &format!("{}{}", site.file.newline(), site.indentation()));
                 site.guard(*placement, condition, &body).into_iter().chain(import).collect()
             }
             Self::Wrap(placement, run) => site.wrap(*placement, run, condition),
@@ -123,7 +124,8 @@ impl Use {
                         object.trim_start_matches(" new ").split('(').next().unwrap_or_default()
                     ),
                     "break" => format!("Break out in {method} when {predicate}"),
-                    _ => format!("Skip an iteration in {method} when {predicate}"),
+                    "continue" => format!("Skip an iteration in {method} when {predicate}"),
+                    _ => format!("Do {} in {method} when {predicate}", quoted(&written)),
                 }
             }
             Self::Wrap(..) => format!("Run part of {method} only when {predicate}"),

@@ -8,7 +8,6 @@ use aprd_models::edits::{Code, Line, is_name};
 
 use crate::generator::Place;
 use crate::locate::Suspect;
-use crate::source::SourceFile;
 use crate::suite::Test;
 
 /// A field's value has no coverage of its own, so it ranks a little below the best line that reads it.
@@ -26,6 +25,11 @@ impl LineLead {
     pub fn line(&self) -> &Line {
         &self.code.lines[self.index]
     }
+
+    /// Another line of the same method.
+    pub fn beside(&self, index: usize) -> Self {
+        Self { index, ..self.clone() }
+    }
 }
 
 /// The lines that every failing test reaches, and the fields that they read; best first.
@@ -42,18 +46,20 @@ pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Pos
         let own = (first..code.lines.len()).take_while(|index| code.lines[*index].span().start < span.end);
         let read =
             own.clone().flat_map(|index| code.lines[index].words()).filter_map(|word| fields.get(word));
-        for (index, discount) in
-            own.map(|index| (index, 0.0)).chain(read.map(|field| (*field, FIELD_DISCOUNT)))
-        {
+        // A `catch` that is never entered has no coverage, and may be what is wrong.
+        let catches = code.member_around(first.min(code.lines.len() - 1)).skip_while(|index| *index <= first);
+        let catches = catches.filter(|index| code.lines[*index].text.starts_with("} catch")).take(1);
+        let uncovered = read.copied().chain(catches).map(|index| (index, FIELD_DISCOUNT));
+        for (index, discount) in own.map(|index| (index, 0.0)).chain(uncovered) {
             if code.is_editable(index) && seen.insert((&file.path, index)) {
                 let line = file.line_of(code.lines[index].span().start);
                 let place = Place {
                     file: Arc::clone(file),
                     line,
-                    method: member_name(file, &code.lines[index], line),
+                    method: file.member_name(code.lines[index].span().start).to_owned(),
                     score: suspect.score - discount,
                     slot: suspect.slot,
-                    stateful: discount > 0.0 || suspect.is_stateful_in(failing),
+                    stateful: code.member_of(index) == index || suspect.is_stateful_in(failing),
                 };
                 leads.push(LineLead { place, code: Arc::clone(code), index });
             }
@@ -79,9 +85,4 @@ fn fields(code: &Code) -> HashMap<String, usize> {
 
 fn declared_name(line: &Line) -> Option<&str> {
     line.words().take_while(|word| *word != "=").filter(|word| is_name(word)).last()
-}
-
-fn member_name(file: &SourceFile, line: &Line, number: u32) -> String {
-    let method = file.method_at(number).and_then(|method| file.field_text(method, "name"));
-    method.or_else(|| declared_name(line)).unwrap_or("an initialiser").to_owned()
 }

@@ -2,22 +2,25 @@
 
 use std::ops::Range;
 
-use aprd_models::edits::{Code, Edit, words};
+use aprd_models::edits::{Code, words};
 use tree_sitter::Node;
 
-use super::LineLead;
+use super::{Alteration, LineLead};
 use crate::lab::Variant;
 use crate::source::syntax::{ancestors, children, condition_of, descendants, is_jump, parses};
-use crate::source::{Placement, SiteKind, SourceFile, Splice, initialises, sites_where, splice};
+use crate::source::{Placement, SiteKind, SourceFile, Splice, initialises, sites_below, splice};
 
 /// Classes that an edit may bring in, with an import.
-pub(crate) const IMPORTABLE: [&str; 15] = [
+pub(crate) const IMPORTABLE: [&str; 18] = [
+    "java.io.IOException",
+    "java.io.UncheckedIOException",
     "java.math.BigDecimal",
     "java.math.RoundingMode",
     "java.nio.charset.StandardCharsets",
     "java.util.ArrayList",
     "java.util.Arrays",
     "java.util.Collections",
+    "java.util.ConcurrentModificationException",
     "java.util.HashMap",
     "java.util.HashSet",
     "java.util.LinkedHashMap",
@@ -36,21 +39,20 @@ pub(super) struct Rewrite {
 }
 
 /// `None` if the result is plainly not Java.
-pub(super) fn write(lead: &LineLead, edit: &Edit) -> Option<Rewrite> {
-    let (file, line) = (&lead.place.file, lead.line());
-    let (Edit::Replace { new, .. } | Edit::Before(new) | Edit::After(new)) = edit else {
-        return deletion(file, line.span());
+pub(super) fn write(lead: &LineLead, alteration: &Alteration) -> Option<Rewrite> {
+    let file = &lead.place.file;
+    let (Alteration::Replace(Splice { text: new, .. }) | Alteration::Before(new) | Alteration::After(new)) =
+        alteration
+    else {
+        return deletion(file, lead.line().span());
     };
     let (qualified, imports) = with_imports(file, new);
-    let mut rewrite = match edit {
-        Edit::Replace { old, .. } => {
-            let [written, switched] = [new, &qualified].map(|text| {
-                let (range, text) = Edit::fitted(&file.text, line.span_of(old), text);
-                Splice { range, text }
-            });
-            Rewrite { variant: replacement(file, &switched)?, splices: vec![written] }
+    let mut rewrite = match alteration {
+        Alteration::Replace(written) => {
+            let switched = Splice { range: written.range.clone(), text: qualified };
+            Rewrite { variant: replacement(file, &switched)?, splices: vec![written.clone()] }
         }
-        Edit::Before(_) => insertion(lead, lead.index, new, qualified)?,
+        Alteration::Before(_) => insertion(lead, lead.index, new, qualified)?,
         _ => insertion(lead, lead.index + 1, new, qualified)?,
     };
     rewrite.splices.extend(imports);
@@ -180,8 +182,10 @@ fn insertion(lead: &LineLead, next: usize, written: &str, qualified: String) -> 
     let (file, lines) = (&lead.place.file, &lead.code.lines);
     let gap = lines.get(next.checked_sub(1)?)?.span().end..=lines.get(next)?.span().start;
     let near = file.line_of(*gap.start())..=file.line_of(*gap.end());
-    let sites =
-        sites_where(file, |span| (span.start <= *near.end() && span.end > *near.start()).then_some(()));
+    let member = file.member_at(*gap.start())?;
+    let sites = sites_below(file, member, |span| {
+        (span.start <= *near.end() && span.end > *near.start()).then_some(())
+    });
     let (site, placement) = sites.into_iter().find_map(|(site, ())| match &site.kind {
         SiteKind::Gap(room)
             if gap.contains(&site.offset()) && !matches!(room.placement, Placement::Unbraced(_)) =>
@@ -206,6 +210,8 @@ fn insertion(lead: &LineLead, next: usize, written: &str, qualified: String) -> 
 mod tests {
     use std::sync::Arc;
 
+    use aprd_models::edits::Edit;
+
     use super::*;
     use crate::generator::Place;
     use crate::lab::weave;
@@ -223,8 +229,12 @@ mod tests {
         }
     }
 
+    fn written(line: &str, edit: &Edit) -> Option<Rewrite> {
+        write(&lead(line), &Alteration::of(&lead(line), edit))
+    }
+
     fn rewritten(line: &str, spelled: &str) -> Option<(String, Option<Variant>)> {
-        let rewrite = write(&lead(line), &Edit::read(spelled, line).unwrap())?;
+        let rewrite = written(line, &Edit::read(spelled, line).unwrap())?;
         Some((splice(SOURCE, &rewrite.splices), rewrite.variant))
     }
 
@@ -278,7 +288,7 @@ mod tests {
                 " delete".into(),
             ]);
             let edit = Edit::read(&spelled.unwrap(), line).filter(|_| code.is_editable(index));
-            let Some(rewrite) = edit.and_then(|edit| write(&lead(line), &edit)) else { continue };
+            let Some(rewrite) = edit.and_then(|edit| written(line, &edit)) else { continue };
             let text = splice(SOURCE, &rewrite.splices);
             assert!(!SourceFile::of(&text).root().has_error(), "{text}");
             variants.extend(rewrite.variant);

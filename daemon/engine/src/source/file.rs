@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use tree_sitter::{Node, Parser, Tree};
 
 /// Replaces a range of a file's text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Splice {
     pub range: Range<usize>,
     pub text: String,

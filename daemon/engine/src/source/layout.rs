@@ -28,7 +28,7 @@ impl SourceFile {
         Splice { range, text: String::new() }
     }
 
-    fn starts_line(&self, offset: usize) -> bool {
+    pub fn starts_line(&self, offset: usize) -> bool {
         self.line_span(self.line_of(offset)).start + self.indentation_at(offset).len() == offset
     }
 

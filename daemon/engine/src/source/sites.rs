@@ -94,6 +94,14 @@ pub(crate) fn sites_where<T>(
     file: &Arc<SourceFile>,
     rate: impl Fn(Range<u32>) -> Option<T>,
 ) -> Vec<(Site, T)> {
+    sites_below(file, file.root(), rate)
+}
+
+pub(crate) fn sites_below<T>(
+    file: &Arc<SourceFile>,
+    top: Node<'_>,
+    rate: impl Fn(Range<u32>) -> Option<T>,
+) -> Vec<(Site, T)> {
     let mut sites = Vec::new();
     let mut add = |node: Node<'_>, evidence: Node<'_>, kind: &dyn Fn() -> SiteKind| {
         if let Some(rating) = rate(file.line_of(evidence.start_byte())..file.line_of(evidence.end_byte()) + 1)
@@ -105,7 +113,7 @@ pub(crate) fn sites_where<T>(
             ));
         }
     };
-    for node in descendants(file.root()) {
+    for node in descendants(top) {
         for (statement, placement) in gaps(node) {
             let evidence = statement.parent().filter(|_| placement == Placement::Inside).unwrap_or(statement);
             add(statement, evidence, &|| SiteKind::Gap(gap(file, statement, placement)));

@@ -118,6 +118,26 @@ impl SourceFile {
         [node].into_iter().chain(ancestors(node)).find(is_method)
     }
 
+    /// The method, field or initialiser around an offset.
+    pub fn member_at(&self, offset: usize) -> Option<Node<'_>> {
+        let node = self.node_at(&(offset..offset));
+        let is_member = |node: &Node<'_>| {
+            node.parent().is_some_and(|parent| {
+                matches!(
+                    parent.kind(),
+                    "class_body" | "interface_body" | "enum_body_declarations" | "enum_body"
+                )
+            }) && !node.child_by_field_name("body").is_some_and(|body| body.kind() == "class_body")
+        };
+        [node].into_iter().chain(ancestors(node)).find(is_member)
+    }
+
+    pub fn member_name(&self, offset: usize) -> &str {
+        let named =
+            self.member_at(offset).map(|member| member.child_by_field_name("declarator").unwrap_or(member));
+        named.and_then(|node| self.field_text(node, "name")).unwrap_or("an initialiser")
+    }
+
     pub fn package(&self) -> &str {
         let declaration = children(self.root()).into_iter().find(|node| node.kind() == "package_declaration");
         declaration.and_then(|node| children(node).pop()).map_or("", |name| self.text_of(name))

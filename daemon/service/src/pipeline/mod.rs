@@ -62,6 +62,7 @@ impl Pipeline<'_> {
             build: &self.build,
             artifacts: &artifacts,
             cancel: &self.job.cancel,
+            holds_secret: &|text| self.job.redactor.occurs_in(text),
             observer: &observer,
         })
     }

@@ -38,10 +38,12 @@ public final class Analyst {
     String command;
     List<ClassMirror.Folder> folders;
     Javac.Settings compiler;
+    List<Javac.Source> sources;
     String file;
     String text;
     String output;
     int position;
+    int end;
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -74,11 +76,14 @@ public final class Analyst {
         compilers.values().forEach(Javac::forgetClasses);
         return mirror.update(request.folders);
       case "compile":
-        return javac(request).compile(request.file, request.text, request.output);
+        return javac(request).compile(request.sources, request.output);
       case "scope":
         Javac javac = javac(request);
         Unit unit = javac.analyse(request.file, request.text);
         return new ScopeReader(unit, request.position, javac.purity(), mirror).read();
+      case "substitutes":
+        Unit analysed = javac(request).analyse(request.file, request.text);
+        return new Substitutes(analysed, request.position, request.end).find();
       default:
         throw new IllegalArgumentException("unknown command " + request.command);
     }

@@ -31,7 +31,7 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
-/** A warm javac for one module. It takes one file at a time, against the module's classes. */
+/** A warm javac for one module. It takes a few files at a time, against the module's classes. */
 final class Javac {
   private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
 
@@ -52,8 +52,16 @@ final class Javac {
     String scratch;
   }
 
+  static final class Source {
+    String file;
+    String text;
+
+    /** The coverage counter of each line. Lines past its end only burn fuel. */
+    int[] slots;
+  }
+
   static final class CompileError {
-    /** An offset into the text, or -1. */
+    /** An offset into the first source's text, or -1. */
     long position;
 
     String message;
@@ -94,17 +102,18 @@ final class Javac {
     return purity;
   }
 
-  /** Writes the file's classes below {@code output}, unless there are errors. */
-  List<CompileError> compile(String file, String text, String output) throws IOException {
+  /** Writes the classes below {@code output}, unless there are errors. */
+  List<CompileError> compile(List<Source> sources, String output) throws IOException {
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     InMemory classes = new InMemory(files);
-    JavaFileObject source = source(file, text);
-    task(classes, diagnostics, source).call();
+    List<JavaFileObject> texts = new ArrayList<>();
+    sources.forEach(source -> texts.add(source(source.file, source.text)));
+    task(classes, diagnostics, texts).call();
     List<CompileError> errors = new ArrayList<>();
     for (Diagnostic<? extends JavaFileObject> diagnostic : diagnostics.getDiagnostics()) {
       if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
         CompileError error = new CompileError();
-        error.position = diagnostic.getSource() == source ? diagnostic.getPosition() : -1;
+        error.position = diagnostic.getSource() == texts.get(0) ? diagnostic.getPosition() : -1;
         error.message = diagnostic.getMessage(Locale.ROOT);
         errors.add(error);
       }
@@ -113,7 +122,9 @@ final class Javac {
       for (Map.Entry<String, ByteArrayOutputStream> entry : classes.written.entrySet()) {
         Path target = Paths.get(output, entry.getKey().replace('.', '/') + ".class");
         Files.createDirectories(target.getParent());
-        Files.write(target, burningFuel(entry.getValue().toByteArray()));
+        int origin = texts.indexOf(classes.origins.get(entry.getKey()));
+        int[] slots = origin < 0 ? new int[0] : sources.get(origin).slots;
+        Files.write(target, counting(entry.getValue().toByteArray(), slots));
       }
     }
     return errors;
@@ -121,7 +132,8 @@ final class Javac {
 
   Unit analyse(String file, String text) throws IOException {
     if (!text.equals(lastText)) {
-      JavacTask task = task(files, new DiagnosticCollector<>(), source(file, text));
+      List<JavaFileObject> texts = Collections.singletonList(source(file, text));
+      JavacTask task = task(files, new DiagnosticCollector<>(), texts);
       CompilationUnitTree tree = task.parse().iterator().next();
       task.analyze();
       lastUnit = new Unit(task, tree);
@@ -130,9 +142,9 @@ final class Javac {
     return lastUnit;
   }
 
-  private static byte[] burningFuel(byte[] bytes) {
+  private static byte[] counting(byte[] bytes, int[] slots) {
     try {
-      return Instrumenter.instrument(Instrumenter.parse(bytes), line -> 0);
+      return Instrumenter.instrument(Instrumenter.parse(bytes), line -> line < slots.length ? slots[line] : 0);
     } catch (RuntimeException tooNewOrTooLarge) {
       return bytes;
     }
@@ -141,8 +153,7 @@ final class Javac {
   private JavacTask task(
       JavaFileManager manager,
       DiagnosticCollector<JavaFileObject> diagnostics,
-      JavaFileObject source) {
-    List<JavaFileObject> sources = Collections.singletonList(source);
+      List<JavaFileObject> sources) {
     return (JavacTask)
         COMPILER.getTask(new StringWriter(), manager, diagnostics, options, null, sources);
   }
@@ -162,6 +173,7 @@ final class Javac {
 
   private static final class InMemory extends ForwardingJavaFileManager<JavaFileManager> {
     final Map<String, ByteArrayOutputStream> written = new HashMap<>();
+    final Map<String, FileObject> origins = new HashMap<>();
 
     InMemory(JavaFileManager files) {
       super(files);
@@ -174,6 +186,7 @@ final class Javac {
       if (kind != JavaFileObject.Kind.CLASS) {
         return super.getJavaFileForOutput(location, name, kind, null);
       }
+      origins.put(name, sibling);
       return new SimpleJavaFileObject(new File(name + kind.extension).toURI(), kind) {
         @Override
         public OutputStream openOutputStream() {

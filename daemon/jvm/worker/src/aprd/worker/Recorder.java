@@ -89,6 +89,7 @@ public final class Recorder {
         progress,
         hits,
         thrown == null ? "" : message(thrown),
+        classes(thrown),
         thrown == null || !coverage || stopping ? "" : frames(thrown),
         covered);
   }
@@ -136,6 +137,15 @@ public final class Recorder {
       thrown = thrown.getCause();
     }
     return false;
+  }
+
+  private static String classes(Throwable thrown) {
+    StringBuilder classes = new StringBuilder();
+    for (int depth = 0; thrown != null && depth < MAX_CAUSES; depth++) {
+      classes.append(thrown.getClass().getName()).append(' ');
+      thrown = thrown.getCause();
+    }
+    return classes.toString();
   }
 
   private static String message(Throwable thrown) {

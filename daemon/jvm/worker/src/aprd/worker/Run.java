@@ -11,6 +11,7 @@ final class Run {
   final List<String> tests = new ArrayList<>();
   final Probe.Plan probe = new Probe.Plan();
   int variant;
+  BitSet also = new BitSet();
   long fuel = Long.MAX_VALUE;
   long timeoutMillis = Long.MAX_VALUE;
   boolean coverage;
@@ -38,6 +39,9 @@ final class Run {
         break;
       case "variant":
         variant = Integer.parseInt(value);
+        break;
+      case "also":
+        also = numbers(value);
         break;
       case "fuel":
         fuel = Long.parseLong(value);

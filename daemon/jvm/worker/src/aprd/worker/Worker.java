@@ -96,6 +96,7 @@ public final class Worker {
   private void run(Run run) throws IOException, InterruptedException {
     globals.restore();
     Switch.variant = run.variant;
+    Switch.also = run.also;
     Probe.follow(run.probe);
     Recorder recorder = new Recorder(run.fuel, run.coverage);
     // A new thread starts with no thread-locals; its name is the one that builds give tests.

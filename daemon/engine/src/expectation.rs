@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::lab::Lab;
 use crate::locate::failure_lines;
 use crate::source::SourceFile;
-use crate::source::syntax::descendants;
+use crate::source::syntax::{descendants, is_literal};
 use crate::suite::Test;
 
 const MAX_EXCEPTIONS: usize = 3;
@@ -19,24 +19,42 @@ static EXPECTED_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?is:expect.*?)((?:[a-z_]\w*\.)+[A-Z][\w$.]*(?:Exception|Error|Throwable)|(?:[a-z_]\w*\.)+[A-Z][\w$.]* to be thrown)").expect("a valid pattern")
 });
 static EXPECTED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)[eE]xpected: ?(?:<(.*?)>|is <?(.*?)>?\s|(.*?)\s) *but"#).expect("a valid pattern")
+    Regex::new(r#"(?s)[eE]xpected: ?(?:<(.*?)>|is <?(.*?)>?\s|(.*?)\s) *but|expected \[(.*?)\] but"#)
+        .expect("a valid pattern")
+});
+static ACTUAL_VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)but:? (?:was|found):? ?(?:<(.*)>|\[(.*)\]|(.*))"#).expect("a valid pattern")
 });
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Expectation {
+pub(crate) struct Expectation {
     /// Qualified names.
     pub exceptions: Vec<String>,
     /// String literals with which a test may compare an exception's message.
     pub messages: Vec<String>,
     /// As the assertion printed them.
     pub values: Vec<String>,
+    /// Each expected value with the actual one, however long.
+    pub mismatches: Vec<(String, String)>,
+    /// The exceptions that the code threw, other than failed assertions.
+    pub thrown: Vec<String>,
+    /// The literals in the failing tests' methods.
+    pub literals: Vec<String>,
 }
 
 impl Expectation {
     pub fn of(failing: &[Arc<Test>], lab: &Lab) -> Result<Self> {
         let mut expectation = Self::default();
         for test in failing {
-            expectation.read_message(&test.baseline.message);
+            // What is read here may end up in a commit.
+            if !(lab.holds_secret)(&test.baseline.message) {
+                expectation.read_message(&test.baseline.message);
+            }
+            let is_assertion =
+                |class: &&String| ["Assert", "ComparisonFailure"].iter().any(|word| class.contains(word));
+            expectation
+                .thrown
+                .extend(test.baseline.thrown.iter().filter(|class| !is_assertion(class)).cloned());
             for (file, line) in failure_lines(test, lab)? {
                 expectation.read_source(&file, line, lab);
             }
@@ -45,6 +63,7 @@ impl Expectation {
             (&mut expectation.exceptions, MAX_EXCEPTIONS),
             (&mut expectation.messages, MAX_MESSAGES),
             (&mut expectation.values, MAX_MESSAGES),
+            (&mut expectation.thrown, MAX_EXCEPTIONS),
         ] {
             let mut seen = std::collections::HashSet::new();
             list.retain(|item| seen.insert(item.clone()));
@@ -56,17 +75,26 @@ impl Expectation {
     fn read_message(&mut self, message: &str) {
         if let Some(found) = EXPECTED_EXCEPTION.captures(message) {
             self.exceptions.push(found[1].trim_end_matches(" to be thrown").replace('$', "."));
-        } else if let Some(value) =
-            EXPECTED_VALUE.captures(message).and_then(|found| found.iter().skip(1).flatten().next())
-            && value.len() <= MAX_VALUE_LENGTH
-        {
-            self.values.push(value.as_str().to_owned());
+            return;
         }
+        let first = |pattern: &Regex| {
+            let value = pattern.captures(message)?.iter().skip(1).flatten().next()?;
+            Some(value.as_str().to_owned())
+        };
+        let Some(expected) = first(&EXPECTED_VALUE) else { return };
+        self.mismatches.extend(first(&ACTUAL_VALUE).map(|actual| (expected.clone(), actual)));
+        self.values.extend(Some(expected).filter(|value| value.len() <= MAX_VALUE_LENGTH));
+    }
+
+    pub fn has_thrown(&self, simple_name: &str) -> bool {
+        self.thrown.iter().any(|class| class.ends_with(simple_name))
     }
 
     /// `try { …; fail(); } catch (Oops expected)` names its exception nowhere else.
     fn read_source(&mut self, file: &SourceFile, line: u32, lab: &Lab) {
         let Some(method) = file.method_at(line) else { return };
+        let literals = descendants(method).filter(|node| is_literal(*node));
+        self.literals.extend(literals.map(|node| file.text_of(node).to_owned()));
         let later = || descendants(method).filter(|node| file.line_of(node.start_byte()) >= line);
         for node in later() {
             let name = match node.kind() {
@@ -89,7 +117,7 @@ impl Expectation {
 }
 
 /// The class that `name` means in `file`.
-pub(super) fn qualify(name: &str, file: &SourceFile, lab: &Lab) -> String {
+pub(crate) fn qualify(name: &str, file: &SourceFile, lab: &Lab) -> String {
     let ending = format!(".{name}");
     let imports = file.imports();
     let imported =
@@ -136,10 +164,12 @@ mod tests {
         for message in [
             "expected: <42> but was: <7>",
             "total expected:<42> but was:<7>",
+            "expected [42] but found [7]",
             "\nexpected: 42\n but was: 7",
             "Expected: is <42>\n     but: was <7>",
         ] {
             assert_eq!(read(message).values, ["42"], "{message}");
+            assert_eq!(read(message).mismatches, [("42".to_owned(), "7".to_owned())], "{message}");
         }
         assert_eq!(read("/ by zero"), Expectation::default());
     }

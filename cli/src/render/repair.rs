@@ -1,0 +1,147 @@
+//! One repair: what fails, what broke it, and the patches or else the suspicious lines.
+
+use aprd_api::{BreakingChange, Outcome, Repair};
+
+use super::words::{outcome_style, reason_words, state};
+use super::{more, patch};
+use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
+
+const LISTED_TESTS: usize = 5;
+const MESSAGE_LINES: usize = 3;
+const CHANGED_LINES: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The best patch in full, and a line for each of the others.
+    Best,
+    Everything,
+    Locations,
+}
+
+pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
+    let is_located =
+        detail == Detail::Locations && repair.outcome == Outcome::NoPatch && !repair.locations.is_empty();
+    text.add(STRONG, format!("{} ", repair.id));
+    if is_located {
+        text.add(GOOD, "located")
+    } else {
+        text.add(outcome_style(repair.outcome), state(repair))
+    };
+    text.line(FAINT, if repair.stats.cached { " (from the store: nothing has changed since)" } else { "" });
+
+    let listed = if detail == Detail::Everything { usize::MAX } else { LISTED_TESTS };
+    for failure in repair.failures.iter().take(listed) {
+        let message: Vec<&str> = failure.message.lines().take(MESSAGE_LINES).collect();
+        text.add(BAD, "  failing ").line(PLAIN, &failure.test).block(FAINT, 4, &message.join("\n"));
+    }
+    more(text, repair.failures.len(), listed);
+    for aside in repair.set_aside.iter().take(listed) {
+        text.add(WARY, "  set aside ")
+            .add(PLAIN, &aside.test)
+            .line(FAINT, format!(" ({})", reason_words(aside.reason)));
+    }
+    more(text, repair.set_aside.len(), listed);
+    repair.breaking_changes.iter().for_each(|change| breaking_change(text, change, detail));
+
+    for (rank, patch) in repair.patches.iter().enumerate() {
+        let in_full = rank == 0 || detail == Detail::Everything;
+        if in_full || rank == 1 {
+            text.gap();
+        }
+        patch::heading(text, patch);
+        if in_full {
+            patch::body(text, patch);
+        }
+    }
+    if repair.patches.is_empty() && !repair.locations.is_empty() {
+        locations(text, repair, if detail == Detail::Best { LISTED_TESTS } else { 20 });
+    }
+    if !repair.notes.is_empty() || !repair.patches.is_empty() {
+        text.gap();
+    }
+    for note in &repair.notes {
+        text.block(PLAIN, 0, note);
+    }
+    if let Some(best) = repair.patches.first().filter(|best| !best.expired && !best.branch.is_empty()) {
+        if repair.snapshot.dirty {
+            text.line(
+                WARY,
+                "The patch branches hold your uncommitted work, which `git push --all` would publish.",
+            );
+        }
+        text.add(PLAIN, "Next: ").line(STRONG, format!("aprd apply {}", best.id));
+    }
+}
+
+fn locations(text: &mut Text, repair: &Repair, limit: usize) {
+    text.gap().line(FAINT, "  score  Ochiai  line");
+    for location in repair.locations.iter().take(limit) {
+        text.add(PLAIN, format!("  {:5.2}  {:6.2}  ", location.score, location.ochiai));
+        text.add(ACCENT, format!("{}:{}", location.file, location.line))
+            .line(PLAIN, format!("  {}", location.source));
+        let seen = location.values.iter().map(|observed| format!("{} = {}", observed.name, observed.value));
+        text.block(FAINT, 17, &Vec::from_iter(seen).join(", "));
+    }
+}
+
+fn breaking_change(text: &mut Text, change: &BreakingChange, detail: Detail) {
+    let listed = if detail == Detail::Best { CHANGED_LINES } else { usize::MAX };
+    let since = &change.since[..change.since.floor_char_boundary(8)];
+    for part in change.parts.iter().take(listed) {
+        text.gap().add(WARY, "  broken by ").add(PLAIN, "this edit at ");
+        text.add(ACCENT, format!("{}:{}", part.file, part.line)).line(FAINT, format!(", since {since}"));
+        for (style, sign, code) in [(BAD, '-', &part.before), (GOOD, '+', &part.after)] {
+            code.lines().take(listed).for_each(|line| _ = text.line(style, format!("    {sign}{line}")));
+            more(text, code.lines().count(), listed);
+        }
+    }
+    more(text, change.parts.len(), listed);
+    change.deliberate.iter().for_each(|why| _ = text.line(WARY, format!("  It looks deliberate: {why}")));
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn sample(name: &str, dirty: bool) -> Repair {
+        let patch = |id: &str, added: &str| {
+            json!({"id": id, "generator": "predicate", "status": "confirmed", "branch": format!("aprd/T/{id}"),
+                "commit": "", "summary": name, "file": name, "line": 1, "found_after_ms": 1,
+                "diff": format!("--- a/A\n+++ b/A\n@@ -1 +1,2 @@\n {name}\r\n+{added}\r\n"),
+                "evidence": {"values": [{"name": name, "value": name}]}})
+        };
+        let repair = json!({"id": "r1", "outcome": "repaired", "snapshot": {"dirty": dirty}, "notes": [name],
+            "failures": [{"test": name, "message": name}], "patches": [patch("r1.1", "best"), patch("r1.2", "second")]});
+        serde_json::from_value(repair).unwrap()
+    }
+
+    fn rendered(sample: &Repair, detail: Detail) -> String {
+        let mut text = Text::new();
+        repair(&mut text, sample, detail);
+        text.styled().to_owned()
+    }
+
+    #[test]
+    fn the_result_shows_the_best_diff_its_branch_and_the_next_command() {
+        let shown = rendered(&sample("name", false), Detail::Best);
+        for part in ["+best", "aprd/T/r1.1", "r1.2", "aprd apply r1.1"] {
+            assert!(shown.contains(part), "{part} is missing from {shown}");
+        }
+        assert!(!shown.contains("+second") && !shown.contains("uncommitted"));
+        assert!(rendered(&sample("name", false), Detail::Everything).contains("+second"));
+    }
+
+    #[test]
+    fn a_branch_with_uncommitted_work_is_pointed_out() {
+        assert!(rendered(&sample("name", true), Detail::Best).contains("uncommitted work"));
+    }
+
+    #[test]
+    fn escape_sequences_from_a_test_are_shown_as_text() {
+        let shown = rendered(&sample("\x1b]0;title\x07\x1b[2J\r", false), Detail::Everything);
+        assert!(shown.contains(r"\u{1b}[2J"));
+        assert!(!shown.contains("\x1b]") && !shown.contains("\x1b[2J") && !shown.contains(['\x07', '\r']));
+    }
+}

@@ -1,0 +1,140 @@
+//! A patch, and what speaks for and against it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{GeneratorName, Position};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Patch {
+    pub id: String,
+    pub generator: GeneratorName,
+    pub status: PatchStatus,
+    pub branch: String,
+    pub commit: String,
+    /// One line, such as "Return 0 from total when items.isEmpty()".
+    pub summary: String,
+    pub file: String,
+    pub line: u32,
+    /// The fix alone.
+    pub diff: String,
+    /// From the end of the failing run to "screened".
+    pub found_after_ms: u64,
+    #[serde(default)]
+    pub confirmed_after_ms: Option<u64>,
+    /// The failing tests that pass with it.
+    #[serde(default)]
+    pub fixes: Vec<String>,
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// The other places that it changes.
+    #[serde(default)]
+    pub also_at: Vec<Position>,
+    /// Higher is better, among the patches for one failure.
+    #[serde(default)]
+    pub score: f64,
+    #[serde(default)]
+    pub confidence: Confidence,
+    #[serde(default)]
+    pub revert: Option<Revert>,
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
+    /// Its tests have passed since, so its branch was deleted.
+    #[serde(default)]
+    pub expired: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    #[default]
+    Low,
+    Medium,
+    High,
+}
+
+/// How much of the change since the tests last passed a patch takes back, if that is all it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Revert {
+    Partial,
+    /// The change was nothing but the slip.
+    Whole,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub text: String,
+}
+
+/// Signs that a patch pleases the tests without being right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WarningKind {
+    TestLiteral,
+    DeletedFeature,
+    SwallowedException,
+    ConstantCondition,
+    /// The change that it works against looks deliberate.
+    OutdatedTest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PatchStatus {
+    /// It passed the covering tests in aprd's worker.
+    Screened,
+    /// The project's real build passed it in a worktree.
+    Confirmed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// What the debugger saw at the patch in a failing test.
+    pub values: Vec<ObservedValue>,
+    /// Passing tests that reach the patch.
+    pub passing_reached: usize,
+    /// How many of a sample of them run other lines with it, or take its new condition.
+    pub passing_changed: Option<usize>,
+    /// Tests that passed in the real build; zero until confirmed.
+    pub build_passed: usize,
+    /// What the retrieval generator went by.
+    pub past_fix: Option<PastFix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PastFix {
+    pub bug: String,
+    /// Empty if the line was deleted.
+    pub fix: String,
+    pub source: PairSource,
+    pub commit: Option<String>,
+    pub title: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PairSource {
+    /// The project's git history.
+    History,
+    /// A change after which its failing tests passed.
+    Seen,
+    /// A patch that the user applied.
+    Applied,
+    /// From `aprd corpus add`.
+    Added,
+    Starter,
+}
+
+impl PairSource {
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::History | Self::Seen | Self::Applied)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObservedValue {
+    pub name: String,
+    pub value: String,
+}

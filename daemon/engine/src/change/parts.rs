@@ -1,0 +1,315 @@
+//! Cuts a file's change into hunks, those into statements, and those into expressions.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use aprd_models::edits::{Code, words};
+use similar::{Algorithm, DiffTag};
+
+use crate::source::{Difference, Revision, SourceFile, Splice, token_spans};
+
+/// Two statements with this share of their tokens in common are one statement, edited.
+const ALIKE: f64 = 0.5;
+const MAX_PAIRS_COMPARED: usize = 2500;
+
+/// A piece of the change that can be taken back by itself, as far as its brackets go.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub undo: Revision,
+    /// The same, in smaller pieces; none or at least two.
+    pub finer: Vec<Part>,
+    /// The old statements, each with where it stood.
+    pub(super) removed: Vec<(usize, String)>,
+}
+
+/// One version of the file as logical lines.
+struct Side<'a> {
+    file: &'a SourceFile,
+    texts: Vec<String>,
+    /// With their annotations and `final`.
+    extents: Vec<Range<usize>>,
+}
+
+/// What became of a logical line, by its indices in the old and the new version.
+#[derive(Clone, Copy)]
+enum Step {
+    Same(usize, usize),
+    Edited(usize, usize),
+    Added(usize),
+    /// It stood before this new line.
+    Removed(usize, usize),
+}
+
+struct Sides<'a> {
+    old: Side<'a>,
+    new: Side<'a>,
+    file: &'a Arc<SourceFile>,
+}
+
+pub(super) fn hunks(file: &Arc<SourceFile>, before: &str) -> Vec<Part> {
+    let old = SourceFile::new(String::new(), 0, before.as_bytes(), None);
+    let sides = Sides { old: Side::of(&old), new: Side::of(file), file };
+    let mut steps = sides.steps();
+    steps.retain(|step| !sides.texts(*step).iter().any(|text| text.starts_with("import ")));
+
+    let (mut hunks, mut statements, mut open, mut depth) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    for step in steps {
+        if depth == 0 && matches!(step, Step::Same(..)) {
+            hunks.extend(Part::made_of(std::mem::take(&mut statements)));
+            continue;
+        }
+        let [old, new] = sides.texts(step);
+        depth += nesting(old, "{", "}") - nesting(new, "{", "}");
+        open.push(step);
+        if depth == 0 {
+            statements.push(sides.part(&std::mem::take(&mut open)));
+        }
+    }
+    statements.extend((!open.is_empty()).then(|| sides.part(&open)));
+    hunks.extend(Part::made_of(statements));
+    hunks
+}
+
+impl Part {
+    fn made_of(mut finer: Vec<Self>) -> Option<Self> {
+        if finer.len() < 2 {
+            return finer.pop();
+        }
+        let undo = Revision::new(
+            &finer[0].undo.file,
+            finer.iter().flat_map(|part| part.undo.splices.clone()).collect(),
+        );
+        Some(Self { undo, removed: finer.iter().flat_map(|part| part.removed.clone()).collect(), finer })
+    }
+}
+
+impl<'a> Side<'a> {
+    fn of(file: &'a SourceFile) -> Self {
+        let (lines, tokens, mut end) = (Code::of(&file.text).lines, token_spans(&file.text), 0);
+        let extents = lines.iter().map(|line| {
+            let start = tokens[tokens.partition_point(|token| token.start < end)].start;
+            end = line.span().end;
+            start..end
+        });
+        Self { extents: extents.collect(), texts: lines.into_iter().map(|line| line.text).collect(), file }
+    }
+
+    fn source(&self, line: usize) -> &'a str {
+        &self.file.text[self.extents[line].clone()]
+    }
+
+    fn indentation(&self, line: usize) -> Option<Range<usize>> {
+        let start = self.extents[line].start;
+        self.file.starts_line(start).then(|| start - self.file.indentation_at(start).len()..start)
+    }
+}
+
+impl Sides<'_> {
+    fn steps(&self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for stretch in similar::capture_diff_slices(Algorithm::Patience, &self.old.texts, &self.new.texts) {
+            let (tag, old, mut new) = stretch.as_tag_tuple();
+            if tag == DiffTag::Equal {
+                steps.extend(old.zip(new).map(|(old, new)| Step::Same(old, new)));
+                continue;
+            }
+            // A deletion's own place in the new text is not dependable.
+            let next = steps.iter().filter(|step| !matches!(step, Step::Removed(..))).count();
+            new = next..next + new.len();
+            let is_small = old.len() * new.len() <= MAX_PAIRS_COMPARED;
+            let least = if (old.len(), new.len()) == (1, 1) { 0.0 } else { ALIKE };
+            for line in old {
+                let rated = new.clone().filter(|_| is_small).map(|other| (self.likeness(line, other), other));
+                match rated.filter(|(likeness, _)| *likeness > least).min_by(|a, b| b.0.total_cmp(&a.0)) {
+                    Some((_, other)) => {
+                        steps.extend((new.start..other).map(Step::Added).chain([Step::Edited(line, other)]));
+                        new.start = other + 1;
+                    }
+                    None => steps.push(Step::Removed(line, new.start)),
+                }
+            }
+            steps.extend(new.map(Step::Added));
+        }
+        steps
+    }
+
+    fn likeness(&self, old: usize, new: usize) -> f64 {
+        let (old, new) = (&self.old.texts[old], &self.new.texts[new]);
+        let differing =
+            Difference::between(old, new).size() as f64 / (words(old).len() + words(new).len()) as f64;
+        if old.chars().last() == new.chars().last() { 1.0 - differing } else { 0.0 }
+    }
+
+    fn texts(&self, step: Step) -> [&str; 2] {
+        match step {
+            Step::Same(old, new) | Step::Edited(old, new) => [&self.old.texts[old], &self.new.texts[new]],
+            Step::Added(new) => ["", &self.new.texts[new]],
+            Step::Removed(old, _) => [&self.old.texts[old], ""],
+        }
+    }
+
+    fn part(&self, steps: &[Step]) -> Part {
+        let (mut splices, mut removed) = (Vec::new(), Vec::new());
+        for step in steps {
+            match *step {
+                Step::Same(old, new) => splices.extend(self.reindented(old, new)),
+                Step::Added(new) => splices.push(self.file.removal(self.new.extents[new].clone())),
+                Step::Edited(old, new) => {
+                    splices.extend(self.reindented(old, new).filter(|_| steps.len() > 1));
+                    splices.push(Splice {
+                        range: self.new.extents[new].clone(),
+                        text: self.old.source(old).to_owned(),
+                    });
+                    removed.push((self.new.extents[new].start, self.old.texts[old].clone()));
+                }
+                Step::Removed(old, next) => {
+                    let restored = self.restored(old, next);
+                    removed.push((restored.range.start, self.old.texts[old].clone()));
+                    splices.push(restored);
+                }
+            }
+        }
+        let finer = match steps {
+            [Step::Edited(old, new)] => self.expressions(*old, *new),
+            _ => Vec::new(),
+        };
+        match Part::made_of(finer) {
+            Some(part) => Part { removed, ..part },
+            None => Part { undo: Revision::new(self.file, splices), finer: Vec::new(), removed },
+        }
+    }
+
+    fn reindented(&self, old: usize, new: usize) -> Option<Splice> {
+        let text = self.old.file.text[self.old.indentation(old)?].to_owned();
+        Some(Splice { range: self.new.indentation(new)?, text })
+    }
+
+    fn restored(&self, old: usize, next: usize) -> Splice {
+        let (file, statement) = (self.file, self.old.source(old));
+        let after = next.checked_sub(1).map_or(0, |previous| self.new.extents[previous].end);
+        let before = self.new.extents.get(next).map_or(file.text.len(), |extent| extent.start);
+        let Some(line_end) = file.text[after..before].find('\n') else {
+            return Splice::insert(before, format!("{statement} "));
+        };
+        let indentation = self.old.file.indentation_at(self.old.extents[old].start);
+        Splice::insert(after + line_end + 1, format!("{indentation}{statement}{}", file.newline()))
+    }
+
+    /// Each run of differing tokens takes the space on both sides with it, so that the old layout comes back.
+    fn expressions(&self, old: usize, new: usize) -> Vec<Part> {
+        let (before, after, start) =
+            (self.old.source(old), self.new.source(new), self.new.extents[new].start);
+        let between_neighbours = |text: &str, tokens: Range<usize>| {
+            let spans = token_spans(text);
+            tokens.start.checked_sub(1).map_or(0, |last| spans[last].end)
+                ..spans.get(tokens.end).map_or(text.len(), |next| next.start)
+        };
+        let (mut parts, mut splices, mut depth, mut at) = (Vec::new(), Vec::new(), 0, (0, 0));
+        let stretches = similar::capture_diff_slices(Algorithm::Myers, &words(before), &words(after));
+        for run in stretches.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
+            let from = at;
+            run.iter().for_each(|stretch| {
+                at = (at.0 + stretch.old_range().len(), at.1 + stretch.new_range().len())
+            });
+            if run[0].tag() == DiffTag::Equal {
+                continue;
+            }
+            let (text, range) =
+                (&before[between_neighbours(before, from.0..at.0)], between_neighbours(after, from.1..at.1));
+            depth += nesting(text, "(", ")") - nesting(&after[range.clone()], "(", ")");
+            splices.push(Splice { range: start + range.start..start + range.end, text: text.to_owned() });
+            if depth == 0 {
+                parts.push(std::mem::take(&mut splices));
+            }
+        }
+        parts.extend((!splices.is_empty()).then_some(splices));
+        let part = |splices| Part {
+            undo: Revision::new(self.file, splices),
+            finer: Vec::new(),
+            removed: Vec::new(),
+        };
+        parts.into_iter().map(part).collect()
+    }
+}
+
+fn nesting(text: &str, opening: &str, closing: &str) -> isize {
+    words(text).into_iter().map(|word| isize::from(word == opening) - isize::from(word == closing)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn class(body: &str) -> String {
+        format!("class A {{\n  void f() {{\n{body}  }}\n}}\n")
+    }
+
+    fn undone(parts: &[Part]) -> Vec<String> {
+        parts.iter().map(|part| part.undo.text()).collect()
+    }
+
+    #[test]
+    fn a_hunk_falls_into_statements_and_a_statement_into_expressions() {
+        let hunks =
+            hunks(&SourceFile::of(&class("    log();\n    go(a - 1, !b);\n")), &class("    go(a, b);\n"));
+        assert_eq!(undone(&hunks), [class("    go(a, b);\n")]);
+        let statements = &hunks[0].finer;
+        assert_eq!(undone(statements), ["    go(a - 1, !b);\n", "    log();\n    go(a, b);\n"].map(class));
+        assert_eq!(
+            undone(&statements[1].finer),
+            ["    log();\n    go(a, !b);\n", "    log();\n    go(a - 1, b);\n"].map(class)
+        );
+    }
+
+    #[test]
+    fn the_two_ends_of_a_block_are_one_part_and_its_body_gets_its_indentation_back() {
+        let before = class("    if (a) {\n      go();\n    }\n    stop();\n");
+        assert_eq!(undone(&hunks(&SourceFile::of(&class("    go();\n    stop();\n")), &before)), [before]);
+    }
+
+    #[test]
+    fn comments_and_layout_are_no_part() {
+        assert!(
+            hunks(
+                &SourceFile::of(&class("    // Why.\n    go(a,\n        b);\n")),
+                &class("    go(a, b);\n")
+            )
+            .is_empty()
+        );
+    }
+
+    #[test]
+    fn at_every_grain_all_parts_together_give_the_old_tokens() {
+        let statements = [
+            "go(a);",
+            "go(b, 1);",
+            "int c = (a + b) * 2;",
+            "if (a) {\nb++;\n}",
+            "while (b) { go(a); }",
+            "a--; // Why.",
+        ];
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..400 {
+            let mut version = || {
+                let chosen =
+                    (0..random.usize(..6)).map(|_| format!("    {}\n", random.choice(statements).unwrap()));
+                class(&String::from_iter(chosen))
+            };
+            let (before, file) = (version(), SourceFile::of(&version()));
+            let mut parts = hunks(&file, &before);
+            for _ in 0..3 {
+                let splices = parts.iter().flat_map(|part| part.undo.splices.clone()).collect();
+                assert_eq!(
+                    words(&Revision::new(&file, splices).text()),
+                    words(&before),
+                    "{before}{}",
+                    file.text
+                );
+                parts = parts
+                    .into_iter()
+                    .flat_map(|part| if part.finer.is_empty() { vec![part] } else { part.finer })
+                    .collect();
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What speaks for and against a patch, whichever generator found it.
+
+mod courses;
+mod values;
+mod warnings;
+
+use aprd_api::{Confidence, GeneratorName, Revert, Warning, WarningKind};
+
+pub(crate) use courses::{Courses, PER_LOG_CHANGED};
+pub(crate) use values::show_values;
+
+use crate::change::{Change, Closeness};
+use crate::diagnose::Cluster;
+use crate::generator::{Candidate, meaning};
+use crate::source::{Difference, Revision};
+
+const REVERT: f64 = 2.0;
+const PER_TOKEN_RESTORED: f64 = 0.2;
+const PER_TOKEN_LOST: f64 = -0.3;
+/// Any edit of new code loses a token or two of it.
+const TOKENS_FREELY_LOST: usize = 2;
+const TOKENS_COUNTED: usize = 10;
+/// A change that added no more than this is nothing but a slip, so undoing it costs no work.
+const TOKENS_IN_A_SLIP: usize = 4;
+const PER_WARNING: f64 = -2.5;
+/// A template passes tests by chance more often than the others' edits do, so it has to be a likely one.
+const TRUSTED_TEMPLATE: f64 = -6.0;
+/// One patch for several tests is better than one for each.
+const JOINED: f64 = 1.0;
+
+// Confidence, as calibrated on the benchmark's tuning half.
+const HIGH_MERIT: f64 = -7.0;
+const HIGH_LEAD: f64 = 1.5;
+const MEDIUM_MERIT: f64 = -11.0;
+const MEDIUM_LEAD: f64 = -1.5;
+
+/// Adds what the change and the tests say of a candidate. `None` if it only throws the user's work away.
+pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Change) -> Option<Candidate> {
+    let Closeness { revert, lost, restored } = change.closeness(&candidate.revisions);
+    let deliberate = cluster.cause.as_ref().and_then(|cause| cause.described.deliberate.clone());
+    if revert == Some(Revert::Whole) && (lost > TOKENS_IN_A_SLIP || deliberate.is_some()) {
+        return None;
+    }
+    candidate.revert = revert;
+    candidate.score += revert.map_or(PER_TOKEN_RESTORED * restored.min(TOKENS_COUNTED) as f64, |_| REVERT)
+        + PER_TOKEN_LOST * lost.saturating_sub(TOKENS_FREELY_LOST).min(TOKENS_COUNTED) as f64;
+    // What the tests passed with before does not game them.
+    for revision in candidate.revisions.iter().filter(|_| revert.is_none()) {
+        for warning in warnings::about(revision, &cluster.expectation) {
+            if candidate.warnings.iter().all(|known| known.kind != warning.kind) {
+                candidate.score += PER_WARNING;
+                candidate.warnings.push(warning);
+            }
+        }
+    }
+    let text = "It works against a change that looks deliberate, so the test may be what needs the edit.";
+    candidate
+        .warnings
+        .extend(deliberate.map(|_| Warning { kind: WarningKind::OutdatedTest, text: text.into() }));
+    tracing::debug!(?candidate.generator, candidate.score, merit = candidate.merit(), lost, restored, candidate.summary, "appraised");
+    Some(candidate)
+}
+
+pub(crate) fn is_doubtful(candidate: &Candidate) -> bool {
+    let is_guess = matches!(candidate.generator, GeneratorName::Template | GeneratorName::Regression);
+    candidate.warnings.iter().any(|warning| warning.kind != WarningKind::OutdatedTest)
+        || is_guess && candidate.merit() < TRUSTED_TEMPLATE
+}
+
+/// `rival` is the best score of the other patches for the same tests.
+pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidence {
+    let lead = rival.map_or(f64::MAX, |rival| candidate.score - rival);
+    let reaches =
+        |merit, least_lead| candidate.warnings.is_empty() && candidate.merit() >= merit && lead >= least_lead;
+    match () {
+        () if reaches(HIGH_MERIT, HIGH_LEAD) => Confidence::High,
+        () if reaches(MEDIUM_MERIT, MEDIUM_LEAD) => Confidence::Medium,
+        () => Confidence::Low,
+    }
+}
+
+pub(crate) fn is_same_edit(one: &Candidate, other: &Candidate) -> bool {
+    let ([one], [other]) = (&one.revisions[..], &other.revisions[..]) else { return false };
+    let (one, other) = (one.sides(), other.sides());
+    Difference::between(one.0, &one.1) == Difference::between(other.0, &other.1)
+}
+
+/// All their edits as one patch, unless two change the same text.
+pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
+    let (first, others) = candidates.split_first()?;
+    let mut joined = first.clone();
+    joined.revisions = Revision::joined(candidates.iter().flat_map(|one| one.revisions.clone()))?;
+    for other in others {
+        let mut letters = other.summary.chars();
+        joined.summary += &match is_same_edit(first, other) {
+            true => format!(", and the same in {}", other.place().method),
+            false => format!(
+                ", and {}{}",
+                String::from_iter(letters.next().map(|first| first.to_ascii_lowercase())),
+                letters.as_str()
+            ),
+        };
+        joined.score =
+            if is_same_edit(first, other) { joined.score + JOINED } else { joined.score.min(other.score) };
+        joined.places.extend(other.places.iter().cloned());
+        joined
+            .warnings
+            .extend(other.warnings.iter().filter(|warning| !first.warnings.contains(warning)).cloned());
+        joined.revert = joined.revert.and(other.revert);
+    }
+    joined.key = meaning(&joined.revisions);
+    joined.family.clone_from(&joined.key);
+    Some(joined)
+}

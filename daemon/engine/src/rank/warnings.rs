@@ -1,0 +1,118 @@
+//! Signs that a patch pleases the tests without being right. They fit some right patches too, so they drop none.
+
+use aprd_api::{Warning, WarningKind};
+use aprd_models::edits::{is_name, words};
+
+use crate::expectation::Expectation;
+use crate::source::{Difference, Revision, quoted};
+
+const EVERYDAY_LITERALS: [&str; 5] = ["0", "1", "0.0", "0L", "\"\""];
+
+pub(super) fn about(revision: &Revision, expectation: &Expectation) -> Vec<Warning> {
+    let (before, after) = revision.sides();
+    let Difference { removed, added } = Difference::between(before, &after);
+    let adds = |wanted: &[&str]| added.iter().any(|word| wanted.contains(word));
+    let mut warnings = Vec::new();
+    let mut warn = |kind, text: String| warnings.push(Warning { kind, text });
+
+    let own = words(&revision.file.text);
+    let is_the_tests = |word: &&&str| {
+        let is_shown = expectation.values.iter().any(|value| value == word.trim_matches('"'));
+        !is_name(word)
+            && !EVERYDAY_LITERALS.contains(word)
+            && !own.contains(word)
+            && (is_shown || expectation.literals.iter().any(|literal| literal == **word))
+    };
+    let is_message = adds(&["throw", "requireNonNull"]);
+    let literal = added.iter().filter(is_the_tests).find(|word| !(is_message && word.starts_with('"')));
+    if let Some(literal) = literal.filter(|_| adds(&["if", "&&", "||", "?"])) {
+        warn(
+            WarningKind::TestLiteral,
+            format!("It relies on {}, which comes from the test and not from the code.", quoted(literal)),
+        );
+    }
+
+    let is_widened_catch = before.contains("catch")
+        && added.iter().any(|word| word.ends_with("Exception") || *word == "Throwable");
+    let handler_throws = || {
+        let (text, start) = (&revision.file.text, revision.lines().end);
+        text[start..].split('}').next().is_some_and(|handler| handler.contains("throw "))
+    };
+    if removed.contains(&"throw") && !adds(&["throw"]) {
+        warn(
+            WarningKind::SwallowedException,
+            "It takes a throw away, so an error may now go unnoticed.".into(),
+        );
+    } else if adds(&["catch"]) && !adds(&["throw"]) || is_widened_catch && !handler_throws() {
+        warn(
+            WarningKind::SwallowedException,
+            "It catches an exception and goes on, which may hide its cause.".into(),
+        );
+    } else if added.is_empty() && removed.contains(&";") {
+        warn(
+            WarningKind::DeletedFeature,
+            "It only deletes code, which no test may cover but something may need.".into(),
+        );
+    }
+
+    if constant_conditions(&after) > constant_conditions(before) {
+        warn(WarningKind::ConstantCondition, "Its condition always has the same value.".into());
+    }
+    warnings
+}
+
+fn constant_conditions(code: &str) -> usize {
+    let is_constant = |window: &&[&str]| match **window {
+        ["if", "(", "true" | "false", ")", _] => true,
+        [_, _, "true" | "false", "&&" | "||" | "?", _] | [_, "&&" | "||", "true" | "false", ..] => true,
+        [
+            "(" | "&&" | "||" | "return",
+            left,
+            "==" | "!=" | "<" | "<=" | ">" | ">=",
+            right,
+            ")" | "&&" | "||" | ";",
+        ] => left == right || !is_name(left) && !is_name(right),
+        _ => false,
+    };
+    words(code).windows(5).filter(is_constant).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{SourceFile, Splice};
+
+    const SOURCE: &str =
+        "class A {\n int f(int a) {\n log(a);\n if (a < 7) {\n throw new Error();\n }\n return a;\n }\n}";
+
+    fn kinds(old: &str, new: &str) -> Vec<WarningKind> {
+        let at = SOURCE.find(old).unwrap();
+        let revision = Revision::new(
+            &SourceFile::of(SOURCE),
+            vec![Splice { range: at..at + old.len(), text: new.into() }],
+        );
+        let expectation = Expectation { literals: vec!["42".into(), "7".into()], ..Expectation::default() };
+        about(&revision, &expectation).into_iter().map(|warning| warning.kind).collect()
+    }
+
+    #[test]
+    fn each_way_to_game_a_test_is_named() {
+        assert_eq!(kinds("return a;", "if (a == 42) { return 0; } return a;"), [WarningKind::TestLiteral]);
+        assert_eq!(kinds("log(a);", ""), [WarningKind::DeletedFeature]);
+        assert_eq!(kinds("throw new Error();", ""), [WarningKind::SwallowedException]);
+        assert_eq!(kinds("log(a);", "try { log(a); } catch (Error e) {}"), [WarningKind::SwallowedException]);
+        assert_eq!(kinds("a < 7", "a < a"), [WarningKind::ConstantCondition]);
+        assert_eq!(kinds("a < 7", "false"), [WarningKind::ConstantCondition]);
+    }
+
+    #[test]
+    fn honest_edits_get_no_warning() {
+        for (old, new) in [
+            ("a < 7", "a <= 7"),
+            ("return a;", "if (a == 7) { return 0; } return a;"),
+            ("a < 7", "a < 7 && a > 0"),
+        ] {
+            assert_eq!(kinds(old, new), [], "{new}");
+        }
+    }
+}

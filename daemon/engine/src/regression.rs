@@ -1,0 +1,85 @@
+//! Offers to take back the part of the user's change that broke the tests.
+
+use anyhow::Result;
+use aprd_api::GeneratorName;
+use aprd_models::LanguageModel;
+
+use crate::change::{Cause, Part};
+use crate::generator::{Candidate, Case, Generator, Place};
+use crate::lab::Lab;
+use crate::rewrite::LineLead;
+use crate::source::{Difference, quoted};
+
+/// A coarser undoing is offered too, since the smallest may break a test that the coarser passes.
+const UNDOINGS_OFFERED: usize = 3;
+const PRIOR: f64 = -2.5;
+const PER_TOKEN_LOST: f64 = -0.5;
+const TOKENS_COUNTED: usize = 4;
+
+pub(crate) struct Reverts {
+    /// Each set of parts, with a place for each part.
+    undoings: Vec<(Vec<Part>, Vec<Place>)>,
+}
+
+impl Reverts {
+    pub fn new(cause: Option<&Cause>, leads: &[LineLead]) -> Self {
+        let smallest = cause.into_iter().flat_map(|cause| cause.undoings.iter().rev().take(UNDOINGS_OFFERED));
+        let placed = |parts: &Vec<Part>| {
+            let mut places: Vec<Place> =
+                parts.iter().map(|part| place(part, leads)).collect::<Option<_>>()?;
+            places.sort_by(|a, b| b.score.total_cmp(&a.score));
+            Some((parts.clone(), places))
+        };
+        Self { undoings: smallest.filter_map(placed).collect() }
+    }
+}
+
+impl Generator for Reverts {
+    fn has_no_site(&self) -> bool {
+        self.undoings.is_empty()
+    }
+
+    fn advance(
+        &mut self,
+        case: Case<'_>,
+        _: &mut dyn LanguageModel,
+        lab: &mut Lab,
+    ) -> Result<Option<Vec<Candidate>>> {
+        lab.progress.update(|repair| repair.stats.candidates += self.undoings.len() as u64);
+        let candidate = |(parts, places): (Vec<Part>, Vec<Place>)| {
+            let (revisions, summary) = (case.change.undoing(&parts), summary(&parts, &places[0].method));
+            let merit =
+                PRIOR + PER_TOKEN_LOST * case.change.closeness(&revisions).lost.min(TOKENS_COUNTED) as f64;
+            Candidate::new(GeneratorName::Regression, places, revisions, merit, summary)
+        };
+        let candidates = Vec::from_iter(self.undoings.drain(..).map(candidate));
+        Ok((!candidates.is_empty()).then_some(candidates))
+    }
+
+    /// All that it has is on the shortlist already.
+    fn reopen(&mut self, _: &Place) {}
+}
+
+/// The nearest line that the tests run stands for it. A constant in a file of its own has none, and takes the best.
+fn place(part: &Part, leads: &[LineLead]) -> Option<Place> {
+    let (file, at) = (&part.undo.file, part.undo.splices[0].range.start);
+    let (line, last) = (file.line_of(at), file.line_of(part.undo.lines().end));
+    let own = leads.iter().filter(|lead| lead.place.file.path == file.path);
+    let nearest = own
+        .min_by_key(|lead| lead.place.line.abs_diff(lead.place.line.clamp(line, last)))
+        .or(leads.first())?;
+    Some(Place { file: file.clone(), line, method: file.member_name(at).to_owned(), ..nearest.place.clone() })
+}
+
+fn summary(parts: &[Part], method: &str) -> String {
+    let [Part { undo, .. }] = parts else { return format!("Revert {} edits, one in {method}", parts.len()) };
+    let (now, before) = undo.sides();
+    let Difference { removed, added } = Difference::between(now, &before);
+    let text = |span: &std::ops::Range<usize>| quoted(&undo.file.text[span.clone()]);
+    match &undo.splices[..] {
+        [only, ..] if removed.is_empty() => format!("Put {} back in {method}", quoted(&only.text)),
+        [only, ..] if added.is_empty() => format!("Take {} out of {method} again", text(&only.range)),
+        [only] => format!("Revert {} to {} in {method}", text(&only.range), quoted(&only.text)),
+        _ => format!("Revert an edit in {method}"),
+    }
+}

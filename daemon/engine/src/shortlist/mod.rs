@@ -1,0 +1,227 @@
+//! Every candidate so far, in order. The best few that differ are on branches.
+
+mod entry;
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use aprd_api::{GeneratorName, Patch, PatchStatus};
+
+use crate::diagnose::Cluster;
+use crate::generator::{Best, Candidate, meaning};
+use crate::lab::Lab;
+use crate::progress::Progress;
+use crate::suite::Suite;
+use crate::{publish, rank};
+use entry::{Entry, State};
+
+const PER_RELATIVE: f64 = 1.5;
+/// Two generators that arrive at one patch vouch for it.
+const AGREEMENT: f64 = 1.0;
+/// A candidate this far below the best would only waste its reader's time.
+const SCORE_MARGIN: f64 = 10.0;
+/// Candidates beyond this rank are not worth a run of all their tests.
+const MAX_CHECKS_PER_ROUND: usize = 15;
+
+#[derive(Default)]
+pub(crate) struct Shortlist {
+    entries: Vec<Entry>,
+    published: usize,
+    courses: rank::Courses,
+}
+
+impl Shortlist {
+    pub fn add(&mut self, cluster: usize, is_piece: bool, candidates: Vec<Candidate>) {
+        for candidate in candidates {
+            let meaning = meaning(&candidate.revisions);
+            let is_same = |entry: &&mut Entry| entry.meaning == meaning && entry.cluster == cluster;
+            let Some(Entry { candidate: known, generators, .. }) = self.entries.iter_mut().find(is_same)
+            else {
+                let generators = vec![candidate.generator];
+                self.entries.push(Entry {
+                    candidate,
+                    meaning,
+                    generators,
+                    rank: 0.0,
+                    cluster,
+                    is_piece,
+                    state: State::Unchecked,
+                });
+                continue;
+            };
+            if !generators.contains(&candidate.generator) {
+                // The revert of a slip is a template too, which says nothing new.
+                let is_news = ![known.generator, candidate.generator].contains(&GeneratorName::Regression);
+                generators.push(candidate.generator);
+                known.score = known.score.max(candidate.score) + AGREEMENT * f64::from(is_news);
+                known.evidence.past_fix = known.evidence.past_fix.take().or(candidate.evidence.past_fix);
+                if known.evidence.values.is_empty() {
+                    known.evidence.values = candidate.evidence.values;
+                }
+            }
+        }
+    }
+
+    /// The best screened candidate that mends all of the cluster, and the tests that it mends.
+    pub fn screened_for(&self, cluster: &Cluster) -> Option<(&Candidate, &[String])> {
+        self.entries.iter().filter(|entry| entry.is_piece == cluster.is_piece).find_map(|entry| match &entry
+            .state
+        {
+            State::Screened { fixes, .. }
+                if cluster.failing.iter().all(|test| fixes.contains(&test.label)) =>
+            {
+                Some((&entry.candidate, &fixes[..]))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn best_for(&self, cluster: &Cluster) -> Option<Best> {
+        let (best, _) = self.screened_for(cluster)?;
+        Some(Best {
+            score: best.score,
+            place_score: best.place().score,
+            is_doubtful: rank::is_doubtful(best),
+        })
+    }
+
+    /// One patch for clusters whose best patches are the same edit at different places, and the first of those clusters.
+    pub fn twins_joined(&self, clusters: &[Cluster]) -> Option<(usize, Candidate)> {
+        let bests = Vec::from_iter(clusters.iter().map(|cluster| Some(self.screened_for(cluster)?.0)));
+        bests.iter().enumerate().find_map(|(index, best)| {
+            let mut twins = vec![(*best)?.clone()];
+            for other in bests[index + 1..].iter().flatten() {
+                if rank::is_same_edit(&twins[0], other) && twins.iter().all(|twin| twin.key != other.key) {
+                    twins.push((*other).clone());
+                }
+            }
+            Some((index, rank::joined(&twins).filter(|_| twins.len() > 1)?))
+        })
+    }
+
+    /// The candidate behind a patch, and its cluster.
+    pub fn source_of(&self, id: &str) -> Option<(&Candidate, usize)> {
+        self.entries
+            .iter()
+            .find(|entry| entry.patch_id() == Some(id))
+            .map(|entry| (&entry.candidate, entry.cluster))
+    }
+
+    /// The real build has turned a patch down. Returns its candidate and cluster.
+    pub fn reject(&mut self, id: &str) -> Option<(Candidate, usize)> {
+        let entry = self.entries.iter_mut().find(|entry| entry.patch_id() == Some(id))?;
+        entry.state = State::Rejected;
+        Some((entry.candidate.clone(), entry.cluster))
+    }
+
+    /// Checks candidates, best first, until each cluster has its share of branches, and withdraws the rest.
+    pub fn publish(&mut self, clusters: &[Cluster], suite: &Suite, lab: &mut Lab) -> Result<()> {
+        let mut checks = 0;
+        loop {
+            self.order();
+            let chosen = self.choose(clusters, checks < MAX_CHECKS_PER_ROUND, lab);
+            let stale = chosen.iter().position(|index| self.entries[*index].is_stale(suite));
+            // The best is shown before the others are checked.
+            for index in &chosen[..stale.map_or(chosen.len(), |first| first.min(1))] {
+                self.make_branch(*index, lab.progress)?;
+            }
+            let Some(stale) = stale else { return self.keep_only(&chosen, lab.progress) };
+            self.entries[chosen[stale]].check(clusters, suite, &mut self.courses, lab)?;
+            checks += 1;
+        }
+    }
+
+    fn order(&mut self) {
+        self.entries.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+        let mut ahead: HashMap<(usize, String), HashSet<String>> = HashMap::new();
+        for entry in self.entries.iter_mut().filter(|entry| !matches!(entry.state, State::Rejected)) {
+            let relatives = ahead.entry((entry.cluster, entry.candidate.family.clone())).or_default();
+            relatives.insert(entry.candidate.key.clone());
+            entry.rank = entry.candidate.score - PER_RELATIVE * (relatives.len() - 1).pow(2) as f64;
+        }
+        self.entries.sort_by(|a, b| b.rank.total_cmp(&a.rank));
+    }
+
+    /// The clusters take turns, so that each has a patch before any has two. A piece gets one turn, at the end.
+    fn choose(&self, clusters: &[Cluster], unchecked_too: bool, lab: &Lab) -> Vec<usize> {
+        let is_confirmed = |entry: &Entry| {
+            let is_own =
+                |patch: &Patch| patch.status == PatchStatus::Confirmed && entry.patch_id() == Some(&patch.id);
+            lab.progress.read(|repair| repair.patches.iter().any(is_own))
+        };
+        let mut chosen =
+            Vec::from_iter((0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index])));
+        let (limit, mut best) = (lab.options.patches, vec![f64::MIN; clusters.len()]);
+        let (pieces, wholes): (Vec<usize>, Vec<_>) =
+            (0..clusters.len()).partition(|index| clusters[*index].is_piece);
+        for cluster in wholes.repeat(limit).into_iter().chain(pieces) {
+            let is_due = |entry: &Entry| {
+                let is_like = |other: &usize| {
+                    let other = &self.entries[*other];
+                    other.is_piece == entry.is_piece
+                        && (other.candidate.key == entry.candidate.key || other.meaning == entry.meaning)
+                };
+                let is_open = match entry.state {
+                    State::Unchecked => unchecked_too,
+                    State::Rejected => false,
+                    State::Screened { .. } => true,
+                };
+                entry.cluster == cluster
+                    && is_open
+                    && (entry.is_piece || chosen.len() < limit)
+                    && entry.candidate.score >= best[cluster] - SCORE_MARGIN
+                    && !chosen.iter().any(is_like)
+            };
+            if let Some(index) = self.entries.iter().position(is_due) {
+                best[cluster] = best[cluster].max(self.entries[index].candidate.score);
+                chosen.push(index);
+            }
+        }
+        chosen
+    }
+
+    fn make_branch(&mut self, index: usize, progress: &Progress) -> Result<()> {
+        if let Entry {
+            candidate,
+            is_piece: false,
+            state: State::Screened { fixes, reached, patch_id: id @ None },
+            ..
+        } = &mut self.entries[index]
+        {
+            self.published += 1;
+            *id = Some(publish::publish(candidate, self.published, fixes, *reached, progress)?);
+        }
+        Ok(())
+    }
+
+    fn keep_only(&mut self, chosen: &[usize], progress: &Progress) -> Result<()> {
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            if let State::Screened { patch_id, .. } = &mut entry.state {
+                patch_id.take_if(|_| !chosen.contains(&index));
+            }
+        }
+        let turn = |patch: &Patch| {
+            chosen.iter().position(|index| self.entries[*index].patch_id() == Some(&patch.id))
+        };
+        for patch in
+            progress.read(|repair| repair.patches.clone()).iter().filter(|patch| turn(patch).is_none())
+        {
+            publish::withdraw(patch, "Better patches were found, or more tests were run.", progress)?;
+        }
+        progress.update(|repair| {
+            // A patch that mends every failing test goes before those that mend some.
+            let failing = repair.failing_tests.len();
+            repair.patches.sort_by_key(|patch| (patch.fixes.len() < failing, turn(patch)));
+            for patch in &mut repair.patches {
+                let Some(own) = turn(patch).map(|turn| &self.entries[chosen[turn]]) else { continue };
+                let others = chosen.iter().map(|index| &self.entries[*index]);
+                let rivals =
+                    others.filter(|other| other.cluster == own.cluster && other.meaning != own.meaning);
+                let rival = rivals.map(|other| other.candidate.score).reduce(f64::max);
+                (patch.score, patch.confidence) = (own.rank, rank::confidence(&own.candidate, rival));
+                patch.evidence.past_fix.clone_from(&own.candidate.evidence.past_fix);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Whether the code reads better to the model with an edit than without it.
+
+use anyhow::Result;
+use aprd_host::Cancel;
+use aprd_models::edits::words;
+use aprd_models::{LanguageModel, Prompt, Task};
+
+use crate::generator::Candidate;
+
+const WEIGHT: f64 = 0.4;
+const RANGE: (f64, f64) = (-8.0, 7.0);
+/// What one more token costs in ordinary code. Without it, the shorter text would always win.
+const PER_TOKEN: f64 = 0.8;
+const PROMPT_TOKENS: usize = 256;
+const PROMPT_BYTES: usize = 1200;
+const MAX_TEXT_BYTES: usize = 400;
+const MAX_LINES: usize = 4;
+const MAX_PER_LINE: usize = 8;
+
+/// `candidates` come best first. Those that there is no time to read get the lowest mark.
+pub(super) fn weigh(
+    candidates: &mut [Candidate],
+    model: &mut dyn LanguageModel,
+    cancel: &Cancel,
+) -> Result<()> {
+    let start = |candidate: &Candidate| {
+        (candidate.revisions[0].file.path.clone(), candidate.revisions[0].lines().start)
+    };
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        match groups.iter_mut().find(|group| start(&candidates[group[0]]) == start(candidate)) {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
+        }
+    }
+    let mut gains = vec![RANGE.0; candidates.len()];
+    for group in groups.iter().take(MAX_LINES) {
+        let group = &group[..group.len().min(MAX_PER_LINE)];
+        let (file, start) =
+            (&candidates[group[0]].revisions[0].file, candidates[group[0]].revisions[0].lines().start);
+        let before =
+            file.text[file.text.floor_char_boundary(start.saturating_sub(PROMPT_BYTES))..start].trim_end();
+        let mut texts = Vec::new();
+        for revision in group.iter().map(|index| &candidates[*index].revisions[0]) {
+            // The line after it shows whether the edit fits what follows.
+            let span = start..file.line_span(file.line_of(revision.lines().end) + 1).end;
+            let is_short = span.len() <= MAX_TEXT_BYTES;
+            let sides = [file.text[span.clone()].to_owned(), revision.text_of(&span)];
+            texts.extend(
+                sides.map(|text| {
+                    format!("\n{}", if is_short { text.replace('\r', "") } else { String::new() })
+                }),
+            );
+        }
+        model.turn_to(Task::Code);
+        let scores = Prompt::new(model, &before.replace('\r', ""), PROMPT_TOKENS)?.score(&texts, cancel)?;
+        let fair = Vec::from_iter(
+            texts
+                .iter()
+                .zip(scores)
+                .map(|(text, score)| f64::from(score) + PER_TOKEN * words(text).len() as f64),
+        );
+        group.iter().zip(fair.chunks(2)).for_each(|(index, sides)| gains[*index] = sides[1] - sides[0]);
+    }
+    for (candidate, gain) in candidates.iter_mut().zip(gains) {
+        candidate.score += WEIGHT * gain.clamp(RANGE.0, RANGE.1);
+        tracing::trace!(gain, candidate.summary);
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use aprd_models::edits::Code;
+
+use super::*;
+
+/// In the order of the source.
+fn leads(members: &str) -> Vec<LineLead> {
+    let text = format!("class A {{\n{members}\n}}\n");
+    let (file, code) = (SourceFile::of(&text), Arc::new(Code::of(&text)));
+    let place = Place { file, line: 1, method: "f".into(), score: 0.0, slot: 0, stateful: false };
+    let editable = (0..code.lines.len()).filter(|index| code.is_editable(*index));
+    editable.map(|index| LineLead { place: place.clone(), code: Arc::clone(&code), index }).collect()
+}
+
+/// Stands in for javac: the types are given by the expressions' text.
+fn typing(file: &SourceFile, types: &[(&str, &str)]) -> Typing {
+    let typed = |node: Node<'_>| {
+        let (_, name) =
+            types.iter().find(|(texts, _)| texts.split('|').any(|text| text == file.text_of(node)))?;
+        Some((node.byte_range(), (*name).to_owned()))
+    };
+    Typing { types: descendants(file.root()).filter_map(typed).collect(), substitutes: Vec::new() }
+}
+
+/// Every patched text, without its layout.
+fn patched(members: &str, types: &[(&str, &str)], expectation: &Expectation) -> Vec<String> {
+    let leads = leads(members);
+    let typing = typing(&leads[0].place.file, types);
+    let mut attempts =
+        Vec::from_iter(leads.iter().flat_map(|lead| Bench::attempts(lead, &typing, expectation, Vec::new())));
+    attempts.extend(Vec::from_iter(attempts.iter().filter_map(|attempt| twins::with_twins(attempt, &leads))));
+    let texts = attempts
+        .iter()
+        .filter_map(|attempt| Some(attempt.candidate(GeneratorName::Template)?.revisions[0].text()));
+    texts.map(|text| Vec::from_iter(text.split_whitespace()).join(" ")).collect()
+}
+
+#[test]
+fn each_kind_of_slip_has_its_fix_among_the_attempts() {
+    let types = [
+        ("a|b|c|a - 1|a / b|a + b * c", "int"),
+        ("s|t", "java.lang.String"),
+        ("p|q|p && q|s.isEmpty()|a < b", "boolean"),
+    ];
+    let expectation = Expectation {
+        thrown: vec!["java.lang.NullPointerException".into()],
+        exceptions: vec!["java.lang.IllegalStateException".into()],
+        mismatches: vec![("x: 1".into(), "x=1".into())],
+        ..Expectation::default()
+    };
+    for (slip, fix) in [
+        ("go(a < b);", "go(a <= b);"),
+        ("go(a - 1);", "go(a);"),
+        ("go(a);", "go(a + 1);"),
+        ("go(a * c);", "go((a - 1) * c);"),
+        ("go(p);", "go(!p);"),
+        ("go(p && q);", "go(q);"),
+        ("go(a, b);", "go(b, a);"),
+        ("go(a / b);", "go((double) a / b);"),
+        ("go(a + b * c);", "go((a + b) * c);"),
+        ("int d = 9;", "long d = 9;"),
+        ("go(15);", "go(16);"),
+        ("go(\"x=\");", "go(\"x: \");"),
+        ("go(s == t);", "go(s.equals(t));"),
+        ("go(s.isEmpty());", "go(s == null || s.isEmpty());"),
+        ("throw new Error(s);", "throw new IllegalStateException(s);"),
+        ("open(); go(); close();", "open(); close(); go();"),
+        ("go(); stop();", "go();"),
+        ("go(); } void g() { go(); log();", "go(); log(); } void g() { go(); log();"),
+        ("go(a < b); stop(a < b);", "go(a <= b); stop(a <= b);"),
+    ] {
+        let all = patched(&format!("void f() {{ {slip} }}"), &types, &expectation);
+        assert!(all.contains(&format!("class A {{ void f() {{ {fix} }} }}")), "{fix} is not in {all:#?}");
+    }
+}
+
+#[test]
+fn a_fields_value_and_a_constructor_are_sites() {
+    let all = patched("int limit = 3; int size; A(int size) { go(); }", &[], &Expectation::default());
+    assert!(
+        all.iter().any(|text| text.contains("limit = 4;"))
+            && all.iter().any(|text| text.contains("this.size = size;"))
+    );
+}
+
+#[test]
+fn whatever_the_code_every_patched_text_parses() {
+    let expressions =
+        ["a", "1", "\"é\"", "'c'", "(int) (a / 2)", "-a", "s.f(a, b)", "p ? a : b", "a++", "a < b", "s == t"];
+    let types = [("a|b|a / 2|-a", "int"), ("s|t", "java.lang.String"), ("p|a < b", "boolean")];
+    let (mut random, mut count) = (fastrand::Rng::with_seed(9), 0);
+    for _ in 0..60 {
+        let [one, other] = [(); 2].map(|()| random.choice(expressions).unwrap());
+        let operator = random.choice(["+", "-", "*", "==", "&&"]).unwrap();
+        let members = format!(
+            "int n; void f() {{\n  go({one} {operator} {other});\n  if (p) {{\n    n = {other};\n  }}\n}}"
+        );
+        for text in patched(&members, &types, &Expectation::default()) {
+            assert!(!SourceFile::of(&text).root().has_error(), "{text}");
+            count += 1;
+        }
+    }
+    assert!(count > 1000);
+}
