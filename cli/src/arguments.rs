@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aprd_api::{Device, GeneratorName, Part, Position, Ranker};
+use aprd_api::{Device, GeneratorName, Part, Position, Ranker, Shard};
 use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
@@ -26,6 +26,9 @@ pub enum Command {
     Init {
         #[command(flatten)]
         place: Place,
+        /// For all of this user's Gradle builds, not one project
+        #[arg(long)]
+        user: bool,
         /// Take it out again
         #[arg(long)]
         remove: bool,
@@ -72,10 +75,24 @@ pub enum Command {
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Rank the results of `aprd repair --shard` together
+    Merge {
+        /// The folders that the shards wrote with --out
+        #[arg(required = true, value_name = "DIR")]
+        inputs: Vec<PathBuf>,
+        /// Write the merged result to this folder too
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Show a repair (r12) or a patch (r12.1)
     Show {
         /// Default: this project's newest repair with a patch
         id: Option<String>,
+        /// Wait up to this long for the repair to end. Without an ID, for the project's newest
+        #[arg(long, value_name = "SECONDS")]
+        wait: Option<u64>,
         #[command(flatten)]
         format: Format,
     },
@@ -95,8 +112,8 @@ pub enum Command {
     },
     /// Reject a patch: delete its branch and never offer it again
     Dismiss {
-        /// A patch, or a repair for all its patches
-        id: String,
+        /// A patch, or a repair for all its patches. Default: this project's newest patch
+        id: Option<String>,
         #[command(flatten)]
         format: Format,
     },
@@ -130,9 +147,16 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Print the script that completes aprd's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Pass a plugin's run to the daemon, starting it if need be
     #[command(hide = true)]
-    Notify { file: PathBuf },
+    Notify {
+        file: PathBuf,
+        /// Then wait up to this long for its repairs, and print them
+        #[arg(long, value_name = "SECONDS")]
+        wait: Option<u64>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -249,12 +273,19 @@ pub struct SearchFlags {
     /// Write each screened candidate and its verdict to this file, as JSON Lines. Implies --fresh
     #[arg(long, value_name = "FILE")]
     pub verdicts: Option<PathBuf>,
+    /// Write a Markdown summary, patches for `git am`, SARIF and JSON to this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Do the Kth of N parts of the search, for `aprd merge`
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    pub shard: Option<Shard>,
 }
 
 impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
             Self::Status { format, .. }
+            | Self::Merge { format, .. }
             | Self::Show { format, .. }
             | Self::Apply { format, .. }
             | Self::Undo { format, .. }
@@ -282,6 +313,13 @@ fn position(text: &str) -> Result<Position, &'static str> {
         Some(Position { file: file.into(), line })
     };
     parse().ok_or("expected FILE:LINE, such as src/main/java/Cart.java:41")
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let parse = |(number, count): (&str, &str)| {
+        Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
+    };
+    text.split_once('/').and_then(parse).ok_or("expected K/N, such as 2/4")
 }
 
 #[cfg(test)]

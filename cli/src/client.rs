@@ -37,8 +37,9 @@ impl Client {
         Some(client)
     }
 
-    pub fn status(&self, root: Option<&Path>) -> Result<Status> {
-        read(self.get("status").query_pairs(root.map(|root| ("project", root.to_string_lossy()))).call())
+    pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
+        let request = self.get("status").query_pairs(newest.map(|newest| ("newest", newest.to_string())));
+        read(request.query_pairs(root.map(|root| ("project", root.to_string_lossy()))).call())
     }
 
     pub fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {

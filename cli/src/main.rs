@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod daemon;
 mod exit;
+mod export;
 mod interrupt;
 mod logging;
 mod progress;

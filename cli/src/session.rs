@@ -69,10 +69,10 @@ impl Session {
         }
     }
 
-    pub fn status(&self, root: Option<&Path>) -> Result<Status> {
+    pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
         match self {
-            Self::Local(service) => service.status(root),
-            Self::Remote(client) => client.status(root),
+            Self::Local(service) => service.status(root, newest),
+            Self::Remote(client) => client.status(root, newest),
         }
     }
 

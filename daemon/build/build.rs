@@ -1,7 +1,7 @@
 //! Makes Cargo notice changes to the Java sources that this crate embeds.
 
 fn main() {
-    for folder in ["daemon/build/plugin-common", "gradle-plugin", "maven-plugin"] {
+    for folder in ["daemon/build/plugin-common", "daemon/jvm/watchdog", "gradle-plugin", "maven-plugin"] {
         println!("cargo::rerun-if-changed=../../{folder}/src");
     }
 }

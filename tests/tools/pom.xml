@@ -45,5 +45,10 @@
       <artifactId>junit-platform-launcher</artifactId>
       <version>1.14.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.5.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -3,18 +3,21 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::BuildTool;
-use aprd_build::Project;
+use aprd_build::{Project, Wiring};
 use aprd_host::{Folders, Jdk, Problem, process};
-use aprd_service::wire::{Done, Fault, Receipt};
+use aprd_service::wire::{Done, Fault, Receipt, Selection};
 use aprd_service::{own_environment, write_private};
 
+use super::review::await_end;
 use crate::arguments::Place;
 use crate::daemon;
+use crate::render::{self, Detail};
 use crate::session::Session;
-use crate::terminal::{remark, say};
+use crate::terminal::{Text, remark, say};
 
 const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
 
@@ -29,6 +32,18 @@ pub fn init(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
     let changes = aprd_build::init(folders, &project, &root, &std::env::current_exe()?)?;
     say(if changes.is_empty() { "The plugin is wired in already.".into() } else { changes.join("\n") });
     explain_next_steps(folders, place, &project)
+}
+
+pub fn init_user(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
+    // The plugin is compiled against some Gradle: this project's wrapper, or else the one on the PATH.
+    let here =
+        place.project().ok().map(|(_, project)| project).filter(|project| project.tool == BuildTool::Gradle);
+    let project =
+        here.unwrap_or_else(|| Project { tool: BuildTool::Gradle, directory: folders.home.clone() });
+    let wiring = Wiring::for_all_builds(folders, &project, own_environment());
+    let changes = if remove { wiring.remove()? } else { wiring.add(&std::env::current_exe()?)? };
+    say(if changes.is_empty() { "There was nothing to change.".into() } else { changes.join("\n") });
+    Ok(())
 }
 
 pub fn watch(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
@@ -109,7 +124,7 @@ pub fn open(folders: &Folders, only_print: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn notify(folders: &Folders, file: &Path) -> Result<()> {
+pub fn notify(folders: &Folders, file: &Path, wait: Option<u64>) -> Result<()> {
     let refuse = |cause: String| Problem::usage(cause, "Only aprd's plugins need `aprd notify`.");
     let unreadable = |error| refuse(format!("Cannot read {}: {error}.", file.display()));
     let file = file.canonicalize().map_err(unreadable)?;
@@ -121,7 +136,17 @@ pub fn notify(folders: &Folders, file: &Path) -> Result<()> {
     let post = || daemon::ensure(folders)?.post_bytes::<Receipt>("runs", &run);
     // A second try reaches the successor of a daemon that was just ending.
     match post().or_else(|_| post()) {
-        Ok(receipt) => receipt.messages.iter().for_each(say),
+        Ok(receipt) => {
+            receipt.messages.iter().for_each(say);
+            let started = Instant::now();
+            for (id, seconds) in receipt.repairs.into_iter().zip(wait.into_iter().cycle()) {
+                let patience = Duration::from_secs(seconds).saturating_sub(started.elapsed());
+                let (repair, mut text) =
+                    (await_end(folders, &Selection { id: Some(id), project: None }, patience)?, Text::new());
+                render::repair(&mut text, &repair, Detail::Best);
+                text.print();
+            }
+        }
         Err(error) => {
             let Fault { kind, cause, remedy } = Fault::from(&error);
             return Err(

@@ -145,7 +145,7 @@ fn check_confinement() -> Check {
 }
 
 fn check_daemon(folders: &Folders) -> Check {
-    let status = Session::read(folders, |session| session.status(None));
+    let status = Session::read(folders, |session| session.status(None, Some(0)));
     let state = status.map(|status| {
         status
             .daemon

@@ -4,6 +4,7 @@ mod control;
 mod corpus;
 mod demo;
 mod doctor;
+mod merge;
 mod model;
 mod repair;
 mod report;
@@ -17,9 +18,11 @@ use aprd_api::Options;
 use aprd_build::Project;
 use aprd_host::Folders;
 use aprd_service::settings::Settings;
+use clap::CommandFactory;
 
-use crate::arguments::{Command, Place, SearchFlags};
+use crate::arguments::{Arguments, Command, Place, SearchFlags};
 use crate::exit::Exit;
+use crate::terminal;
 
 pub fn run(command: Command) -> Result<Exit> {
     let folders = &Folders::from_environment()?;
@@ -30,7 +33,15 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Doctor { place, device, format } => {
             return Ok(doctor::doctor(folders, &place, device, format));
         }
-        Command::Init { place, remove } => control::init(folders, &place, remove),
+        Command::Merge { inputs, out, format } => return merge::merge(&inputs, out.as_deref(), format),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "aprd", &mut script);
+            terminal::say(String::from_utf8_lossy(&script));
+            Ok(())
+        }
+        Command::Init { place, user: true, remove } => control::init_user(folders, &place, remove),
+        Command::Init { place, user: false, remove } => control::init(folders, &place, remove),
         Command::Watch { place, remove } => control::watch(folders, &place, remove),
         Command::Start { foreground: true } => crate::daemon::serve(folders),
         Command::Start { foreground: false } => control::start(folders),
@@ -38,9 +49,9 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Pause => control::set_paused(folders, true),
         Command::Resume => control::set_paused(folders, false),
         Command::Open { print } => control::open(folders, print),
-        Command::Notify { file } => control::notify(folders, &file),
+        Command::Notify { file, wait } => control::notify(folders, &file, wait),
         Command::Status { place, follow, format } => status::status(folders, &place, follow, format),
-        Command::Show { id, format } => review::show(folders, id, format),
+        Command::Show { id, wait, format } => review::show(folders, id, wait, format),
         Command::Apply { id, format } => review::apply(folders, id, format),
         Command::Undo { id, format } => review::undo(folders, id, format),
         Command::Dismiss { id, format } => review::dismiss(folders, id, format),

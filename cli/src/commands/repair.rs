@@ -10,11 +10,11 @@ use aprd_api::{Device, Options, Position, Repair};
 use aprd_host::{Cancel, Folders, Jdk, Problem};
 use aprd_service::wire::{Progress, RepairRequest};
 use aprd_service::{Host, Role, Service, own_environment, settings};
-use serde::Serialize;
 
-use crate::arguments::{RunFlags, SearchFlags};
+use crate::arguments::{Format, RunFlags, SearchFlags};
 use crate::client::lost;
 use crate::exit::Exit;
+use crate::export::{self, Results};
 use crate::progress::Reporter;
 use crate::render::{self, Detail};
 use crate::session::{Access, access};
@@ -25,15 +25,6 @@ const WAIT_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Cancels the repair, once there is one.
 type Stopper = Arc<OnceLock<Box<dyn Fn() + Send + Sync>>>;
-
-#[derive(Serialize)]
-struct Printed<'a> {
-    #[serde(flatten)]
-    first: &'a Repair,
-    /// The repairs of other test tasks that failed in the same build.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    related: &'a [Repair],
-}
 
 /// Runs repairs in the foreground, and winds them up on Ctrl-C.
 pub struct Foreground {
@@ -59,6 +50,7 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
         device: search.device.unwrap_or(defaults.device),
         without: search.without,
         verdicts: search.verdicts.as_deref().map(new_file).transpose()?,
+        shard: search.shard,
         locate_only,
         ..defaults
     };
@@ -73,16 +65,32 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
         options,
         limit_tests: run.test_timeout.is_some(),
     };
+    search.out.as_deref().map_or(Ok(()), export::prepare)?;
 
-    let mut repairs = Foreground::start()?.repair(folders, request)?;
+    conclude(Foreground::start()?.repair(folders, request)?, locate_only, search.out.as_deref(), run.format)
+}
+
+/// Prints the repairs, the most successful first, and writes them to `out`.
+pub fn conclude(
+    mut repairs: Vec<Repair>,
+    locate_only: bool,
+    out: Option<&Path>,
+    format: Format,
+) -> Result<Exit> {
     repairs.sort_by_key(|repair| Exit::after(repair, locate_only));
-    let (first, related) = repairs.split_first().context("the request ended without a repair")?;
-    if run.format.json {
-        terminal::print_json(&Printed { first, related });
+    let mut repairs = repairs.into_iter();
+    let results = Results {
+        first: repairs.next().context("the request ended without a repair")?,
+        related: repairs.collect(),
+    };
+    let first = &results.first;
+    out.map_or(Ok(()), |folder| results.write(folder))?;
+    if format.json {
+        terminal::print_json(&results);
         // Notes say why there is nothing better, and standard output is not for people here.
         first.notes.iter().filter(|_| first.patches.is_empty()).for_each(terminal::remark);
     } else {
-        for repair in &repairs {
+        for repair in results.all() {
             let mut text = Text::new();
             render::repair(text.gap(), repair, if locate_only { Detail::Locations } else { Detail::Best });
             text.print();

@@ -1,8 +1,11 @@
 //! `aprd show`, `apply`, `undo` and `dismiss`.
 
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use aprd_api::{Outcome, Repair};
 use aprd_host::Folders;
 use aprd_service::wire::{Reviewed, Selection};
 
@@ -11,9 +14,15 @@ use crate::render::{self, Detail};
 use crate::session::Session;
 use crate::terminal::{self, Text, say};
 
-pub fn show(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
-    let selection = selection(id);
-    let repair = Session::read(folders, |session| session.show(&selection))?;
+const WAIT_INTERVAL: Duration = Duration::from_millis(200);
+
+pub fn show(folders: &Folders, id: Option<String>, wait: Option<u64>, format: Format) -> Result<()> {
+    let mut selection = selection(id);
+    if wait.is_some() && selection.id.is_none() {
+        let status = Session::read(folders, |session| session.status(selection.project.as_deref(), Some(1)))?;
+        selection.id = status.repairs.first().map(|repair| repair.id.clone());
+    }
+    let repair = await_end(folders, &selection, Duration::from_secs(wait.unwrap_or(0)))?;
     if format.json {
         terminal::print_json(&repair);
     } else {
@@ -22,6 +31,18 @@ pub fn show(folders: &Folders, id: Option<String>, format: Format) -> Result<()>
         text.print();
     }
     Ok(())
+}
+
+/// The repair once it has ended, or as it stands after `patience`.
+pub fn await_end(folders: &Folders, selection: &Selection, patience: Duration) -> Result<Repair> {
+    let started = Instant::now();
+    loop {
+        let repair = Session::read(folders, |session| session.show(selection))?;
+        if repair.outcome != Outcome::Running || started.elapsed() >= patience {
+            return Ok(repair);
+        }
+        thread::sleep(WAIT_INTERVAL);
+    }
 }
 
 pub fn apply(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
@@ -50,8 +71,8 @@ pub fn undo(folders: &Folders, id: Option<String>, format: Format) -> Result<()>
     Ok(())
 }
 
-pub fn dismiss(folders: &Folders, id: String, format: Format) -> Result<()> {
-    let done = Session::open(folders)?.dismiss(&selection(Some(id)))?;
+pub fn dismiss(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
+    let done = Session::open(folders)?.dismiss(&selection(id))?;
     tell(&done, format, format!("Dismissed {}, never to be offered again.", done.patch));
     Ok(())
 }

@@ -12,6 +12,9 @@ use crate::session::Session;
 use crate::terminal::{self, PLAIN, STRONG, Text};
 use crate::{daemon, progress, render};
 
+/// Enough for what one screen shows of a few projects.
+const REPAIRS_READ: usize = 20;
+
 /// The first line of `--follow --json`, which has an `event` like the others.
 #[derive(Serialize)]
 struct Opening<'a> {
@@ -29,7 +32,9 @@ pub fn status(folders: &Folders, place: &Place, follow: bool, format: Format) ->
     if follow {
         return follow_events(folders, root.as_deref(), format);
     }
-    let status = Session::read(folders, |session| session.status(root.as_deref()))?;
+    let status = Session::read(folders, |session| {
+        session.status(root.as_deref(), (!format.json).then_some(REPAIRS_READ))
+    })?;
     if format.json {
         terminal::print_json(&status);
     } else {
@@ -42,7 +47,7 @@ fn follow_events(folders: &Folders, root: Option<&Path>, format: Format) -> Resu
     loop {
         let client = daemon::ensure(folders)?;
         let updates = client.updates()?;
-        let status = client.status(root)?;
+        let status = client.status(root, None)?;
         let mut has_reader = if format.json {
             terminal::print_json(&Opening { event: "status", status: &status })
         } else {

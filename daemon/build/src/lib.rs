@@ -13,6 +13,7 @@ mod request;
 mod resolver;
 mod results;
 mod tool;
+mod watchdog;
 mod wiring;
 
 pub use project::Project;

@@ -23,10 +23,12 @@ pub fn test_command(invocation: &Invocation, job: &Job, jar: &Path, request: &mu
     let mut command = command(invocation, jar, request);
     command.args(&invocation.arguments).arg("--fail-at-end");
     let modules: BTreeSet<_> = job.tasks.iter().filter_map(|task| Some(task.rsplit_once(':')?.0)).collect();
-    if !modules.is_empty() {
+    if !modules.is_empty() && !modules.contains("") {
         command.arg("--projects").arg(Vec::from_iter(modules).join(",")).arg("--also-make");
     }
-    command.arg("test");
+    // The phase after Failsafe's stops whatever was started for it.
+    let has_failsafe = job.tasks.iter().any(|task| task.ends_with(":integration-test"));
+    command.arg(if has_failsafe { "post-integration-test" } else { "test" });
     command
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation};
-use aprd_host::{Cancel, Folders, JavaSource, Problem, create_once, fingerprint};
+use aprd_host::{Cancel, Folders, JavaSource, Jdk, Problem, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
@@ -33,24 +33,36 @@ pub fn jar(folders: &Folders, invocation: &Invocation, cancel: &Cancel) -> Resul
     let key = fingerprint(sources.iter().map(|source| source.text).chain([MAVEN_INDEX]));
     let folder = folders.cache.join("plugins").join(format!("{name}-{key}"));
     create_once(&folder, |draft| {
-        let jdk = tool::jdk(invocation)?;
-        // The build may later run on an older JVM than this JDK.
-        let options: &[&str] = if jdk.major > 8 { &["--release", "8"] } else { &[] };
-        let classes = jdk.compile_with(folders, name, &sources, &libraries(invocation, cancel)?, options)?;
-        let mut jar = ZipWriter::new(File::create(draft.join(JAR_NAME))?);
-        for class in WalkDir::new(&classes).sort_by_file_name() {
-            let class = class?.into_path();
-            if class.is_file() {
-                add(&mut jar, &class.strip_prefix(&classes)?.to_string_lossy(), &fs::read(&class)?)?;
-            }
-        }
-        if invocation.tool == BuildTool::Maven {
-            add(&mut jar, MAVEN_INDEX_PATH, MAVEN_INDEX)?;
-        }
-        jar.finish()?;
-        Ok(())
+        let classes =
+            compile(&tool::jdk(invocation)?, folders, name, &sources, &libraries(invocation, cancel)?)?;
+        let index = (invocation.tool == BuildTool::Maven).then_some((MAVEN_INDEX_PATH, MAVEN_INDEX));
+        pack(File::create(draft.join(JAR_NAME))?, &classes, index)
     })?;
     Ok(folder.join(JAR_NAME))
+}
+
+/// For Java 8, since the build may later run on an older JVM than this JDK.
+pub fn compile(
+    jdk: &Jdk,
+    folders: &Folders,
+    name: &str,
+    sources: &[JavaSource],
+    libraries: &[PathBuf],
+) -> Result<PathBuf> {
+    jdk.compile_with(folders, name, sources, libraries, if jdk.major > 8 { &["--release", "8"] } else { &[] })
+}
+
+pub fn pack(file: File, classes: &Path, resource: Option<(&str, &[u8])>) -> Result<()> {
+    let mut jar = ZipWriter::new(file);
+    resource.map_or(Ok(()), |(name, content)| add(&mut jar, name, content))?;
+    for class in WalkDir::new(classes).sort_by_file_name() {
+        let class = class?.into_path();
+        if class.is_file() {
+            add(&mut jar, &class.strip_prefix(classes)?.to_string_lossy(), &fs::read(&class)?)?;
+        }
+    }
+    jar.finish()?;
+    Ok(())
 }
 
 /// The bytes of `jar` with the file that tells the plugin where aprd is.

@@ -10,6 +10,7 @@ use aprd_host::{Cancel, Folders, now_ms};
 
 use crate::relocate::relocate;
 use crate::request::Request;
+use crate::watchdog::Watchdog;
 use crate::{fill_results, gradle, maven, output, plugin, tool};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +25,8 @@ pub struct Job<'a> {
     /// Globs as in `Options::tests`; empty means all.
     pub tests: &'a [String],
     pub limit: Duration,
-    /// Fails a JUnit 5 test that takes longer, even one that spins. JUnit then runs each test method
-    /// on a thread of its own, where it does not see the thread-local state of its set-up.
+    /// Fails a test that takes longer, even one that spins. JUnit 5 then runs each test method on a
+    /// thread of its own, where it does not see the thread-local state of its set-up.
     pub test_limit: Option<Duration>,
 }
 
@@ -61,13 +62,7 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     let jar = plugin::jar(folders, &invocation, cancel)?;
     let mut request = Request::new(folders, &invocation.directory)?;
     request.fields.set_list("task", job.tasks);
-    if let Some(limit) = job.test_limit {
-        let timeout = "test-property.junit.jupiter.execution.timeout";
-        request
-            .fields
-            .set(&format!("{timeout}.testable.method.default"), &format!("{} ms", limit.as_millis().max(1)));
-        request.fields.set(&format!("{timeout}.thread.mode.default"), "SEPARATE_THREAD");
-    }
+    let watchdog = Watchdog::attach(folders, &invocation, job.test_limit, &mut request)?;
     let mut command = match invocation.tool {
         BuildTool::Gradle => gradle::test_command(folders, &invocation, job, &jar, &mut request)?,
         BuildTool::Maven => maven::test_command(&invocation, job, &jar, &mut request),
@@ -85,7 +80,7 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
         && output::without_colours(&finished.output).lines().any(maven::tells_of_a_lost_jvm);
     let mut errors = if finished.status.is_none() {
         format!("{name} was stopped after {} s. Its last lines:\n{}", job.limit.as_secs(), explanation())
-    } else if !finished.succeeded() || lost_a_jvm {
+    } else if (!finished.succeeded() || lost_a_jvm) && !watchdog.has_halted() {
         format!("{name} failed:\n{}", explanation())
     } else if described.is_none() {
         format!("{name} ran no Java test task. Its last lines:\n{}", explanation())
@@ -102,5 +97,6 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     if let (Err(unreadable), true) = (fill_results(&mut run), errors.is_empty()) {
         errors = unreadable.to_string();
     }
+    watchdog.add_failures(&mut run);
     Ok(Built { run, completed: errors.is_empty(), errors })
 }

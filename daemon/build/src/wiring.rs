@@ -28,7 +28,9 @@ pub fn remove(folders: &Folders, project: &Project, _repository: &Path) -> Resul
 
 /// Whether this user's builds of the project load the plugin.
 pub fn is_wired(folders: &Folders, project: &Project) -> bool {
+    let is_gradle = project.tool == BuildTool::Gradle;
     Wiring::new(folders, project, tool::own_environment()).is_in_force()
+        || is_gradle && Wiring::for_all_builds(folders, project, tool::own_environment()).is_in_force()
 }
 
 /// The wiring of one project, for the user whose environment this is.
@@ -37,12 +39,19 @@ pub struct Wiring<'a> {
     project: &'a Project,
     environment: Values,
     id: String,
+    /// `None` covers every Gradle build.
+    only: Option<&'a Path>,
 }
 
 impl<'a> Wiring<'a> {
     pub fn new(folders: &'a Folders, project: &'a Project, environment: Values) -> Self {
         let id = fingerprint([project.directory.as_os_str().as_encoded_bytes()]);
-        Self { folders, project, environment, id }
+        Self { folders, project, environment, id, only: Some(&project.directory) }
+    }
+
+    /// `project` only supplies the Gradle to compile the plugin against.
+    pub fn for_all_builds(folders: &'a Folders, project: &'a Project, environment: Values) -> Self {
+        Self { folders, project, environment, id: "user".into(), only: None }
     }
 
     pub fn add(&self, aprd_binary: &Path) -> Result<Vec<String>> {
@@ -58,14 +67,16 @@ impl<'a> Wiring<'a> {
             ));
         }
         if self.project.tool == BuildTool::Gradle {
-            let header = "// Written by `aprd init`; `aprd init --remove` in the project deletes it.\n";
-            let script = header.to_owned() + &gradle::init_script(&jar, Some(directory));
+            let removal = if self.only.is_some() { "--remove` in the project" } else { "--user --remove`" };
+            let script = format!(
+                "// Written by `aprd init`; `aprd init {removal} deletes it.\n{}",
+                gradle::init_script(&jar, self.only)
+            );
             if write_if_changed(&entry, script.as_bytes())? {
-                changes.push(format!(
-                    "Wrote {}, which applies it to {} only",
-                    entry.display(),
-                    directory.display()
-                ));
+                let covered = self
+                    .only
+                    .map_or("all your Gradle builds".into(), |only| format!("{} only", only.display()));
+                changes.push(format!("Wrote {}, which applies it to {covered}", entry.display()));
             }
         } else {
             let hook = self.folder().join("mavenrc.sh");
@@ -135,8 +146,9 @@ impl<'a> Wiring<'a> {
         let mut installation = Properties::default();
         let binary = std::path::absolute(aprd_binary)?;
         let Folders { home, cache } = self.folders;
+        let project = self.only.map(|only| ("project", only));
         for (name, path) in
-            [("binary", &binary), ("home", home), ("cache", cache), ("project", &self.project.directory)]
+            [("binary", &*binary), ("home", home), ("cache", cache)].into_iter().chain(project)
         {
             installation.set(name, &path.to_string_lossy());
         }

@@ -22,8 +22,8 @@ const TESTS_NAMED_IN_A_REASON: usize = 3;
 
 /// The project's own build.
 pub trait Build: Send + Sync {
-    /// Runs every unit test in `worktree`, unfiltered, going on past failures.
-    fn test(&self, worktree: &Path, cancel: &Cancel) -> Result<BuildVerdict>;
+    /// Runs the unit tests of `classes` in `worktree`, or with none every test, going on past failures.
+    fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict>;
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +97,7 @@ impl<'a> Confirmer<'a> {
         if let Some(reason) = self.unpatched.as_ref().and_then(|known| why_unusable(known, &patch.fixes)) {
             return Ok(Confirmation::Unusable { reason });
         }
-        let mut patched = self.build_commit(&patch.commit, cancel)?;
+        let mut patched = self.build_commit(&patch.commit, &[], cancel)?;
         if let Some(settled) = self.settle_without_unpatched_build(&patched, &patch.fixes) {
             return Ok(settled);
         }
@@ -111,7 +111,7 @@ impl<'a> Confirmer<'a> {
             && !shortfalls.is_empty()
             && shortfalls.iter().all(|shortfall| self.looks_flaky(shortfall, &unpatched.results));
         if deserves_another_run {
-            patched = self.build_commit(&patch.commit, cancel)?;
+            patched = self.build_commit(&patch.commit, &[], cancel)?;
             shortfalls = all_shortfalls(&unpatched.results, &patched.results, &patch.fixes);
         }
         Ok(if !patched.completed {
@@ -175,11 +175,16 @@ impl<'a> Confirmer<'a> {
         if let Some(known) = &self.unpatched {
             return Ok(known.clone());
         }
-        let verdict = self.build_commit(&self.snapshot.clone(), cancel)?;
+        let verdict = self.build_commit(&self.snapshot.clone(), &[], cancel)?;
         Ok(self.unpatched.insert(verdict).clone())
     }
 
-    fn build_commit(&mut self, commit: &str, cancel: &Cancel) -> Result<BuildVerdict> {
+    pub(crate) fn build_commit(
+        &mut self,
+        commit: &str,
+        classes: &[String],
+        cancel: &Cancel,
+    ) -> Result<BuildVerdict> {
         cancel.check()?;
         let worktree = match &mut self.worktree {
             Some(worktree) => {
@@ -194,10 +199,21 @@ impl<'a> Confirmer<'a> {
                 absent.insert(Worktree::create(&self.root, &folder, commit, &self.copy)?)
             }
         };
-        let verdict = self.build.test(worktree.path(), cancel)?;
+        let verdict = self.build.test(worktree.path(), classes, cancel)?;
         // A build that was cut short says nothing about the code.
         cancel.check()?;
         Ok(verdict)
+    }
+}
+
+impl BuildVerdict {
+    pub(crate) fn fails(&self, target: &str) -> bool {
+        self.completed && compare::target_state(&self.results, target) == TargetState::Failed
+    }
+
+    /// Whether it passes `targets` and all that `unpatched` passed.
+    pub(crate) fn mends(&self, unpatched: &Self, targets: &[String]) -> bool {
+        self.completed && all_shortfalls(&unpatched.results, &self.results, targets).is_empty()
     }
 }
 

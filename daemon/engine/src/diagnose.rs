@@ -12,6 +12,7 @@ use crate::change::{Cause, Change};
 use crate::expectation::Expectation;
 use crate::lab::Lab;
 use crate::locate::{self, Suspect};
+use crate::progress::Progress;
 use crate::reproduce::reproduce;
 use crate::suite::{Suite, Test};
 use crate::unwritten::is_unwritten;
@@ -108,12 +109,17 @@ pub(crate) fn diagnose(request: &Request, lab: &mut Lab) -> Result<Diagnosis> {
         clusters.push(cluster);
     }
 
+    show_locations(&clusters, progress);
+    Ok(Diagnosis { suite, change, clusters, took: started.elapsed() })
+}
+
+pub(crate) fn show_locations(clusters: &[Cluster], progress: &Progress) {
     let mut ranked: Vec<&Suspect> = clusters.iter().flat_map(|cluster| &cluster.suspects).collect();
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut seen = BTreeSet::new();
     let locations: Vec<_> = ranked
         .into_iter()
-        .filter(|suspect| seen.insert(suspect.slot))
+        .filter(|suspect| seen.insert((&suspect.file.path, suspect.line)))
         .take(LOCATIONS_SHOWN)
         .map(Suspect::location)
         .collect();
@@ -122,5 +128,4 @@ pub(crate) fn diagnose(request: &Request, lab: &mut Lab) -> Result<Diagnosis> {
     }
     progress.update(|repair| repair.locations.clone_from(&locations));
     progress.emit(Event::LinesRanked { locations });
-    Ok(Diagnosis { suite, change, clusters, took: started.elapsed() })
 }

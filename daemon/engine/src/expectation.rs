@@ -72,7 +72,7 @@ impl Expectation {
         Ok(expectation)
     }
 
-    fn read_message(&mut self, message: &str) {
+    pub fn read_message(&mut self, message: &str) {
         if let Some(found) = EXPECTED_EXCEPTION.captures(message) {
             self.exceptions.push(found[1].trim_end_matches(" to be thrown").replace('$', "."));
             return;

@@ -33,6 +33,8 @@ pub(crate) struct Best {
     pub place_score: f64,
     /// It is not worth ending the search for.
     pub is_doubtful: bool,
+    /// A model's guess is unlikely to beat it.
+    pub is_strong: bool,
 }
 
 /// Where a candidate changes the code.

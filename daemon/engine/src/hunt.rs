@@ -31,6 +31,8 @@ const DOUBT_SHARE: f32 = 0.4;
 /// After this share with no patch, its tests are taken one at a time.
 const TOGETHER_SHARE: f32 = 0.65;
 const MAX_PIECES: usize = 3;
+/// Beside a strong patch, a generator that has had this long gets no further turn.
+const TIME_FOR_RIVALS: Duration = Duration::from_secs(3);
 
 /// A generator, and its claim on the time.
 struct Runner<'a> {
@@ -236,7 +238,12 @@ impl<'a> Hunt<'a> {
             best: self.shortlist.best_for(cluster).filter(|best| !(doubting && best.is_doubtful)),
         };
         let owed = |runner: &&mut Runner| runner.spent.div_f32(runner.share);
-        let due = self.runners[index].iter_mut().filter(|runner| !runner.is_done).min_by_key(owed);
+        let has_had_enough =
+            |runner: &Runner| case.best.is_some_and(|best| best.is_strong) && runner.spent > TIME_FOR_RIVALS;
+        let due = self.runners[index]
+            .iter_mut()
+            .filter(|runner| !runner.is_done && !has_had_enough(runner))
+            .min_by_key(owed);
         let Some(runner) = due.filter(|_| case.best.is_none() || !(lab.options.first || cluster.is_piece))
         else {
             return Ok(false);

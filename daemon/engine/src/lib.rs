@@ -9,16 +9,19 @@ pub mod corpus;
 mod coverage;
 mod diagnose;
 mod expectation;
+mod fallback;
 mod generator;
 mod hunt;
 mod jvm;
 mod knowledge;
 mod lab;
 mod locate;
+mod merge;
 mod predicate;
 mod progress;
 mod publish;
 mod rank;
+mod recovery;
 mod regression;
 mod repair;
 mod reproduce;
@@ -44,7 +47,9 @@ use aprd_models::LanguageModel;
 pub use adaptation::adapt;
 pub use confirm::{Build, BuildVerdict};
 use knowledge::Knowledge;
+pub use merge::merge;
 use progress::Progress;
+pub use recovery::repairs_on_branches;
 
 /// A failing run of one test task.
 pub struct Request {

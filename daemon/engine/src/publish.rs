@@ -22,10 +22,7 @@ pub(crate) fn publish(
 ) -> Result<String> {
     let repair = progress.read(Repair::clone);
     let id = format!("{}.{number}", repair.id);
-    let content = |Revision { file, splices }: &Revision| (file.path.clone(), file.patched_bytes(splices));
-    let contents = Vec::from_iter(candidate.revisions.iter().map(content));
-    let message = commit_message(candidate, fixes, reached);
-    let fix = aprd_git::commit_fix(&repair.project, &repair.snapshot, &contents, &message)?;
+    let fix = commit(candidate, &repair, &commit_message(candidate, fixes, reached))?;
     let position = |place: &Place| Position { file: place.file.path.clone(), line: place.line };
     let Position { file, line } = position(candidate.place());
     let patch = Patch {
@@ -59,6 +56,12 @@ pub(crate) fn publish(
     });
     progress.emit(Event::PatchScreened { patch: Box::new(patch) });
     Ok(id)
+}
+
+pub(crate) fn commit(candidate: &Candidate, repair: &Repair, message: &str) -> Result<aprd_git::Fix> {
+    let content = |Revision { file, splices }: &Revision| (file.path.clone(), file.patched_bytes(splices));
+    let contents = Vec::from_iter(candidate.revisions.iter().map(content));
+    aprd_git::commit_fix(&repair.project, &repair.snapshot, &contents, message)
 }
 
 pub(crate) fn next_unconfirmed(progress: &Progress) -> Option<Patch> {
@@ -115,6 +118,7 @@ pub(crate) fn withdraw(patch: &Patch, reason: &str, progress: &Progress) -> Resu
     Ok(())
 }
 
+/// `recovery` reads it back.
 fn commit_message(candidate: &Candidate, fixes: &[String], reached: usize) -> String {
     let summary = &candidate.summary;
     let mut message = match summary.chars().count() <= MAX_SUBJECT {
@@ -130,6 +134,7 @@ fn commit_message(candidate: &Candidate, fixes: &[String], reached: usize) -> St
     }
     message
         + &format!(
-            "\nOther tests that reach it and still pass: {reached}.\nWritten by aprd. Passing tests does not make it right, so review it.\n"
+            "\nOther tests that reach it and still pass: {reached}.\nWritten by aprd. Passing tests does not make it right, so review it.\n\nGenerator: {:?}\n",
+            candidate.generator
         )
 }

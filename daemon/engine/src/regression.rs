@@ -4,7 +4,7 @@ use anyhow::Result;
 use aprd_api::GeneratorName;
 use aprd_models::LanguageModel;
 
-use crate::change::{Cause, Part};
+use crate::change::{Cause, Change, Part};
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::lab::Lab;
 use crate::rewrite::LineLead;
@@ -24,13 +24,31 @@ pub(crate) struct Reverts {
 impl Reverts {
     pub fn new(cause: Option<&Cause>, leads: &[LineLead]) -> Self {
         let smallest = cause.into_iter().flat_map(|cause| cause.undoings.iter().rev().take(UNDOINGS_OFFERED));
-        let placed = |parts: &Vec<Part>| {
+        Self::placed(smallest.cloned(), leads)
+    }
+
+    /// For when nothing is known of the cause.
+    pub fn of_each<'p>(parts: impl Iterator<Item = &'p Part>, leads: &[LineLead]) -> Self {
+        Self::placed(parts.map(|part| vec![part.clone()]), leads)
+    }
+
+    fn placed(undoings: impl Iterator<Item = Vec<Part>>, leads: &[LineLead]) -> Self {
+        let placed = |parts: Vec<Part>| {
             let mut places: Vec<Place> =
                 parts.iter().map(|part| place(part, leads)).collect::<Option<_>>()?;
             places.sort_by(|a, b| b.score.total_cmp(&a.score));
-            Some((parts.clone(), places))
+            Some((parts, places))
         };
-        Self { undoings: smallest.filter_map(placed).collect() }
+        Self { undoings: undoings.filter_map(placed).collect() }
+    }
+
+    pub fn candidates(&mut self, change: &Change) -> Vec<Candidate> {
+        let candidate = |(parts, places): (Vec<Part>, Vec<Place>)| {
+            let (revisions, summary) = (change.undoing(&parts), summary(&parts, &places[0].method));
+            let merit = PRIOR + PER_TOKEN_LOST * change.closeness(&revisions).lost.min(TOKENS_COUNTED) as f64;
+            Candidate::new(GeneratorName::Regression, places, revisions, merit, summary)
+        };
+        self.undoings.drain(..).map(candidate).collect()
     }
 }
 
@@ -46,13 +64,7 @@ impl Generator for Reverts {
         lab: &mut Lab,
     ) -> Result<Option<Vec<Candidate>>> {
         lab.progress.update(|repair| repair.stats.candidates += self.undoings.len() as u64);
-        let candidate = |(parts, places): (Vec<Part>, Vec<Place>)| {
-            let (revisions, summary) = (case.change.undoing(&parts), summary(&parts, &places[0].method));
-            let merit =
-                PRIOR + PER_TOKEN_LOST * case.change.closeness(&revisions).lost.min(TOKENS_COUNTED) as f64;
-            Candidate::new(GeneratorName::Regression, places, revisions, merit, summary)
-        };
-        let candidates = Vec::from_iter(self.undoings.drain(..).map(candidate));
+        let candidates = self.candidates(case.change);
         Ok((!candidates.is_empty()).then_some(candidates))
     }
 

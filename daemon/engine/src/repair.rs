@@ -12,7 +12,7 @@ use crate::diagnose::diagnose;
 use crate::hunt::Hunt;
 use crate::lab::Lab;
 use crate::progress::Progress;
-use crate::{Context, Engine, LoadedModel, Request};
+use crate::{Context, Engine, LoadedModel, Request, fallback};
 
 pub(crate) fn run(
     engine: &mut Engine,
@@ -27,6 +27,7 @@ pub(crate) fn run(
     let mut confirmer = progress
         .read(|repair| Confirmer::new(folders, repair, worktree, baseline, &options.copy, context.build));
     note_confinement(options, progress);
+    progress.update(|repair| repair.shard = options.shard);
 
     // The model and the corpus load while the tests are measured.
     let (diagnosed, loaded) = thread::scope(|scope| {
@@ -57,13 +58,20 @@ pub(crate) fn run(
         (diagnosed, loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let (diagnosis, mut lab) = diagnosed?;
-    if diagnosis.clusters.is_empty() {
+    let unexplained =
+        |repair: &Repair| repair.set_aside.iter().any(|test| test.reason == SetAsideReason::NotReproduced);
+    if diagnosis.clusters.is_empty() && (options.locate_only || !progress.read(unexplained)) {
         return Ok(unreproduced(progress));
     }
     loaded?;
     let Some(loaded) = model.as_mut().filter(|_| !options.locate_only) else {
         return Ok(Outcome::NoPatch);
     };
+    if diagnosis.clusters.is_empty() {
+        let is_reproduced =
+            fallback::search(&request, &diagnosis.suite, &mut confirmer, loaded.model.as_mut(), &mut lab)?;
+        return Ok(if is_reproduced { conclude(options, progress) } else { unreproduced(progress) });
+    }
 
     let mut hunt = Hunt::new(diagnosis, loaded.model.as_mut(), knowledge, options);
     if let Some(at) = options.at.as_ref().filter(|_| hunt.has_no_site()) {
@@ -107,7 +115,7 @@ fn unreproduced(progress: &Progress) -> Outcome {
         return Outcome::Flaky;
     }
     progress.note(
-        "The failure did not happen again in aprd's own test JVM. The test may be rarely flaky, or depend on \
+        "The failure did not happen again on a snapshot. The test may be rarely flaky, or depend on \
          other test classes, on files outside the repository, or on a service of this machine.",
     );
     Outcome::NotReproduced

@@ -18,6 +18,18 @@ const MAX_TESTS: usize = 24;
 const REPEATS: usize = 12;
 const REPEAT_ALLOWANCE: Duration = Duration::from_millis(700);
 const CLASS_REPEATS: usize = 3;
+const OF_THE_SURROUNDINGS: [&str; 10] = [
+    "AccessDeniedException",
+    "ClassNotFoundException",
+    "ConnectException",
+    "FileNotFoundException",
+    "IllegalAccessError",
+    "InaccessibleObjectException",
+    "NoSuchFileException",
+    "ServiceConfigurationError",
+    "SocketException",
+    "UnknownHostException",
+];
 
 /// The targets that fail every time. The others are set aside with their reason.
 pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab) -> Result<Vec<Arc<Test>>> {
@@ -40,6 +52,16 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
         for mut test in suite.add_measured(class, ran, lab) {
             let named = own.iter().copied().find(|target| is_named(target, &test.baseline.name));
             match named.or_else(|| unrecognised.pop()) {
+                Some(target) if fails_otherwise(target, &test.baseline) => {
+                    let thrown = test.baseline.thrown.last().map_or("", String::as_str);
+                    lab.progress.note(format!(
+                        "In aprd's sandbox {} fails with {thrown}, unlike in the build. If it needs a service of this \
+                         machine, set `host_network` in aprd.toml.",
+                        target.id()
+                    ));
+                    lab.progress.set_aside(&target.id(), SetAsideReason::NotReproduced);
+                    claimed.insert(target.id());
+                }
                 Some(target) => {
                     test.label = target.id();
                     claimed.insert(target.id());
@@ -71,6 +93,29 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
         }
     }
     Ok(steady)
+}
+
+/// The worker's runs of a few targets, however they end.
+pub(crate) fn unpatched_runs(targets: &[TestResult], lab: &mut Lab) -> Result<Vec<Test>> {
+    let limit = Duration::from_secs(lab.options.test_timeout_seconds);
+    let runs = lab.each(&targets[..targets.len().min(CLASS_REPEATS)], |seat, target| {
+        let ran = run_class(seat, class_name(&target.class), limit)?;
+        let own = ran.executions.into_iter().find(|execution| is_named(target, &execution.name));
+        Ok(own.map(|execution| Test::new(&target.class, execution)))
+    })?;
+    Ok(runs.into_iter().flatten().flatten().collect())
+}
+
+/// Whether the sandbox or the class path fails the test, and not what failed it in the build.
+fn fails_otherwise(reported: &TestResult, execution: &Execution) -> bool {
+    let Some(message) = reported.message.as_deref().filter(|message| !message.is_empty()) else {
+        return false;
+    };
+    let names = || execution.thrown.iter().filter_map(|class| class.rsplit('.').next());
+    let first_line = execution.message.lines().next().unwrap_or_default();
+    let is_alike =
+        names().any(|name| message.contains(name)) || !first_line.is_empty() && message.contains(first_line);
+    !is_alike && names().any(|name| OF_THE_SURROUNDINGS.contains(&name))
 }
 
 fn run_class(seat: &mut Seat, class: &str, limit: Duration) -> Result<Ran> {

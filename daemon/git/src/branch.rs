@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use aprd_host::Problem;
-use git2::{ErrorCode, Repository};
+use git2::{Commit, ErrorCode, Reference, Repository, Time};
 
-use crate::repository::{find_commit, open};
+use crate::repository::{find_commit, open, signature};
 
 const LONGEST_PART: usize = 80;
 
@@ -73,6 +73,35 @@ pub fn delete_branch(root: &Path, name: &str, commit: &str) -> Result<bool> {
         }
         Err(error) => Err(error.into()),
     }
+}
+
+/// A branch whose tip aprd has committed.
+pub struct OwnBranch {
+    pub name: String,
+    pub commit: String,
+    pub parent: String,
+    /// Whether the parent is a snapshot of uncommitted work.
+    pub is_on_snapshot: bool,
+    pub message: String,
+    pub committed_at_ms: u64,
+}
+
+pub fn own_branches(root: &Path) -> Result<Vec<OwnBranch>> {
+    let (repository, author) = (open(root)?, signature(Time::new(0, 0))?);
+    let is_own = |commit: &Commit| commit.committer().email_bytes() == author.email_bytes();
+    let own = |reference: Reference| {
+        let commit = reference.peel_to_commit().ok().filter(is_own)?;
+        let parent = commit.parent(0).ok()?;
+        Some(OwnBranch {
+            name: String::from_utf8_lossy(reference.shorthand_bytes()).into_owned(),
+            commit: commit.id().to_string(),
+            parent: parent.id().to_string(),
+            is_on_snapshot: is_own(&parent) && parent.parent_count() > 0,
+            message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+            committed_at_ms: commit.time().seconds().unsigned_abs() * 1000,
+        })
+    };
+    Ok(repository.references_glob("refs/heads/aprd*")?.flatten().filter_map(own).collect())
 }
 
 pub fn branch_points_at(root: &Path, name: &str, commit: &str) -> bool {

@@ -58,6 +58,21 @@ pub fn commit_fix(
     Ok(Fix { commit: commit.to_string(), diff })
 }
 
+/// What [`commit_fix`] gave as the diff of `commit`, and the files in it.
+pub fn diff_of(root: &Path, commit: &str) -> Result<(String, Vec<String>)> {
+    let repository = open(root)?;
+    let commit = find_commit(&repository, commit)?;
+    let (before, after) = (commit.parent(0)?.tree()?, commit.tree()?);
+    let changes = repository.diff_tree_to_tree(Some(&before), Some(&after), None)?;
+    let files = Vec::from_iter(
+        changes.deltas().filter_map(|delta| Some(delta.new_file().path()?.to_string_lossy().into_owned())),
+    );
+    Ok((
+        files.iter().map(|path| file_diff(&repository, &before, &after, path)).collect::<Result<_>>()?,
+        files,
+    ))
+}
+
 /// A commit of this repository can only hold plain files of its own.
 fn refuse_foreign_file(repository: &Repository, tree: &Tree, path: &Path) -> Result<()> {
     let is_foreign = |part: &Path| {

@@ -17,11 +17,11 @@ mod untracked;
 mod worktree;
 
 pub use apply::{apply, undo};
-pub use branch::{branch_name, branch_points_at, create_branch, delete_branch};
+pub use branch::{OwnBranch, branch_name, branch_points_at, create_branch, delete_branch, own_branches};
 pub use changes::changed_lines;
 pub use export::export;
-pub use fix::{Fix, commit_fix};
+pub use fix::{Fix, commit_fix, diff_of};
 pub use history::{History, Revised};
 pub use repository::{discover, read_file, resolve};
 pub use snapshot::snapshot;
-pub use worktree::{Worktree, remove_stale_worktrees};
+pub use worktree::{Worktree, remove_stale_worktrees, stand_alone};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aprd_host::{Problem, fingerprint};
-use git2::{Index, Oid};
+use git2::{Index, Oid, Repository};
 
 use crate::export::{ensure_scratch, remove, write_listing};
 use crate::listing::list;
@@ -37,8 +37,7 @@ impl Worktree {
         let head = find_commit(&repository, commit)?.id();
         fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
         let folder = folder.canonicalize()?;
-        let name = format!("{ENTRY_PREFIX}{}", fingerprint([folder.as_os_str().as_bytes()]));
-        let entry = repository.commondir().canonicalize()?.join("worktrees").join(name);
+        let entry = entry_of(&repository, &folder)?;
         let owner = fs::create_dir_all(&entry).and_then(|()| File::create(entry.join(OWNER_FILE))).map_err(
             |error| {
                 Problem::setup(
@@ -87,7 +86,8 @@ impl Worktree {
         let mut index = Index::open(&index_file)?;
         index.read_tree(&commit.tree()?)?;
         index.write()?;
-        self.set_head(commit.id())
+        self.set_head(commit.id())?;
+        if self.folder.join(".git").is_dir() { stand_alone(&self.root, &self.folder) } else { Ok(()) }
     }
 
     /// Early and by renaming, because a missing or empty HEAD makes the user's `git fsck` fail.
@@ -114,6 +114,38 @@ impl Drop for Worktree {
             tracing::warn!(folder = %self.folder.display(), %error, "a worktree could not be removed");
         }
     }
+}
+
+fn entry_of(repository: &Repository, folder: &Path) -> Result<PathBuf> {
+    let name = format!("{ENTRY_PREFIX}{}", fingerprint([folder.as_os_str().as_bytes()]));
+    Ok(repository.commondir().canonicalize()?.join("worktrees").join(name))
+}
+
+/// Gives one of aprd's worktrees a `.git` folder that borrows the repository's objects, for build
+/// plugins whose git library cannot follow the link.
+pub fn stand_alone(root: &Path, worktree: &Path) -> Result<()> {
+    ensure_scratch(root, worktree)?;
+    let (repository, own) = (open(root)?, worktree.join(".git"));
+    let (entry, common) = (entry_of(&repository, worktree)?, repository.commondir().canonicalize()?);
+    remove(&own)?;
+    ["objects/info", "refs"].iter().try_for_each(|folder| fs::create_dir_all(own.join(folder)))?;
+    fs::write(
+        own.join("objects/info/alternates"),
+        [common.join("objects").as_os_str().as_bytes(), b"\n"].concat(),
+    )?;
+    fs::write(own.join("config"), "[core]\n\trepositoryformatversion = 0\n\tbare = false\n")?;
+    for file in
+        [entry.join("HEAD"), entry.join("index"), common.join("shallow")].iter().filter(|file| file.exists())
+    {
+        fs::copy(file, own.join(file.file_name().unwrap_or_default()))?;
+    }
+    let line = |reference: git2::Reference| {
+        Some(format!("{} {}\n", reference.target()?, String::from_utf8_lossy(reference.name_bytes())))
+    };
+    Ok(fs::write(
+        own.join("packed-refs"),
+        String::from_iter(repository.references()?.flatten().filter_map(line)),
+    )?)
 }
 
 /// Removes aprd's worktrees below `under` whose owner has died.

@@ -80,6 +80,7 @@ pub fn run(command: &mut Command, limit: Duration, cancel: &Cancel) -> Result<Fi
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     let mut process =
         Process::spawn(command).with_context(|| format!("starting {}", command.get_program().display()))?;
+    let sentinel = sentinel(&process)?;
     let started = Instant::now();
     let status = loop {
         cancel.check()?;
@@ -88,8 +89,15 @@ pub fn run(command: &mut Command, limit: Duration, cancel: &Cancel) -> Result<Fi
             status => break status,
         }
     };
-    drop(process);
+    drop((sentinel, process));
     Ok(Finished { status, output: read_tail(&mut log)? })
+}
+
+/// Ends the process's group if aprd is killed, which it sees as the end of its input.
+fn sentinel(process: &Process) -> io::Result<Process> {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read -r _; kill -s KILL -- \"-$0\"", &process.id().to_string()]);
+    Process::spawn(shell.env_clear().stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()))
 }
 
 /// Starts a process that outlives this one, in a session of its own.

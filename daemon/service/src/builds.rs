@@ -30,6 +30,15 @@ impl ProjectBuild<'_> {
             test_limit: settings.test_timeout.map(Duration::from_secs),
         };
         let mut built = aprd_build::run_tests(self.folders, &job, cancel)?;
+        let blames_git = built
+            .errors
+            .to_lowercase()
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|word| ["git", "jgit", "grgit"].contains(&word));
+        if !built.completed && blames_git && worktree.join(".git").is_file() {
+            aprd_git::stand_alone(&repair.project, worktree)?;
+            built = aprd_build::run_tests(self.folders, &job, cancel)?;
+        }
         let has_run = |name: &String| built.run.tasks.iter().any(|task| task.name == *name);
         let opted_in: Vec<String> = settings.tasks.iter().filter(|name| !has_run(name)).cloned().collect();
         if built.completed && !opted_in.is_empty() {
@@ -45,8 +54,8 @@ impl ProjectBuild<'_> {
 }
 
 impl Build for ProjectBuild<'_> {
-    fn test(&self, worktree: &Path, cancel: &Cancel) -> Result<BuildVerdict> {
-        let Built { run, completed, errors } = self.run(worktree, &[], cancel)?;
+    fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
+        let Built { run, completed, errors } = self.run(worktree, classes, cancel)?;
         Ok(BuildVerdict { results: all_results(&run, &self.order.settings), completed, errors })
     }
 }

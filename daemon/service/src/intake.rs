@@ -145,6 +145,7 @@ impl Service {
         let (tests, targets) = (batch.results.len(), triage.targets.len());
         tracing::info!(root = %root.display(), suite = batch.suite, tests, targets, "a run arrived");
 
+        store.expire_patches(root, snapshot, &batch.results)?;
         let verdicts = verdicts(&batch.results);
         let passes =
             |test: &String| verdicts.get(test).is_some_and(|result| result.outcome != TestOutcome::Failed);
@@ -219,8 +220,11 @@ impl Arrival<'_> {
     fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms) -> Order {
         let mut settings = self.settings.clone();
         // A plugin reports another task than the unit tests only if the user opted it in.
-        if self.run.is_some() && !repair.task.ends_with(":test") && self.invocation.tool == BuildTool::Gradle
-        {
+        let is_extra = match self.invocation.tool {
+            BuildTool::Gradle => !repair.task.ends_with(":test"),
+            BuildTool::Maven => repair.task.ends_with(":integration-test"),
+        };
+        if self.run.is_some() && is_extra {
             settings.tasks.push(repair.task.clone());
         }
         let described = self.run.zip(batch.task).map(|(run, task)| {

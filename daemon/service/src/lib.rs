@@ -21,13 +21,14 @@ mod status;
 mod store;
 #[cfg(test)]
 mod testing;
+mod upkeep;
 mod watch;
 pub mod wire;
 mod worker;
 
 use aprd_api::Values;
 
-pub use aprd_engine::{adapt, corpus};
+pub use aprd_engine::{adapt, corpus, merge};
 pub use home::{Address, HomeLock, write_private};
 pub use host::{Host, Role};
 pub use request::Ticket;

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_api::Repair;
+use aprd_api::{Outcome, Repair};
 use aprd_host::fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::history::Suite;
 use crate::store::Store;
 
-/// Older records are dropped. Their branches stay.
+/// Older records are dropped, with the branches that are still as aprd left them.
 const KEPT_REPAIRS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub struct ProjectRecord {
     pub last_run_at_ms: Option<u64>,
     /// Fingerprints of the patches that the user rejected.
     pub dismissed: BTreeSet<String>,
+    /// The corruption of the store after which its patches were last recovered.
+    pub recovered_at_ms: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +34,14 @@ pub struct Applied {
     pub project: PathBuf,
     pub patch: String,
     pub commit: String,
+}
+
+/// The part of a repair's record that is quick to read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outline {
+    project: PathBuf,
+    outcome: Outcome,
 }
 
 impl ProjectRecord {
@@ -53,8 +63,26 @@ impl Store {
 
     /// Newest first.
     pub fn repairs(&self, root: Option<&Path>) -> Result<Vec<Repair>> {
-        let all = self.scan::<Repair>("repair/")?.into_iter().rev();
-        Ok(all.filter(|repair| root.is_none_or(|root| repair.project == root)).collect())
+        self.newest_repairs(root, usize::MAX)
+    }
+
+    /// The same, reading no more of them than it takes.
+    pub fn newest_repairs(&self, root: Option<&Path>, most: usize) -> Result<Vec<Repair>> {
+        self.repairs_where(most, |outline| root.is_none_or(|root| outline.project == root))
+    }
+
+    pub fn running_repairs(&self) -> Result<Vec<Repair>> {
+        self.repairs_where(usize::MAX, |outline| outline.outcome == Outcome::Running)
+    }
+
+    fn repairs_where(&self, most: usize, wanted: impl Fn(&Outline) -> bool) -> Result<Vec<Repair>> {
+        let mut found = Vec::new();
+        for key in self.keys("repair/")?.iter().rev() {
+            if found.len() < most && self.get(key)?.as_ref().is_some_and(&wanted) {
+                found.extend(self.get::<Repair>(key)?);
+            }
+        }
+        Ok(found)
     }
 
     pub fn put_repair(&self, repair: &Repair) -> Result<()> {
@@ -69,6 +97,12 @@ impl Store {
         let keys = self.keys("repair/")?;
         let surplus = &keys[..keys.len().saturating_sub(KEPT_REPAIRS)];
         for key in surplus {
+            for repair in self.get::<Repair>(key)?.iter() {
+                // The repository may be gone.
+                repair.patches.iter().for_each(|patch| {
+                    drop(aprd_git::delete_branch(&repair.project, &patch.branch, &patch.commit))
+                });
+            }
             self.remove(key)?;
         }
         if surplus.is_empty() { Ok(()) } else { self.drop_orphaned_answers() }

@@ -10,7 +10,7 @@ use crate::Service;
 use crate::records::Applied;
 use crate::service::has_confirmed_patch;
 use crate::store::Store;
-use crate::wire::{Reviewed, Selection};
+use crate::wire::{Reviewed, Selection, Source};
 
 const SEE_STATUS: &str = "`aprd status` lists the repairs and their patches.";
 
@@ -18,6 +18,19 @@ impl Service {
     /// The repair that the selection names; if it names a patch, with that patch alone.
     pub fn show(&self, selection: &Selection) -> Result<Repair> {
         select(&self.store(), selection)
+    }
+
+    /// Only a file with a suspicious line can be had.
+    pub fn source(&self, id: String, file: &str) -> Result<Source> {
+        let Repair { id, project, snapshot, locations, .. } =
+            self.show(&Selection { id: Some(id), project: None })?;
+        let is_named = locations.iter().any(|location| location.file == file);
+        let bytes = if is_named { aprd_git::read_file(&project, &snapshot.commit, file)? } else { None };
+        let bytes = bytes
+            .ok_or_else(|| Problem::usage(format!("{id} has no suspicious line in {file}."), SEE_STATUS))?;
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|latin| latin.as_bytes().iter().map(|byte| char::from(*byte)).collect());
+        Ok(Source { version: VERSION, text })
     }
 
     pub fn apply(&self, selection: &Selection) -> Result<Reviewed> {
@@ -126,6 +139,7 @@ fn repair_id(id: &str) -> &str {
 
 fn select(store: &Store, selection: &Selection) -> Result<Repair> {
     let Some(id) = &selection.id else {
+        selection.project.iter().try_for_each(|root| store.recover_patches(root))?;
         let mut repairs = store.repairs(selection.project.as_deref())?;
         if repairs.is_empty() {
             return Err(Problem::usage("There is no repair yet.", "Run `aprd repair`.").into());

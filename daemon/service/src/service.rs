@@ -54,7 +54,7 @@ impl Service {
             reported: Mutex::default(),
             _lock: lock,
         };
-        service.close_interrupted_repairs()?;
+        service.recover_from_last_run()?;
         Ok(Arc::new(service))
     }
 
@@ -62,7 +62,7 @@ impl Service {
     pub fn corruption_notice(&self) -> Option<String> {
         let refuge = self.store().set_aside.clone()?;
         Some(format!(
-            "The store was corrupt, so results may be missing. Its files were set aside in {}. Patch branches are unharmed.",
+            "The store was corrupt, so results may be missing. Its files were set aside in {}. Patch branches are unharmed, and `aprd status` in a project lists them again.",
             refuge.display()
         ))
     }
@@ -89,6 +89,7 @@ impl Service {
     /// Snapshots the working tree. Returns the extra roots that it covered too.
     pub(crate) fn snapshot(&self, root: &Path, new_roots: &[PathBuf]) -> Result<(Snapshot, Vec<PathBuf>)> {
         let store = self.store();
+        store.recover_patches(root)?;
         let mut project = store.project(root)?;
         project.source_roots.extend(new_roots.iter().cloned());
         store.put_project(&project)?;
@@ -118,6 +119,10 @@ impl Service {
     pub(crate) fn save(&self, store: &Store, job: &Job, repair: &mut Repair) -> Result<()> {
         job.redactor.repair(repair);
         review::remove_dismissed(store, repair)?;
+        // Its copy of the record is older than an expiry in the meantime.
+        for patch in repair.patches.iter_mut().filter(|_| job.only_confirms()) {
+            patch.expired |= aprd_git::resolve(&repair.project, &patch.branch).is_err();
+        }
         store.put_repair(repair)
     }
 
@@ -181,21 +186,6 @@ impl Service {
             let Ok(current) = aprd_git::snapshot(job.root(), &job.order.source_roots) else { continue };
             let same = |other: &Job| other.id() == job.id();
             self.stop_jobs(&self.store(), |other| other.outdated_by(&current).filter(|_| same(other)))?;
-        }
-        Ok(())
-    }
-
-    fn close_interrupted_repairs(&self) -> Result<()> {
-        let store = self.store();
-        for mut repair in store.repairs(None)?.into_iter().filter(|repair| repair.outcome == Outcome::Running)
-        {
-            self.remove_stale_worktrees(&repair.project);
-            repair.outcome =
-                if has_confirmed_patch(&repair) { Outcome::Repaired } else { Outcome::Superseded };
-            repair.stage = None;
-            repair.finished_at_ms = Some(now_ms());
-            repair.notes.push("aprd was killed before this repair ended.".into());
-            store.put_repair(&repair)?;
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ pub struct Settings {
     host_network: bool,
     copy: Vec<String>,
     never_patch: Vec<String>,
-    /// The paths of Gradle test tasks to repair besides the unit tests.
+    /// The paths of Gradle test tasks, or `:integration-test` for Failsafe, to repair besides the unit tests.
     pub tasks: Vec<String>,
     ignore_tests: Vec<String>,
 }
@@ -82,7 +82,7 @@ impl Settings {
             return Err("`build_timeout` must be between one second and a week.".into());
         }
         if let Some(task) = settings.tasks.iter().find(|task| !task.starts_with(':')) {
-            return Err(format!("`tasks` takes the paths of Gradle tasks, such as \":{task}\"."));
+            return Err(format!("`tasks` takes paths, such as \":{task}\"."));
         }
         check(&settings.project_options()).map_err(|problem| problem.to_string())?;
         Ok(settings)

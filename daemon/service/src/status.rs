@@ -12,8 +12,8 @@ use crate::settings::Settings;
 use crate::wire::{DaemonStatus, Fault, ModelStatus, ProjectStatus, Status};
 
 impl Service {
-    /// Of the repository at `root`, or else of all projects.
-    pub fn status(&self, root: Option<&Path>) -> Result<Status> {
+    /// Of the repository at `root`, or else of all projects; with all repairs, or only the `newest`.
+    pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
         let mut notices = Vec::from_iter(self.corruption_notice());
         let settings = root.map_or_else(|| Ok(Settings::default()), |root| Settings::load(root, root));
         let options = settings.and_then(|settings| settings.options(&self.folders)).unwrap_or_else(|error| {
@@ -35,6 +35,7 @@ impl Service {
         };
 
         let store = self.store();
+        root.map_or(Ok(()), |root| store.recover_patches(root))?;
         let mut projects = Vec::new();
         for project in
             store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
@@ -55,7 +56,7 @@ impl Service {
             daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
             model,
             projects,
-            repairs: store.repairs(root)?,
+            repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
             applied: applied.map(|applied| applied.patch).collect(),
             notices,
         })

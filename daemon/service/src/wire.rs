@@ -133,6 +133,13 @@ pub struct Reviewed {
     pub notes: Vec<String>,
 }
 
+/// A file as it was when a repair's tests ran.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    pub version: u32,
+    pub text: String,
+}
+
 /// The answer to a request that has nothing to say.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Done {

@@ -107,6 +107,12 @@ impl Change {
         near.map(|(_, text)| text.as_str()).collect()
     }
 
+    /// Each hunk, and then its statements.
+    pub fn statements(&self) -> impl Iterator<Item = &Part> {
+        let hunks = self.files.iter().flat_map(|edited| &edited.hunks);
+        hunks.flat_map(|hunk| [hunk].into_iter().chain(&hunk.finer))
+    }
+
     pub fn closeness(&self, revisions: &[Revision]) -> Closeness {
         let (mut closeness, mut only_undoes) = (Closeness::default(), true);
         for revision in revisions {

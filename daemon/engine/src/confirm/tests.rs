@@ -32,7 +32,7 @@ fn results(text: &str) -> Vec<TestResult> {
 struct Script(Mutex<VecDeque<(&'static str, &'static str)>>);
 
 impl Build for Script {
-    fn test(&self, worktree: &Path, _: &Cancel) -> Result<BuildVerdict> {
+    fn test(&self, worktree: &Path, _: &[String], _: &Cancel) -> Result<BuildVerdict> {
         let (code, answer) = self.0.lock().unwrap().pop_front().expect("one build too many");
         assert_eq!(fs::read_to_string(worktree.join(SOURCE))?, code);
         assert!(worktree.ends_with("project"), "it is named like the user's folder");
@@ -258,7 +258,7 @@ fn only_a_test_that_looks_flaky_gets_another_run_and_only_one() {
 fn a_given_worktree_is_reused_and_a_cancelled_build_is_no_verdict() {
     struct Interrupted(PathBuf);
     impl Build for Interrupted {
-        fn test(&self, worktree: &Path, cancel: &Cancel) -> Result<BuildVerdict> {
+        fn test(&self, worktree: &Path, _: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
             assert_eq!(worktree, self.0);
             cancel.cancel();
             Ok(BuildVerdict { results: results("-a"), completed: true, errors: String::new() })

@@ -56,13 +56,18 @@ impl WorkerTools {
         let missing = missing_platform_parts(libraries);
         class_path.extend(artifacts.fetch(&missing.iter().map(String::as_str).collect::<Vec<_>>())?);
         let junit_jars = libraries.iter().filter(|jar| {
-            ["junit", "opentest4j", "apiguardian", "jspecify"]
+            ["junit", "opentest4j", "apiguardian", "jspecify", "testng"]
                 .iter()
                 .any(|prefix| file_name(jar).starts_with(prefix))
         });
         let compile_path: Vec<PathBuf> = class_path.iter().chain(junit_jars).cloned().collect();
 
         let (mut packages, mut frameworks) = (Vec::new(), Vec::new());
+        // It goes first, since it declines a class that is not its own.
+        if version_of(libraries, "testng").is_some() {
+            packages.push("testng");
+            frameworks.push("aprd.testng.TestNg");
+        }
         if version_of(libraries, "junit-platform-commons").is_some() {
             packages.push("platform");
             frameworks.push("aprd.platform.Platform");
@@ -72,8 +77,8 @@ impl WorkerTools {
             frameworks.push("aprd.junit4.JUnit4");
         }
         if frameworks.is_empty() {
-            let cause = "The tests' class path has neither JUnit 4 nor the JUnit Platform (JUnit 5 and 6).";
-            return Err(Problem::setup(cause, "aprd repairs JUnit tests only.").into());
+            let cause = "The tests' class path has no JUnit 4, JUnit Platform (JUnit 5 and 6) or TestNG.";
+            return Err(Problem::setup(cause, "aprd runs tests through one of these only.").into());
         }
         class_path.push(jdk.compile(folders, "test-runner", &sources(&WORKER, &packages), &compile_path)?);
         let debugger_class_path = [runtime.clone()].into_iter().chain(tools_jar(jdk)).collect();

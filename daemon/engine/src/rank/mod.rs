@@ -25,6 +25,7 @@ const TOKENS_IN_A_SLIP: usize = 4;
 const PER_WARNING: f64 = -2.5;
 /// A template passes tests by chance more often than the others' edits do, so it has to be a likely one.
 const TRUSTED_TEMPLATE: f64 = -6.0;
+const STRONG_MERIT: f64 = -3.5;
 /// One patch for several tests is better than one for each.
 const JOINED: f64 = 1.0;
 
@@ -67,15 +68,26 @@ pub(crate) fn is_doubtful(candidate: &Candidate) -> bool {
         || is_guess && candidate.merit() < TRUSTED_TEMPLATE
 }
 
+pub(crate) fn is_strong(candidate: &Candidate) -> bool {
+    candidate.warnings.is_empty() && candidate.merit() >= STRONG_MERIT
+}
+
 /// `rival` is the best score of the other patches for the same tests.
 pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidence {
-    let lead = rival.map_or(f64::MAX, |rival| candidate.score - rival);
-    let reaches =
-        |merit, least_lead| candidate.warnings.is_empty() && candidate.merit() >= merit && lead >= least_lead;
-    match () {
-        () if reaches(HIGH_MERIT, HIGH_LEAD) => Confidence::High,
-        () if reaches(MEDIUM_MERIT, MEDIUM_LEAD) => Confidence::Medium,
-        () => Confidence::Low,
+    let own = match candidate.merit() {
+        _ if !candidate.warnings.is_empty() => Confidence::Low,
+        HIGH_MERIT.. => Confidence::High,
+        MEDIUM_MERIT.. => Confidence::Medium,
+        _ => Confidence::Low,
+    };
+    own.min(confidence_of_lead(rival.map_or(f64::MAX, |rival| candidate.score - rival)))
+}
+
+pub(crate) fn confidence_of_lead(lead: f64) -> Confidence {
+    match lead {
+        HIGH_LEAD.. => Confidence::High,
+        MEDIUM_LEAD.. => Confidence::Medium,
+        _ => Confidence::Low,
     }
 }
 

@@ -82,6 +82,7 @@ impl Shortlist {
             score: best.score,
             place_score: best.place().score,
             is_doubtful: rank::is_doubtful(best),
+            is_strong: rank::is_strong(best),
         })
     }
 

@@ -33,6 +33,7 @@ const MAX_LINES: usize = 150;
 /// Once there is a patch, this many more steps go to attempts that could come near it.
 const STEPS_AFTER_PATCH: usize = 2;
 const MARGIN: f64 = 4.0;
+const UNSCREENED: usize = 40;
 
 pub(crate) struct Templates {
     /// The lines that have no attempts yet, best last.
@@ -102,6 +103,30 @@ impl<'a> Bench<'a> {
 
 fn worth(attempt: &Attempt) -> f64 {
     attempt.likelihood + PER_PLACE_SCORE * attempt.lead().place.score
+}
+
+/// The likeliest edits of `leads` that are `wanted`, with no test run.
+pub(crate) fn likeliest(
+    leads: &[LineLead],
+    expectation: &Expectation,
+    wanted: fn(&Candidate) -> bool,
+    model: &mut dyn LanguageModel,
+    lab: &mut Lab,
+) -> Result<Vec<Candidate>> {
+    let mut attempts = Vec::new();
+    for lead in leads {
+        attempts.extend(Bench::attempts(
+            lead,
+            &lab.typing_of(&lead.place.file, &lead.line().span())?,
+            expectation,
+            Vec::new(),
+        ));
+    }
+    attempts.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let candidates = attempts.iter().filter_map(|attempt| attempt.candidate(GeneratorName::Template));
+    let mut candidates = Vec::from_iter(candidates.filter(wanted).take(UNSCREENED));
+    naturalness::weigh(&mut candidates, model, lab.cancel)?;
+    Ok(candidates)
 }
 
 impl Templates {

@@ -23,7 +23,7 @@ use tokio_stream::{Stream, StreamExt};
 
 use super::{App, Body, Refusal};
 use crate::watch::Signal;
-use crate::wire::{Done, Greeting, Progress, RepairRequest, Reviewed, RunNotice, Selection, Status};
+use crate::wire::{Done, Greeting, Progress, RepairRequest, Reviewed, RunNotice, Selection, Source, Status};
 use crate::{Role, Ticket, printable};
 
 type Shared = State<Arc<App>>;
@@ -32,6 +32,12 @@ type Reply<T> = Result<Json<T>, Refusal>;
 #[derive(Deserialize)]
 struct Scope {
     project: Option<PathBuf>,
+    newest: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    file: String,
 }
 
 pub fn api() -> Router<Arc<App>> {
@@ -42,6 +48,7 @@ pub fn api() -> Router<Arc<App>> {
         .route("/api/runs", post(receive_run))
         .route("/api/repairs", post(repair))
         .route("/api/repairs/{id}", get(show_by_id))
+        .route("/api/repairs/{id}/source", get(source))
         .route("/api/repairs/{id}/cancel", post(cancel))
         .route("/api/show", post(show))
         .route("/api/apply", post(apply))
@@ -73,7 +80,7 @@ async fn ping(State(app): Shared) -> Json<Greeting> {
 }
 
 async fn status(State(app): Shared, Query(scope): Query<Scope>) -> Reply<Status> {
-    blocking(app, move |app| app.service.status(scope.project.as_deref())).await
+    blocking(app, move |app| app.service.status(scope.project.as_deref(), scope.newest)).await
 }
 
 async fn events(State(app): Shared) -> impl IntoResponse {
@@ -129,6 +136,10 @@ impl Stream for ProgressLines {
 
 async fn show_by_id(app: Shared, Path(id): Path<String>) -> Reply<Repair> {
     show(app, Body(Selection { id: Some(id), project: None })).await
+}
+
+async fn source(State(app): Shared, Path(id): Path<String>, Query(named): Query<Named>) -> Reply<Source> {
+    blocking(app, move |app| app.service.source(id, &named.file)).await
 }
 
 async fn cancel(State(app): Shared, Path(id): Path<String>) -> Reply<Done> {

@@ -68,6 +68,7 @@ impl Pipeline<'_> {
                 history.forget_absent(&results);
             }
             store.put_suite(&repair.project, &suite, &history)?;
+            store.expire_patches(&repair.project, &repair.snapshot, &results)?;
 
             let failed = with_outcome(&results, TestOutcome::Failed);
             if !failed.is_empty() {

@@ -16,6 +16,7 @@ import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junit.JUnitOptions;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 
 /** Reads a test task's settings, and changes them for aprd's own builds. */
 final class GradleTask {
@@ -33,6 +34,7 @@ final class GradleTask {
       test.getFilter().setFailOnNoMatchingTests(false);
     }
     request.map("test-property").forEach(test.getSystemProperties()::putIfAbsent);
+    test.jvmArgs(request.list("test-argument"));
   }
 
   static Map<String, Object> describe(Test test, Request request) {
@@ -74,6 +76,9 @@ final class GradleTask {
     } else if (options instanceof JUnitOptions) {
       filters.put("include_tags", ((JUnitOptions) options).getIncludeCategories());
       filters.put("exclude_tags", ((JUnitOptions) options).getExcludeCategories());
+    } else if (options instanceof TestNGOptions) {
+      filters.put("include_tags", ((TestNGOptions) options).getIncludeGroups());
+      filters.put("exclude_tags", ((TestNGOptions) options).getExcludeGroups());
     }
     Collection<String> names = test.getFilter().getIncludePatterns();
     // A test has to match both kinds of include, which one list cannot say; names are the narrower.

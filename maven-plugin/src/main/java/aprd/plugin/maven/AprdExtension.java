@@ -53,7 +53,7 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
         LOG::debug,
         () -> {
           module(event.getProject()).beforeGoal();
-          if (is(event, "maven-surefire-plugin", "test")) {
+          if (is(event, "maven-surefire-plugin", "test") || isWantedFailsafe(event)) {
             SurefireTask task = new SurefireTask(event);
             if (request != null) {
               task.obey(request);
@@ -91,7 +91,8 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
     boolean failed = false;
     for (SurefireTask task : tasks) {
       List<File> reports = task.freshReports();
-      if (!reports.isEmpty()) {
+      // A JVM that was ended over a hung test has written none.
+      if (!reports.isEmpty() || request != null) {
         run.addTask(task.description());
         failed = failed || SurefireTask.anyFailed(reports);
       }
@@ -103,6 +104,14 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
       // Quiet builds show these too: they are what the user installed aprd for.
       run.finish(MavenInvocation.describe(session, root), failed, System.out::println);
     }
+  }
+
+  /** Integration tests may touch real services, so the user has to opt them in. */
+  private boolean isWantedFailsafe(MojoExecutionEvent event) {
+    String own = event.getProject().getProperties().getProperty("aprd.tasks", "");
+    String optedIn = event.getSession().getUserProperties().getProperty("aprd.tasks", own);
+    return is(event, "maven-failsafe-plugin", SurefireTask.INTEGRATION)
+        && (request != null || optedIn.contains(SurefireTask.INTEGRATION));
   }
 
   private MavenModule module(MavenProject project) {

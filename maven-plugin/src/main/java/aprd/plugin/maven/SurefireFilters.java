@@ -18,14 +18,16 @@ import org.apache.maven.execution.MavenSession;
 final class SurefireFilters {
   private static final List<String> USUAL_INCLUDES =
       Arrays.asList("**/Test*.java", "**/*Test.java", "**/*Tests.java", "**/*TestCase.java");
+  private static final List<String> FAILSAFE_INCLUDES =
+      Arrays.asList("**/IT*.java", "**/*IT.java", "**/*ITCase.java");
 
   private SurefireFilters() {}
 
-  static Map<String, Object> describe(Reflected mojo, MavenSession session, Request request)
+  static Map<String, Object> describe(Reflected mojo, boolean isFailsafe, MavenSession session, Request request)
       throws IOException {
     List<String> selected = split(Collections.singletonList(mojo.field("test").text()));
     boolean fromCommandLine =
-        session.getUserProperties().containsKey("test")
+        session.getUserProperties().containsKey(isFailsafe ? "it.test" : "test")
             || (request != null && !request.list("test").isEmpty());
     List<String> includes = patterns(mojo, "includes");
     List<String> excludes = patterns(mojo, "excludes");
@@ -39,7 +41,7 @@ final class SurefireFilters {
       }
     }
     if (includes.isEmpty()) {
-      includes.addAll(USUAL_INCLUDES);
+      includes.addAll(isFailsafe ? FAILSAFE_INCLUDES : USUAL_INCLUDES);
     }
     includes.removeIf(include -> include.startsWith("!"));
     // A regular expression has no glob, and a partial list would hide tests that the build runs.

@@ -24,8 +24,10 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.project.MavenProject;
 
-/** One execution of Surefire, read from its mojo after Maven has configured it. */
+/** One execution of Surefire or Failsafe, read from its mojo after Maven has configured it. */
 final class SurefireTask {
+  static final String INTEGRATION = "integration-test";
+
   private static final Pattern FAILURES = Pattern.compile(" (failures|errors)=\"[1-9]");
   private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|[^\\s\"'])+");
 
@@ -41,13 +43,15 @@ final class SurefireTask {
     project = event.getProject();
     mojo = new Reflected(event.getMojo());
     String execution = event.getExecution().getExecutionId();
-    name = MavenModule.name(project) + ":" + execution.replaceFirst("^default-(test|cli)$", "test");
+    String task = execution.replaceFirst("^default-(test|cli)$", "test");
+    boolean isFailsafe = event.getExecution().getGoal().equals(INTEGRATION);
+    name = MavenModule.name(project) + ":" + (isFailsafe ? INTEGRATION : task);
   }
 
   /** Sets the mojo up for aprd's own build. A POM can overrule properties, but not this. */
   void obey(Request request) {
     List<String> wanted = request.list("task");
-    if (!wanted.isEmpty() && !wanted.contains(name)) {
+    if (!wanted.isEmpty() && wanted.stream().noneMatch(name::endsWith)) {
       mojo.set("skipTests", true);
     }
     if (!request.list("test").isEmpty()) {
@@ -87,13 +91,16 @@ final class SurefireTask {
     description.put("class_path", MavenModule.files(classPath));
     description.put("test_class_dirs", single("testClassesDirectory"));
     description.put("working_directory", directory);
-    description.put("filters", SurefireFilters.describe(mojo, session, request));
+    description.put("filters", SurefireFilters.describe(mojo, name.endsWith(INTEGRATION), session, request));
     description.put("report_dirs", single("reportsDirectory"));
     jvm().describeIn(description);
     if (request != null) {
       Map<Object, Object> properties = new HashMap<>(request.map("test-property"));
       properties.putAll(mojo.field("systemPropertyVariables").map());
       mojo.set("systemPropertyVariables", properties);
+      String own = mojo.field("argLine").text();
+      String added = "\"" + String.join("\" \"", request.list("test-argument")) + "\"";
+      mojo.set("argLine", own == null ? added : own + " " + added);
     }
   }
 

@@ -31,13 +31,19 @@ final class Daemon {
   private static final File NOWHERE = new File("/dev/null");
 
   private final Installation installation;
+  private final int waitSeconds;
 
-  Daemon(Installation installation) {
+  /** After a failure, the build waits up to {@code waitSeconds} for the repair. */
+  Daemon(Installation installation, int waitSeconds) {
     this.installation = installation;
+    this.waitSeconds = waitSeconds;
   }
 
   /** Returns what the user should be told. */
   List<String> report(byte[] run, boolean failed) throws IOException, InterruptedException {
+    if (failed && waitSeconds > 0) {
+      return start(run, true);
+    }
     FutureTask<List<String>> answer = new FutureTask<>(() -> post(run));
     // A socket has no time limit for writing, so the limit is kept from outside.
     Thread sender = new Thread(answer, "aprd");
@@ -95,6 +101,9 @@ final class Daemon {
     Path file = Files.write(Files.createTempFile(home, "run-", ".json"), run);
     Path output = Files.createTempFile(home, "notify-", ".txt");
     ProcessBuilder notify = new ProcessBuilder(installation.binary(), "notify", file.toString());
+    if (wait && waitSeconds > 0) {
+      notify.command().add("--wait=" + waitSeconds);
+    }
     notify.environment().put("APRD_HOME", home.toString());
     if (installation.cache() != null) {
       notify.environment().put("APRD_CACHE", installation.cache());
@@ -106,7 +115,7 @@ final class Daemon {
       if (!wait) {
         return Collections.emptyList();
       }
-      if (!process.waitFor(START_SECONDS, SECONDS)) {
+      if (!process.waitFor(START_SECONDS + waitSeconds, SECONDS)) {
         return SLOW;
       }
       return Arrays.asList(new String(Files.readAllBytes(output), UTF_8).split("\n"));

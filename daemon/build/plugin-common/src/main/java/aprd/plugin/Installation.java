@@ -22,7 +22,14 @@ public final class Installation {
     String disabled = variable("APRD_DISABLE", "0");
     String project = recorded.getProperty("project");
     return (disabled.equals("0") || disabled.equals("false"))
-        && (project == null || new File(project).equals(directory.getCanonicalFile()));
+        && (project == null || new File(project).equals(directory.getCanonicalFile()))
+        && (project != null || recorded.isEmpty() || isInRepository(directory.getCanonicalFile()));
+  }
+
+  /** A plugin for all of a user's builds meets some that are not under git. */
+  private static boolean isInRepository(File folder) {
+    return folder != null
+        && (new File(folder, ".git").exists() || isInRepository(folder.getParentFile()));
   }
 
   String binary() {

@@ -49,13 +49,23 @@ public final class Run {
     } else if (hasTasks() && installation.covers(directory)) {
       invocation.put("environment", System.getenv());
       byte[] json = Json.write(run).getBytes(StandardCharsets.UTF_8);
-      for (String message : new Daemon(installation).report(json, failed)) {
+      for (String message : new Daemon(installation, waitSeconds(invocation)).report(json, failed)) {
         if (!message.isEmpty()) {
           // Messages quote test names, which must not steer the terminal.
           console.accept(message.replaceAll("[\\p{Cc}&&[^\\n\\t]]", " "));
         }
       }
     }
+  }
+
+  private static int waitSeconds(Map<String, Object> invocation) {
+    Object setting = System.getenv("APRD_WAIT");
+    for (String kind : new String[] {"system_properties", "project_properties"}) {
+      Object property = new Reflected(invocation.get(kind)).map().get("aprd.wait");
+      setting = property == null ? setting : property;
+    }
+    String seconds = String.valueOf(setting).trim();
+    return seconds.matches("\\d{1,6}") ? Integer.parseInt(seconds) : 0;
   }
 
   private List<Map<String, Object>> reachableModules() {

@@ -13,7 +13,7 @@ public final class TestJvm {
   private static final Pattern COVERAGE_OR_DEBUGGING =
       Pattern.compile(
           "-agentlib:jdwp.*|-Xrunjdwp.*|-Xdebug|-Xnoagent|-javaagent:([^=]*/)?[^=/]*"
-              + "(jacoco|kover|intellij-coverage|debugger-agent|jcov)[^=/]*(=.*)?");
+              + "(aprd-watchdog|jacoco|kover|intellij-coverage|debugger-agent|jcov)[^=/]*(=.*)?");
 
   /** A JVM reads these as it starts, and Gradle passes them without being asked to. */
   private static final Pattern STARTUP_PROPERTY =

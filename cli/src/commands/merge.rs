@@ -1,0 +1,42 @@
+//! `aprd merge`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aprd_api::Repair;
+use aprd_host::Problem;
+
+use super::repair::conclude;
+use crate::arguments::Format;
+use crate::exit::Exit;
+use crate::export::{self, Results};
+
+pub fn merge(inputs: &[PathBuf], out: Option<&Path>, format: Format) -> Result<Exit> {
+    let all: Vec<Results> = inputs.iter().map(|input| Results::read(input)).collect::<Result<_>>()?;
+    if let Some(other) = all.iter().position(|other| other.first.snapshot.tree != all[0].first.snapshot.tree)
+    {
+        let cause =
+            format!("{} and {} are repairs of different code.", inputs[0].display(), inputs[other].display());
+        return Err(Problem::usage(cause, "Run every shard on the same commit.").into());
+    }
+    out.map_or(Ok(()), export::prepare)?;
+    let mut by_task: BTreeMap<&str, Vec<Repair>> = BTreeMap::new();
+    all.iter()
+        .flat_map(Results::all)
+        .for_each(|repair| by_task.entry(&repair.task).or_default().push(repair.clone()));
+    let merged = by_task.values().filter_map(|shards| {
+        let mut merged = aprd_service::merge(shards)?;
+        let known = Vec::from_iter(shards.iter().filter_map(|shard| shard.shard));
+        let (present, count) = (
+            BTreeSet::from_iter(known.iter().map(|shard| shard.number)).len(),
+            known.iter().map(|shard| shard.count).max(),
+        );
+        let missing = count.filter(|count| present < *count);
+        merged.notes.extend(missing.map(|count| {
+            format!("Only {present} of {count} shards were given, so part of the search is missing.")
+        }));
+        Some(merged)
+    });
+    conclude(merged.collect(), false, out, format)
+}

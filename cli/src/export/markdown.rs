@@ -1,0 +1,100 @@
+//! A repair as Markdown, for a job's summary. Text from tests and sources only ever stands in code.
+
+use aprd_api::{Patch, Repair};
+
+use crate::render::words::{
+    confidence_word, effect, reason_words, revert_words, state, status_word, tests_run,
+};
+
+const LISTED: usize = 10;
+
+pub fn summary(repair: &Repair) -> String {
+    let mut parts = vec![format!("## aprd: {}", state(repair))];
+    for failure in repair.failures.iter().take(LISTED) {
+        parts.extend([format!("Failing: {}", span(&failure.test)), block("text", &failure.message)]);
+    }
+    parts.extend(
+        (repair.failures.len() > LISTED)
+            .then(|| format!("{} more tests fail.", repair.failures.len() - LISTED)),
+    );
+    let set_aside = repair.set_aside.iter().take(LISTED);
+    parts.extend(
+        set_aside.map(|aside| format!("Set aside: {} ({})", span(&aside.test), reason_words(aside.reason))),
+    );
+    for change in &repair.breaking_changes {
+        for part in &change.parts {
+            let sides = [('-', &part.before), ('+', &part.after)];
+            let lines = sides
+                .into_iter()
+                .flat_map(|(sign, code)| code.lines().map(move |line| format!("{sign}{line}\n")));
+            parts.push(format!("Broken by this edit at {}:", span(&format!("{}:{}", part.file, part.line))));
+            parts.push(block("diff", &String::from_iter(lines)));
+        }
+        parts.extend(change.deliberate.iter().map(|why| format!("It looks deliberate: {}", span(why))));
+    }
+    parts.extend(repair.patches.iter().map(patch));
+    if repair.patches.is_empty() && !repair.locations.is_empty() {
+        let lines = repair
+            .locations
+            .iter()
+            .take(LISTED)
+            .map(|line| format!("{:.2} {}:{} {}\n", line.score, line.file, line.line, line.source));
+        parts.extend(["### Suspicious lines".to_owned(), block("text", &String::from_iter(lines))]);
+    }
+    parts.push(block("text", &repair.notes.join("\n")));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n\n"
+}
+
+fn patch(patch: &Patch) -> String {
+    let mut facts = vec![
+        format!(
+            "{}, with {} confidence: {}",
+            status_word(patch.status),
+            confidence_word(patch.confidence),
+            tests_run(patch)
+        ),
+        effect(patch),
+    ];
+    facts.extend(patch.revert.map(|revert| revert_words(revert).to_owned()));
+    facts.extend(patch.warnings.iter().map(|warning| format!("**warning:** {}", span(&warning.text))));
+    facts.extend(
+        patch
+            .evidence
+            .values
+            .iter()
+            .map(|seen| format!("seen: {}", span(&format!("{} = {}", seen.name, seen.value)))),
+    );
+    format!(
+        "### {} {}\n\n{}\n\n- {}",
+        patch.id,
+        span(&patch.summary),
+        block("diff", &patch.diff),
+        facts.join("\n- ")
+    )
+}
+
+/// More backticks than the text has in a row.
+fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(least - 1) + 1)
+}
+
+fn span(text: &str) -> String {
+    format!("{0} {1} {0}", fence(text, 1), text.replace(char::is_control, " "))
+}
+
+fn block(language: &str, text: &str) -> String {
+    let text = aprd_service::printable(text);
+    if text.is_empty() { text } else { format!("{0}{language}\n{1}\n{0}", fence(&text, 3), text.trim_end()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_can_close_its_own_fence() {
+        assert_eq!(span("a `` <b>\nc"), "``` a `` <b> c ```");
+        assert_eq!(block("text", "```\n# x"), "````text\n```\n# x\n````");
+    }
+}

@@ -1,0 +1,100 @@
+//! Repairs as SARIF 2.1.0: a result for each patch, with the patch as its fix.
+
+use aprd_api::{Patch, PatchStatus, Repair};
+use serde_json::{Value, json};
+
+use crate::render::words::{confidence_word, tests_run};
+
+const RULE: &str = "failing-test";
+
+pub fn log<'a>(repairs: impl Iterator<Item = &'a Repair>) -> Value {
+    let rule = json!({"id": RULE, "shortDescription": {"text": "A test fails because of this code"}});
+    let driver = json!({"name": "aprd", "version": env!("CARGO_PKG_VERSION"), "rules": [rule]});
+    json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": Vec::from_iter(repairs.flat_map(results))}]})
+}
+
+fn results(repair: &Repair) -> Vec<Value> {
+    let mut results = Vec::from_iter(repair.patches.iter().map(patch));
+    if let (true, Some(line)) = (results.is_empty(), repair.locations.first()) {
+        let text =
+            format!("The most suspicious line for {}. No patch was found.", repair.failing_tests.join(", "));
+        results.push(result("note", &text, &line.file, line.line));
+    }
+    results
+}
+
+fn result(level: &str, text: &str, file: &str, line: u32) -> Value {
+    let location = json!({"physicalLocation": {"artifactLocation": artifact(file), "region": {"startLine": line.max(1)}}});
+    json!({"ruleId": RULE, "level": level, "message": message(text), "locations": [location]})
+}
+
+fn patch(patch: &Patch) -> Value {
+    let text = format!(
+        "{}, for {}. Confidence is {}; {}.",
+        patch.summary,
+        patch.fixes.join(", "),
+        confidence_word(patch.confidence),
+        tests_run(patch)
+    );
+    let mut result = result(
+        if patch.status == PatchStatus::Confirmed { "warning" } else { "note" },
+        &text,
+        &patch.file,
+        patch.line,
+    );
+    let changes = changes(&patch.diff);
+    // A binary patch, for a file that is not UTF-8, has no text to put here.
+    if !changes.is_empty() && !patch.diff.contains("\nGIT binary patch") {
+        result["fixes"] = json!([{"description": message(&patch.summary), "artifactChanges": changes}]);
+    }
+    result
+}
+
+/// Braces would be placeholders, and brackets links.
+fn message(text: &str) -> Value {
+    let escaped = text
+        .replace('\\', "\\\\")
+        .replace('{', "{{")
+        .replace('}', "}}")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
+    json!({"text": escaped})
+}
+
+fn artifact(path: impl AsRef<[u8]>) -> Value {
+    let encode = |byte: &u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(byte) {
+        true => char::from(*byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    json!({"uri": String::from_iter(path.as_ref().iter().map(encode)), "uriBaseId": "%SRCROOT%"})
+}
+
+/// Each run of changed lines becomes one replacement of whole lines.
+fn changes(diff: &str) -> Vec<Value> {
+    let parsed = git2::Diff::from_buffer(diff.as_bytes()).ok();
+    let change = |diff: &git2::Diff, index| {
+        let patch = git2::Patch::from_diff(diff, index).ok()??;
+        let mut replacements = Vec::new();
+        for hunk in 0..patch.num_hunks() {
+            let (header, length) = patch.hunk(hunk).ok()?;
+            let lines = Vec::from_iter((0..length).filter_map(|line| patch.line_in_hunk(hunk, line).ok()));
+            let mut end = header.old_start().max(1);
+            for run in lines.chunk_by(|a, b| (a.origin() == ' ') == (b.origin() == ' ')) {
+                let start = end;
+                end += run.iter().filter(|line| matches!(line.origin(), ' ' | '-')).count() as u32;
+                let added = run
+                    .iter()
+                    .filter(|line| line.origin() == '+')
+                    .map(|line| String::from_utf8_lossy(line.content()));
+                let region = json!({"startLine": start, "startColumn": 1, "endLine": end, "endColumn": 1});
+                let replacement =
+                    json!({"deletedRegion": region, "insertedContent": {"text": String::from_iter(added)}});
+                replacements.extend((run[0].origin() != ' ').then_some(replacement));
+            }
+        }
+        Some(
+            json!({"artifactLocation": artifact(patch.delta().new_file().path_bytes()?), "replacements": replacements}),
+        )
+    };
+    parsed.iter().flat_map(|diff| (0..diff.deltas().len()).filter_map(|index| change(diff, index))).collect()
+}

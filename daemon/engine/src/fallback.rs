@@ -1,0 +1,158 @@
+//! Screens through the build tool, for a failure that the build shows and the workers do not.
+//!
+//! Each candidate costs a build and runs unconfined, so only a few likely edits that call nothing new are tried.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::{Confidence, Event, GeneratorName, Stage, TestResult};
+use aprd_models::LanguageModel;
+use aprd_models::edits::is_name;
+
+use crate::change::Change;
+use crate::confirm::{Confirmation, Confirmer};
+use crate::diagnose::{Cluster, show_locations};
+use crate::generator::Candidate;
+use crate::lab::Lab;
+use crate::locate::Suspect;
+use crate::regression::Reverts;
+use crate::reproduce::unpatched_runs;
+use crate::source::Difference;
+use crate::suite::{Suite, class_name, outermost};
+use crate::{Request, publish, rank, rewrite, template};
+
+const LINES_TRIED: usize = 20;
+const CHANGED_LINE: f64 = 0.9;
+const HARMLESS_NAMES: [&str; 10] =
+    ["true", "false", "long", "double", "Math", "min", "max", "abs", "equals", "Objects"];
+
+/// Returns false if the build does not show the failure in a worktree either.
+pub(crate) fn search(
+    request: &Request,
+    suite: &Suite,
+    confirmer: &mut Confirmer,
+    model: &mut dyn LanguageModel,
+    lab: &mut Lab,
+) -> Result<bool> {
+    let (progress, options, cancel) = (lab.progress, lab.options, lab.cancel);
+    let repair = progress.read(Clone::clone);
+    let mut targets = request.run.tasks[request.task].results.clone();
+    targets.retain(|result| repair.failing_tests.contains(&result.id()));
+    let classes = Vec::from_iter(BTreeSet::from_iter(
+        targets.iter().map(|target| outermost(class_name(&target.class)).to_owned()),
+    ));
+    let unpatched = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
+    targets.retain(|target| unpatched.fails(&target.id()));
+    // A flaky test would let any candidate through.
+    if !targets.is_empty() {
+        let again = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
+        targets.retain(|target| again.fails(&target.id()));
+    }
+    let fixes = Vec::from_iter(targets.iter().map(TestResult::id));
+    if fixes.is_empty() {
+        return Ok(false);
+    }
+    progress.update(|repair| repair.set_aside.retain(|aside| !fixes.contains(&aside.test)));
+    progress.note(
+        "The failure shows in the build but not in aprd's own test JVM, so each candidate goes through the build \
+         tool. That is much slower: only a few small edits fit in the budget.",
+    );
+
+    let deadline = Instant::now() + Duration::from_secs(options.budget_seconds);
+    for (number, candidate) in (1..).zip(candidates(request, &targets, suite, model, lab)?) {
+        progress.stage(Stage::Screen);
+        if Instant::now() > deadline {
+            break;
+        } else if lab.compile_revised(&candidate.revisions)?.is_none() {
+            continue;
+        }
+        let commit = publish::commit(&candidate, &repair, "Try a candidate")?.commit;
+        let mends = confirmer.build_commit(&commit, &classes, cancel)?.mends(&unpatched, &fixes);
+        progress.update(|repair| repair.stats.executed += 1);
+        progress.emit(progress.read(|repair| Event::SearchAdvanced {
+            candidates: repair.stats.candidates,
+            executed: repair.stats.executed,
+        }));
+        if !mends {
+            continue;
+        }
+        publish::publish(&candidate, number, &fixes, 0, progress)?;
+        // Its rivals have not been tried.
+        let confidence = rank::confidence(&candidate, None).min(Confidence::Medium);
+        progress.update(|repair| repair.patches.iter_mut().for_each(|patch| patch.confidence = confidence));
+        let Some(patch) = publish::next_unconfirmed(progress).filter(|_| options.confirm > 0) else { break };
+        progress.stage(Stage::Confirm);
+        if !matches!(publish::confirm(confirmer, &patch, progress, cancel)?, Confirmation::Rejected { .. }) {
+            break;
+        }
+    }
+    Ok(true)
+}
+
+/// Best first. The worker's run of the tests, though it ends otherwise, still shows what code they reach.
+fn candidates(
+    request: &Request,
+    targets: &[TestResult],
+    suite: &Suite,
+    model: &mut dyn LanguageModel,
+    lab: &mut Lab,
+) -> Result<Vec<Candidate>> {
+    lab.progress.stage(Stage::Locate);
+    let (change, runs) = (Change::of(request, lab)?, unpatched_runs(targets, lab)?);
+    let mut cluster = Cluster::new(runs.into_iter().map(Arc::new).collect(), suite, &change, lab)?;
+    targets
+        .iter()
+        .flat_map(|target| &target.message)
+        .filter(|text| !(lab.holds_secret)(text))
+        .for_each(|text| cluster.expectation.read_message(text));
+    for (path, lines) in &change.lines {
+        let Some(file) = lab.editable_path(path)? else { continue };
+        let suspect = |line: &u32| Suspect {
+            file: Arc::clone(&file),
+            line: *line,
+            slot: 0,
+            ochiai: 0.0,
+            score: CHANGED_LINE,
+        };
+        cluster.suspects.retain(|known| known.file.path != *path || !lines.contains(&known.line));
+        cluster.suspects.splice(..0, lines.iter().map(suspect));
+    }
+    show_locations(std::slice::from_ref(&cluster), lab.progress);
+
+    lab.progress.stage(Stage::Generate);
+    let leads = rewrite::leads(&cluster.suspects, &[], lab.options.at.as_ref());
+    let mut found = Vec::new();
+    if lab.options.uses(GeneratorName::Template) {
+        found = template::likeliest(
+            &leads[..leads.len().min(LINES_TRIED)],
+            &cluster.expectation,
+            calls_nothing_new,
+            model,
+            lab,
+        )?;
+    }
+    if lab.options.uses(GeneratorName::Regression) {
+        found.extend(Reverts::of_each(change.statements(), &leads).candidates(&change));
+    }
+    let mut found = Vec::from_iter(
+        found.into_iter().filter_map(|candidate| rank::appraise(candidate, &cluster, &change)),
+    );
+    found.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut seen = HashSet::new();
+    found.retain(|candidate| seen.insert(candidate.key.clone()));
+    lab.progress.update(|repair| repair.stats.candidates += found.len() as u64);
+    Ok(found)
+}
+
+/// Another name or string could send a deletion to another path.
+fn calls_nothing_new(candidate: &Candidate) -> bool {
+    candidate.revisions.iter().all(|revision| {
+        let (before, after) = revision.sides();
+        let is_harmless =
+            |word: &&str| HARMLESS_NAMES.contains(word) || !is_name(word) && !word.starts_with('"');
+        let Difference { removed, added } = Difference::between(before, &after);
+        added.iter().all(is_harmless) && removed.iter().all(is_harmless)
+    })
+}

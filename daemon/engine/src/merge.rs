@@ -1,0 +1,65 @@
+//! Ranks the results of a search's shards together.
+
+use aprd_api::{Outcome, Patch, PatchStatus, Repair};
+
+use crate::rank;
+
+const MOST_PATCHES: usize = 5;
+const ID: &str = "merged";
+
+/// `shards` are of one snapshot and one test task. Their branches are in other checkouts, so none is named.
+pub fn merge(shards: &[Repair]) -> Option<Repair> {
+    let is_repaired = |shard: &&Repair| shard.outcome == Outcome::Repaired;
+    let first = shards.iter().find(is_repaired).or(shards.first())?;
+    let mut merged =
+        Repair { id: ID.into(), shard: None, notes: Vec::new(), stats: Default::default(), ..first.clone() };
+    for shard in shards {
+        merged.stats.candidates += shard.stats.candidates;
+        merged.stats.executed += shard.stats.executed;
+        merged.stats.model_tokens += shard.stats.model_tokens;
+        merged.notes.extend(
+            shard.notes.iter().filter(|note| shards.iter().all(|other| other.notes.contains(note))).cloned(),
+        );
+    }
+    merged.notes.truncate(merged.notes.len() / shards.len());
+
+    let mut all = Vec::from_iter(shards.iter().flat_map(|shard| shard.patches.clone()));
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut patches: Vec<Patch> = Vec::new();
+    for patch in all {
+        match patches.iter_mut().find(|known| known.diff == patch.diff) {
+            Some(known) if patch.status == PatchStatus::Confirmed => {
+                *known = Patch { score: known.score, ..patch }
+            }
+            Some(_) => {}
+            None => patches.push(patch),
+        }
+    }
+    // As in one search: a patch for all tests first, and each group of tests has one before any has two.
+    let ranked = patches.iter().enumerate().map(|(index, patch)| {
+        let is_rival = |other: &&Patch| {
+            other.diff != patch.diff && other.fixes.iter().any(|test| patch.fixes.contains(test))
+        };
+        let lead = patches.iter().find(is_rival).map_or(f64::MAX, |rival| patch.score - rival.score);
+        let order = (
+            patch.fixes.len() < merged.failing_tests.len(),
+            patches[..index].iter().filter(is_rival).count(),
+            index,
+        );
+        (
+            order,
+            Patch {
+                branch: String::new(),
+                confidence: patch.confidence.min(rank::confidence_of_lead(lead)),
+                ..patch.clone()
+            },
+        )
+    });
+    let mut ranked = Vec::from_iter(ranked);
+    ranked.sort_by_key(|(order, _)| *order);
+    merged.patches = (1..=MOST_PATCHES)
+        .zip(ranked)
+        .map(|(number, (_, patch))| Patch { id: format!("{ID}.{number}"), ..patch })
+        .collect();
+    Some(merged)
+}
