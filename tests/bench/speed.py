@@ -19,6 +19,8 @@ GREEN_BUILDS = 25
 WARM_UP_BUILDS = 8
 QUIET_SECONDS = 5
 WATCHED_SECONDS = 30
+# As many as `aprd status` reads.
+STATUS_REPAIRS = 20
 
 
 def model(work: Path, binary: Path) -> None:
@@ -82,11 +84,29 @@ def idle(work: Path, binary: Path) -> None:
         )
 
 
+def status(work: Path, binary: Path) -> None:
+    """Against the binary's own start."""
+    project, variables = _user(work / "status", "build.gradle")
+    source = project / "src/main/java/org/example/lending/Book.java"
+    with daemon.started(binary, project, paused=False, **variables) as aprd:
+        source.write_text(source.read_text().replace("if (ratings.isEmpty())", "if (!ratings.isEmpty())"))
+        for _ in range(STATUS_REPAIRS):
+            aprd.repair("--only", "template", "--confirm", "0", "--fresh")
+        for state in ("running", "stopped"):
+            start, whole = (
+                statistics.median(timed(project, [str(binary), argument], aprd.environment) for _ in range(25))
+                for argument in ("--version", "status")
+            )
+            print(f"With the daemon {state}, status takes {1000 * whole:.0f} ms, and --version {1000 * start:.0f} ms")
+            aprd.aprd("stop")
+
+
 MEASURES: dict[str, Callable[[Path, Path], None]] = {
     "screening": screening.compare,
     "model": model,
     "plugin": plugin,
     "idle": idle,
+    "status": status,
     "growth": growth.compare,
     "corpus": corpus.compare,
 }

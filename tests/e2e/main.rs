@@ -1,11 +1,17 @@
 //! The real binary, driven as a user would, with real builds, the real model and a real browser.
 
 mod bad_input;
+mod ci;
 mod daemon;
+mod edits;
+mod install;
 mod page;
 mod plugins;
+mod regressions;
 mod repair;
 mod retrieval;
 mod search;
+mod shapes;
 mod support;
+mod survival;
 mod triggers;

@@ -3,7 +3,7 @@
 use aprd_api::Repair;
 
 use crate::support::faults::*;
-use crate::support::{Browser, Project, Tool, User};
+use crate::support::{Browser, Project, Tool, User, wait_for};
 
 #[test]
 fn the_page_shows_a_new_repairs_diff_and_branch_and_markup_from_a_test_stays_text() {
@@ -29,4 +29,53 @@ fn the_page_shows_a_new_repairs_diff_and_branch_and_markup_from_a_test_stays_tex
     assert_eq!(browser.evaluate("document.getElementById('stars') === null"), true);
     let from_elsewhere = "performance.getEntriesByType('resource').filter(file => !file.name.startsWith(location.origin)).length";
     assert_eq!(browser.evaluate(from_elsewhere), 0);
+}
+
+#[test]
+fn a_patch_is_judged_and_applied_undone_and_dismissed_from_the_keyboard_in_any_window() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    let address = project.aprd("open --print").succeeds().stdout;
+    let mut browser = Browser::open(&user, address.trim());
+    browser.await_text("No repair yet");
+    project.replace(PARKING_WRAP.file, "    return fee;", "    return Math.min(fee, 12 * centsPerHour);");
+    project.replace(PARKING_WRAP.file, "<= FREE", "< FREE");
+    let broken = project.read(PARKING_WRAP.file);
+
+    let repair: Repair = project.aprd("repair --only template --patches 2 --json").succeeds().json();
+
+    let text = browser.await_text("public Tariff(int centsPerHour)");
+    for wanted in
+        ["BROKEN BY THIS EDIT", "confidence", "The real build passes", "git cherry-pick aprd/", "ticket = "]
+    {
+        assert!(text.contains(wanted), "{wanted} is not in {text}");
+    }
+    assert_eq!(browser.evaluate("document.querySelector('article .added mark').textContent"), "=");
+    assert!(
+        browser
+            .evaluate("document.querySelector('.heat-4').textContent")
+            .as_str()
+            .unwrap()
+            .contains("< FREE")
+    );
+    let mut backgrounds = Vec::new();
+    for (width, scheme) in [(1180, "light"), (1180, "dark"), (380, "light")] {
+        browser.set_window(width, scheme);
+        assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true, "{width}");
+        backgrounds.push(browser.evaluate("getComputedStyle(document.body).backgroundColor"));
+        browser.save_screenshot(&user, &format!("page-{width}-{scheme}.png"));
+    }
+    assert_ne!(backgrounds[0], backgrounds[1]);
+
+    browser.press("p");
+    browser.press("Enter");
+    browser.await_text("Undo");
+    assert_eq!(project.read(PARKING_WRAP.file), broken.replace("< FREE", "<= FREE"));
+    browser.press("Enter");
+    wait_for("the undo", || {
+        (project.read(PARKING_WRAP.file) == broken).then_some(()).ok_or_else(String::new)
+    });
+    browser.evaluate("document.querySelector('.actions button:last-child').click()");
+    browser.await_text("since you dismissed it");
+    assert_eq!(project.git(&format!("branch --list {}", repair.patches[0].branch)), "");
 }

@@ -76,6 +76,23 @@ fn mvn_test_alone_repairs_a_missing_clause() {
 }
 
 #[test]
+fn a_build_that_waits_prints_the_diff_and_the_branch_expires_once_the_test_passes() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.write("aprd.toml", "first = true\npatches = 1\n");
+    project.aprd("init").succeeds();
+    project.replace(PARKING_WRAP.file, "<= FREE", "< FREE");
+
+    project.build("test -Daprd.wait=250").exits(1).says("+    if (ticket.getMinutes() <= FREE_MINUTES) {");
+
+    project.aprd("apply").succeeds();
+    project.build("test").succeeds();
+    project.await_repair(1, |repair| repair.patches[0].expired);
+    assert_eq!(project.git("branch --list aprd/*"), "");
+    project.aprd("undo").succeeds();
+}
+
+#[test]
 #[ignore = "tests/run --full"]
 fn gradlew_test_alone_repairs_a_junit_4_project() {
     let user = User::new();

@@ -83,6 +83,12 @@ put_build_tools_on_path() {
     fi
 }
 
+put_node_on_path() {
+    has npm && return
+    once node-22 from_conda nodejs=22
+    PATH=$tools/node-22/bin:$PATH
+}
+
 # put_torch_in VARIABLE: names a Python with torch and transformers, unless the user has.
 put_torch_in() {
     [[ -n ${!1:-} ]] && return

@@ -38,7 +38,7 @@ pub struct BuildVerdict {
 #[derive(Debug)]
 pub(crate) enum Confirmation {
     Confirmed {
-        passed: usize,
+        passed: Vec<String>,
     },
     Rejected {
         reason: String,
@@ -244,7 +244,12 @@ fn all_shortfalls(unpatched: &[TestResult], patched: &[TestResult], targets: &[S
 }
 
 fn confirmed(patched: &BuildVerdict) -> Confirmation {
-    let passed = patched.results.iter().filter(|result| result.outcome == TestOutcome::Passed).count();
+    let passed = patched
+        .results
+        .iter()
+        .filter(|result| result.outcome == TestOutcome::Passed)
+        .map(TestResult::id)
+        .collect();
     Confirmation::Confirmed { passed }
 }
 

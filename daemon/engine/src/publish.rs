@@ -79,8 +79,14 @@ pub(crate) fn confirm(
     match &confirmation {
         Confirmation::Confirmed { passed } => {
             let mut patch = Patch { status: PatchStatus::Confirmed, ..patch.clone() };
-            patch.evidence.build_passed = *passed;
+            patch.evidence.build_passed = passed.len();
             progress.update(|repair| {
+                // Screening ran only a sample of a mass failure.
+                let is_mended = |test: &&String| {
+                    let is_aside = repair.set_aside.iter().any(|aside| aside.test == **test);
+                    passed.contains(test) && !patch.fixes.contains(test) && !is_aside
+                };
+                patch.fixes.extend(Vec::from_iter(repair.failing_tests.iter().filter(is_mended).cloned()));
                 patch.confirmed_after_ms = Some(now_ms().saturating_sub(repair.started_at_ms));
                 repair
                     .patches

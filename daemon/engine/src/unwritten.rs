@@ -12,8 +12,10 @@ use crate::source::syntax::children;
 use crate::suite::Test;
 
 static TO_DO: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(todo|fixme|not ?(yet )?implemented|unimplemented|not supported yet|implement me)")
-        .expect("a valid pattern")
+    Regex::new(
+        r"(?i)\b(todo|fixme|not ?(yet )?(implemented|written)|unimplemented|not supported yet|implement me)",
+    )
+    .expect("a valid pattern")
 });
 static NOTHING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"^return( (null|0|0\.0|-1|false|""))?;$"#).expect("a valid pattern"));

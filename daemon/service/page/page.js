@@ -8,6 +8,7 @@ const RECONNECT = "Run “aprd open” for its current address.";
 const secret = takeSecret();
 let status = null;
 let revision = null;
+const sources = new Map();
 
 // Storage belongs to this port alone; a cookie would go to every server on localhost.
 function takeSecret() {
@@ -53,6 +54,16 @@ async function act(route, id) {
   }
 }
 
+// Null until it has been fetched.
+function sourceOf(id, file) {
+  const route = `repairs/${id}/source?${new URLSearchParams({ file })}`;
+  if (!sources.has(route)) {
+    sources.set(route, null);
+    call(route).then(({ text }) => sources.set(route, text), () => null).then(draw);
+  }
+  return sources.get(route);
+}
+
 // Leaves an unchanged part alone, so that a selection and the scroll position survive.
 function replace(id, children) {
   const part = document.getElementById(id);
@@ -71,7 +82,7 @@ function draw() {
   const chosen = status.repairs.find((repair) => `#${repair.id}` === location.hash) ?? status.repairs[0];
   replace("daemon", daemonLine(status));
   replace("projects", projectList(status, chosen));
-  replace("repair", chosen ? repairDetail(chosen, status.applied, act) : welcome(status));
+  replace("repair", chosen ? repairDetail(chosen, status.applied, { act, sourceOf }) : welcome(status));
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
@@ -101,5 +112,17 @@ async function keepCurrent() {
   setTimeout(keepCurrent, POLL_INTERVAL_MS);
 }
 
+function moveByKey({ key, ctrlKey, altKey, metaKey }) {
+  const step = { j: 1, k: -1 }[key];
+  if (step && !ctrlKey && !altKey && !metaKey) {
+    const links = [...document.querySelectorAll("nav a")];
+    links[links.findIndex((link) => link.ariaCurrent) + step]?.click();
+  } else if (key === "p" && !ctrlKey && !altKey && !metaKey) {
+    const buttons = [...document.querySelectorAll(".actions button:first-child")];
+    buttons[(buttons.indexOf(document.activeElement) + 1) % buttons.length]?.focus();
+  }
+}
+
+addEventListener("keydown", moveByKey);
 addEventListener("hashchange", draw);
 keepCurrent();

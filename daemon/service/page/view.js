@@ -1,10 +1,16 @@
-// Builds the page's elements. Text from tests and sources only ever becomes text nodes.
+// The list of projects, and one repair.
+
+import { shadedSource, sides } from "./code.js";
+import { badge, count, element, fileName, section, shortName, time, words } from "./dom.js";
+import { patchCard } from "./patch.js";
 
 const STAGES = ["build", "prepare", "reproduce", "locate", "generate", "rank", "screen", "confirm"];
 const LISTED_TESTS = 5;
-const LISTED_LOCATIONS = 10;
+const LISTED_FAILURES = 20;
+const LISTED_LOCATIONS = 15;
 
 const EXPLANATIONS = {
+  no_patch: "No patch has been confirmed. The lines below are where to look first.",
   green: "The tests pass, so there was nothing to repair.",
   flaky: "The test passes on some runs and fails on others, so no patch could be trusted.",
   not_reproduced: "The test did not fail when aprd ran it.",
@@ -12,47 +18,11 @@ const EXPLANATIONS = {
   superseded: "This repair was stopped before its end.",
 };
 
-const ORIGINS = {
-  history: "This project's history",
-  seen: "An edit of yours",
-  applied: "A patch that you applied",
-  added: "A source that you added",
-  starter: "A common slip",
-};
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) {
-    node.className = className;
-  }
-  node.append(...children.flat().filter(Boolean));
-  return node;
-}
-
-function button(id, label, action, className) {
-  const node = element("button", className, label);
-  node.id = id;
-  node.addEventListener("click", () => action(node));
-  return node;
-}
-
-const words = (name) => name.replaceAll("_", " ");
-const badge = (name) => element("span", `badge ${name}`, words(name));
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
-const time = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-const shortName = (test) => test.replace(/^[^#]*\./, "");
-const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
-
 function subject({ failing_tests: tests }) {
   if (tests.length === 0) {
     return "Test run";
   }
   return shortName(tests[0]) + (tests.length > 1 ? ` and ${tests.length - 1} more` : "");
-}
-
-function section(title, items, wrap = (children) => children) {
-  return items.length === 0 ? null : element("section", "", element("h3", "", title), wrap(items));
 }
 
 export function daemonLine({ daemon, model }) {
@@ -99,7 +69,7 @@ function link(repair, chosen) {
   return node;
 }
 
-export function repairDetail(repair, applied, act) {
+export function repairDetail(repair, applied, { act, sourceOf }) {
   const { stats, snapshot, patches } = repair;
   const facts = [
     repair.id,
@@ -112,17 +82,20 @@ export function repairDetail(repair, applied, act) {
     element("div", "failure", element("code", "", test), message && element("pre", "", message));
   const aside = ({ test, reason }) => element("p", "", element("code", "", test), ` (${words(reason)})`);
   const warning = "These branches hold your uncommitted work, which “git push --all” would publish.";
+  const notes = section("Notes", repair.notes.map((note) => element("p", "note", note)));
   const cards = patches.map((patch, rank) => patchCard(patch, rank === 0, applied.includes(patch.id), act));
   return [
     element("h2", "row", subject(repair), badge(repair.outcome)),
     element("p", "faint", facts.filter(Boolean).join(" · ")),
     repair.outcome === "running" && stages(repair.stage),
-    EXPLANATIONS[repair.outcome] && element("p", "", EXPLANATIONS[repair.outcome]),
-    section("Failing", repair.failures.map(failure)),
-    section("Patches", cards, (all) => [snapshot.dirty && element("p", "warning", warning), ...all]),
-    section("Suspicious lines", repair.locations.slice(0, LISTED_LOCATIONS).map(locationRow), locationTable),
+    (repair.outcome !== "no_patch" || repair.locations.length > 0) && EXPLANATIONS[repair.outcome] && element("p", "", EXPLANATIONS[repair.outcome]),
+    patches.length === 0 && notes,
+    section("Failing", repair.failures.slice(0, LISTED_FAILURES).map(failure)),
+    section("Broken by this edit", repair.breaking_changes.map(breakingChange)),
+    section("Patches", cards, (all) => [...all, snapshot.dirty && element("p", "warning", warning)]),
+    section("Suspicious lines", suspiciousCode(repair, sourceOf)),
     section("Set aside", repair.set_aside.map(aside)),
-    section("Notes", repair.notes.map((note) => element("p", "note", note))),
+    patches.length > 0 && notes,
   ].filter(Boolean);
 }
 
@@ -130,69 +103,20 @@ function stages(current) {
   if (!current) {
     return element("p", "", "Waiting for its turn.");
   }
-  return element("ol", "stages", STAGES.map((stage) => element("li", stage === current ? "current" : "", stage)));
+  const step = (stage, index) => element("li", stage === current ? "current" : index < STAGES.indexOf(current) ? "done" : "", stage);
+  return element("ol", "stages", STAGES.map(step));
 }
 
-function patchCard(patch, isBest, isApplied, act) {
-  const { id, evidence, branch } = patch;
-  const tests =
-    patch.status === "confirmed"
-      ? `The real build passes ${count(evidence.build_passed, "test")}.`
-      : "The covering tests pass. The real build has not run it yet.";
-  const copy = async (node) => {
-    await navigator.clipboard.writeText(branch);
-    node.textContent = "Copied";
-  };
-  const reached = count(evidence.passing_reached, "passing test");
-  const effect =
-    evidence.passing_changed === null
-      ? `It keeps the ${reached} reaching it green.`
-      : `It changes the course of ${evidence.passing_changed} of ${reached} reaching it.`;
-  const facts = [
-    ["Branch", [element("code", "", branch), " ", button(`copy-${id}`, "Copy", copy, "small")]],
-    ["Tests", tests],
-    ["Effect", effect],
-    ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
-    ["Seen", evidence.values.map(({ name, value }) => element("code", "value", `${name} = ${value}`))],
-    ["Found", `After ${seconds(patch.found_after_ms)}, by the ${patch.generator} generator.`],
-  ].filter(([, detail]) => detail.length > 0);
-  const actions = [
-    isApplied
-      ? button(`toggle-${id}`, "Undo", () => act("undo", id))
-      : button(`toggle-${id}`, "Apply", () => act("apply", id), isBest ? "primary" : ""),
-    button(`dismiss-${id}`, "Dismiss", () => act("dismiss", id)),
+function breakingChange({ since, parts, deliberate }) {
+  const part = ({ file, line, before, after }) => [
+    element("p", "faint", `${file}:${line}, since ${since.slice(0, 8)}`),
+    sides(before, after),
   ];
-  const title = element("h4", "", element("span", "faint", `${id} `), patch.summary);
-  return element(
-    "article",
-    "",
-    element("div", "row", title, badge(patch.status), isApplied && badge("applied"), element("span", "actions", actions)),
-    element("p", "faint", `${patch.file}:${patch.line}`),
-    diff(patch.diff),
-    element("dl", "", facts.flatMap(([term, detail]) => [element("dt", "", term), element("dd", "", detail)])),
-  );
+  return element("div", "", parts.map(part), deliberate && element("p", "warning", `This looks deliberate: ${deliberate}`));
 }
 
-function pastFix({ bug, fix, source, commit, title }) {
-  const origin = [ORIGINS[source], commit?.slice(0, 10), title].filter(Boolean).join(" · ");
-  return [origin, diff(`-${bug}\n${fix && `+${fix}`}`)];
-}
-
-function diff(text) {
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const kinds = { "+": "added", "-": "removed", "@": "faint" };
-  const hunks = lines.slice(Math.max(lines.findIndex((line) => line.startsWith("@@")), 0));
-  return element("pre", "diff", hunks.map((line) => element("span", kinds[line[0]], `${line}\n`)));
-}
-
-function locationTable(rows) {
-  const titles = ["Score", "Ochiai", "Line", "Source"].map((title) => element("th", "", title));
-  return element("table", "", element("tr", "", titles), rows);
-}
-
-function locationRow({ file, line, score, ochiai, source }) {
-  const place = element("td", "", `${fileName(file)}:${line}`);
-  place.title = file;
-  const code = element("td", `heat-${Math.min(Math.floor(ochiai * 4), 3)}`, element("code", "", source));
-  return element("tr", "", element("td", "", score.toFixed(2)), element("td", "", ochiai.toFixed(2)), place, code);
+function suspiciousCode({ id, locations }, sourceOf) {
+  const best = locations.slice(0, LISTED_LOCATIONS);
+  const files = [...new Set(best.map(({ file }) => file))];
+  return files.map((file) => shadedSource(file, sourceOf(id, file), best.filter((line) => line.file === file), best[0].score));
 }

@@ -123,14 +123,14 @@ pub fn offers_dismissed(store: &Store, root: &Path, event: &Event) -> bool {
     store.project(root).is_ok_and(|project| project.dismissed.contains(&identity(patch)))
 }
 
-/// The same edit beside the same line for the same tests, wherever later edits have moved it.
+/// The same edit beside the same line for the same test, wherever later edits have moved it.
 fn identity(patch: &Patch) -> String {
     let hunks: Vec<&str> = patch.diff.lines().skip_while(|line| !line.starts_with("@@")).collect();
     let is_change = |line: &&str| line.starts_with(['+', '-']);
     let line_before =
         hunks.iter().position(is_change).map(|first| hunks[first - 1]).filter(|line| line.starts_with(' '));
     let edit = line_before.into_iter().chain(hunks.iter().copied().filter(is_change));
-    fingerprint(edit.chain([patch.file.as_str()]).chain(patch.fixes.iter().map(String::as_str)))
+    fingerprint(edit.chain([patch.file.as_str()]).chain(patch.fixes.first().map(String::as_str)))
 }
 
 fn repair_id(id: &str) -> &str {

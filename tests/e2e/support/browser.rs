@@ -50,6 +50,36 @@ impl Browser {
         })
     }
 
+    pub fn press(&mut self, key: &str) {
+        let text = if key == "Enter" { "\r" } else { key };
+        for kind in ["keyDown", "keyUp"] {
+            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key, "text": text}));
+        }
+    }
+
+    pub fn set_window(&mut self, width: u32, scheme: &str) {
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": 1050, "deviceScaleFactor": 1, "mobile": false}),
+        );
+        self.call(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
+        );
+    }
+
+    /// Into `target/tmp/e2e`, for people to look at.
+    pub fn save_screenshot(&mut self, user: &User, name: &str) {
+        let encoded = self.call("Page.captureScreenshot", json!({}));
+        std::fs::write(user.home.join("screenshot"), encoded["data"].as_str().unwrap()).unwrap();
+        let decode = user.run(&user.home, "sh", "-c");
+        decode
+            .with(|shell| {
+                shell.arg("base64 -d screenshot > \"$0\"").arg(super::user::shared_folder().join(name))
+            })
+            .succeeds();
+    }
+
     fn call(&mut self, method: &str, parameters: Value) -> Value {
         let mut call = json!({"id": 1, "method": method, "params": parameters});
         if let Some(session) = &self.session {

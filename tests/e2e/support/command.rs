@@ -27,6 +27,11 @@ impl Run<'_> {
         self
     }
 
+    /// Without waiting for it.
+    pub fn start(mut self) -> Process {
+        Process::spawn(self.command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())).unwrap()
+    }
+
     #[track_caller]
     pub fn finish(mut self) -> Finished {
         let words = [self.command.get_program()].into_iter().chain(self.command.get_args());

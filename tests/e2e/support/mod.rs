@@ -6,16 +6,23 @@ pub mod faults;
 mod project;
 mod user;
 
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
 pub use command::Run;
-pub use project::{Project, Tool, files_below};
+pub use project::{Project, Tool, files_below, source_of};
 pub use user::User;
 
 /// Only there to end a hang. It leaves room for first downloads on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(300);
+
+/// A list of paths that `tests/run` has set.
+pub fn installed(variable: &str) -> Vec<PathBuf> {
+    std::env::split_paths(&std::env::var_os(variable).unwrap_or_else(|| panic!("tests/run sets {variable}")))
+        .collect()
+}
 
 /// Polls until `look` gives a value. Its error says what it saw instead.
 #[track_caller]

@@ -45,6 +45,37 @@ impl<'a> Project<'a> {
         project
     }
 
+    /// The lending project's build, with JUnit 5, and no sources.
+    pub fn blank(user: &'a User, tool: Tool) -> Self {
+        let project = Self::new(user, "lending", tool);
+        project.git("rm -r src");
+        project
+    }
+
+    pub fn write_class(&self, name: &str, members: &str) {
+        self.write(source_of(name), format!("package app;\n\npublic class {name} {{\n{members}\n}}\n"));
+    }
+
+    /// With JUnit 5's annotations and assertions at hand.
+    pub fn write_tests(&self, name: &str, members: &str) {
+        let imports = "import static org.junit.jupiter.api.Assertions.*;\nimport org.junit.jupiter.api.*;";
+        self.write(
+            format!("src/test/java/app/{name}.java"),
+            format!("package app;\n{imports}\nclass {name} {{\n{members}\n}}\n"),
+        );
+    }
+
+    /// Makes the working tree the only commit, so that no history holds an answer.
+    pub fn start_here(&self) {
+        self.git("add -A");
+        self.git("commit --amend --no-edit");
+    }
+
+    /// The text of the patch's file, with the patch.
+    pub fn patched(&self, patch: &Patch) -> String {
+        self.git(&format!("show {}:{}", patch.commit, patch.file)) + "\n"
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let file = self.root.join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -158,6 +189,11 @@ impl<'a> Project<'a> {
         files.retain(|path, _| !not_theirs.iter().any(|folder| path.starts_with(folder)));
         files
     }
+}
+
+/// The file of a class from `write_class`.
+pub fn source_of(class: &str) -> String {
+    format!("src/main/java/app/{class}.java")
 }
 
 pub fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -103,6 +103,17 @@ impl User {
         (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
     }
 
+    /// The command lines of the processes that work in this user's folders.
+    pub fn processes(&self) -> Vec<String> {
+        let is_own = |process: &PathBuf| {
+            fs::read_link(process.join("cwd")).is_ok_and(|folder| folder.starts_with(&self.home))
+        };
+        let own = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path()).filter(is_own);
+        own.filter_map(|process| fs::read_to_string(process.join("cmdline")).ok())
+            .map(|line| line.replace('\0', " "))
+            .collect()
+    }
+
     pub(super) fn keep(&self, process: Process) {
         self.processes.borrow_mut().push(process);
     }

@@ -104,7 +104,7 @@ impl Case {
             Confirmer::new(&self.folders, &self.repair, None, baseline.map(results), &[], &script);
         let verdicts =
             (0..times).map(|_| match confirmer.confirm(&self.patch, &Cancel::default()).unwrap() {
-                Confirmation::Confirmed { passed } => format!("confirmed {passed}"),
+                Confirmation::Confirmed { passed } => format!("confirmed {}", passed.len()),
                 Confirmation::Rejected { reason, broken } => format!("rejected {}: {reason}", broken.len()),
                 Confirmation::Unusable { reason } => format!("unusable: {reason}"),
             });

@@ -14,6 +14,7 @@ use crate::diagnose::Cluster;
 use crate::generator::{Candidate, meaning};
 use crate::source::{Difference, Revision};
 
+/// For one that costs the user no work.
 const REVERT: f64 = 2.0;
 const PER_TOKEN_RESTORED: f64 = 0.2;
 const PER_TOKEN_LOST: f64 = -0.3;
@@ -43,7 +44,9 @@ pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Cha
         return None;
     }
     candidate.revert = revert;
-    candidate.score += revert.map_or(PER_TOKEN_RESTORED * restored.min(TOKENS_COUNTED) as f64, |_| REVERT)
+    candidate.score += revert
+        .filter(|_| lost <= 1)
+        .map_or(PER_TOKEN_RESTORED * restored.min(TOKENS_COUNTED) as f64, |_| REVERT)
         + PER_TOKEN_LOST * lost.saturating_sub(TOKENS_FREELY_LOST).min(TOKENS_COUNTED) as f64;
     // What the tests passed with before does not game them.
     for revision in candidate.revisions.iter().filter(|_| revert.is_none()) {

@@ -27,11 +27,15 @@ use crate::{Address, Service};
 /// Room for the class paths of some hundred modules, or a few hundred thousand results.
 const BODY_LIMIT_BYTES: usize = 64 << 20;
 
-const PAGE: [(&str, &str, &str); 4] = [
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const PAGE: [(&str, &str, &str); 7] = [
     ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
     ("/page.css", "text/css; charset=utf-8", include_str!("../../page/page.css")),
-    ("/page.js", "text/javascript; charset=utf-8", include_str!("../../page/page.js")),
-    ("/view.js", "text/javascript; charset=utf-8", include_str!("../../page/view.js")),
+    ("/page.js", SCRIPT, include_str!("../../page/page.js")),
+    ("/view.js", SCRIPT, include_str!("../../page/view.js")),
+    ("/patch.js", SCRIPT, include_str!("../../page/patch.js")),
+    ("/code.js", SCRIPT, include_str!("../../page/code.js")),
+    ("/dom.js", SCRIPT, include_str!("../../page/dom.js")),
 ];
 
 pub struct App {

@@ -1,0 +1,80 @@
+// One patch: all that it takes to decide on it.
+
+import { diff, sides } from "./code.js";
+import { badge, button, count, element, seconds, shortName } from "./dom.js";
+
+const ORIGINS = {
+  history: "This project's history",
+  seen: "An edit of yours",
+  applied: "A patch that you applied",
+  added: "A source that you added",
+  starter: "A common slip",
+};
+
+const REVERTS = {
+  partial: "It takes part of your change back, and keeps the rest.",
+  whole: "It takes your change back, which was this slip and nothing else.",
+};
+
+export function patchCard(patch, isBest, isApplied, act) {
+  const { id, evidence } = patch;
+  const values = evidence.values.map(({ name, value }) => element("code", "value", `${name} = ${value}`));
+  const facts = [
+    ["Mends", patch.fixes.slice(0, 3).map(shortName).join(", ") + (patch.fixes.length > 3 ? ", …" : "")],
+    ["Tests", testsRun(patch)],
+    ["Effect", effect(evidence)],
+    ["Revert", REVERTS[patch.revert] ?? ""],
+    ["Seen", values],
+    ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
+    ["Branch", patch.expired ? "Deleted, since its tests pass now." : command(id, `git cherry-pick ${patch.branch}`)],
+  ].filter(([, detail]) => detail.length > 0);
+  const actions = [
+    isApplied
+      ? button(`toggle-${id}`, "Undo", () => act("undo", id))
+      : button(`toggle-${id}`, "Apply", () => act("apply", id), isBest && !patch.expired ? "primary" : ""),
+    button(`dismiss-${id}`, "Dismiss", () => act("dismiss", id)),
+  ];
+  const badges = [
+    badge(patch.status),
+    element("span", `badge ${patch.confidence}`, `${patch.confidence} confidence`),
+    patch.revert && badge("revert"),
+    isApplied && badge("applied"),
+  ];
+  const origin = `${patch.file}:${patch.line} · ${patch.generator} · after ${seconds(patch.found_after_ms)}`;
+  return element(
+    "article",
+    "",
+    element("h4", "", element("span", "faint", `${id} `), patch.summary),
+    element("div", "row", badges, element("span", "actions", actions)),
+    patch.warnings.map(({ text }) => element("p", "warning", `⚠ ${text}`)),
+    diff(patch.diff),
+    element("dl", "", facts.flatMap(([term, detail]) => [element("dt", "", term), element("dd", "", detail)])),
+    element("p", "faint", origin),
+  );
+}
+
+function testsRun({ status, evidence }) {
+  return status === "confirmed"
+    ? `The real build passes ${count(evidence.build_passed, "test")}.`
+    : "The covering tests pass. The real build has not run it yet.";
+}
+
+function effect({ passing_reached: reached, passing_changed: changed }) {
+  if (reached === 0) {
+    return "No passing test is known to reach it.";
+  }
+  const tests = count(reached, "passing test");
+  return changed === null ? `It keeps the ${tests} reaching it green.` : `It changes the course of ${changed} of ${tests} reaching it.`;
+}
+
+function command(id, text) {
+  const copy = async (node) => {
+    await navigator.clipboard.writeText(text);
+    node.textContent = "Copied";
+  };
+  return [element("code", "", text), " ", button(`copy-${id}`, "Copy", copy, "small")];
+}
+
+function pastFix({ bug, fix, source, commit, title }) {
+  return [[ORIGINS[source], commit?.slice(0, 10), title].filter(Boolean).join(" · "), sides(bug, fix)];
+}

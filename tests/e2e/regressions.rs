@@ -1,0 +1,82 @@
+//! "My edit broke a test."
+
+use aprd_api::{Confidence, Repair, Revert, WarningKind};
+
+use crate::support::faults::*;
+use crate::support::{Project, Tool, User};
+
+const TARIFF: &str = PARKING_WRAP.file;
+
+#[test]
+fn the_breaking_expression_is_found_among_other_edits_and_only_it_is_taken_back() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.replace(PARKING_CLAUSE.file, "return parked.add(plate);", "return parked.add(plate.trim());");
+    project.replace(
+        TARIFF,
+        "(ticket.getMinutes() + 59) / 60;",
+        "Math.min((ticket.getMinutes() + 59) / 60, 12);",
+    );
+    project.replace(
+        "src/test/java/org/example/parking/TariffTest.java",
+        "  @Test\n  public void residents",
+        r#"  @Test public void aDayIsCapped() { assertEquals(2400, tariff.feeInCents(new Ticket("A", 900, false))); }
+  @Test public void residents"#,
+    );
+    let wanted = project.read(TARIFF);
+    project.replace(TARIFF, "+ 59", "- 59");
+
+    let repair: Repair = project.aprd("repair --only regression --json").succeeds().json();
+
+    let [part] = &repair.breaking_changes[0].parts[..] else { panic!("{repair:#?}") };
+    assert!(
+        part.before.contains("min((ticket.getMinutes() + 59)") && part.after.contains("- 59"),
+        "{part:?}"
+    );
+    assert_eq!((part.file.as_str(), part.line), (TARIFF, repair.locations[0].line));
+    assert_eq!(
+        (repair.patches[0].revert, project.patched(&repair.patches[0])),
+        (Some(Revert::Partial), wanted)
+    );
+    assert!(repair.patches.iter().all(|patch| project.patched(patch).contains("Math.min")), "{repair:#?}");
+    project.aprd("show").succeeds().says("broken by").says("a revert of part of your change");
+}
+
+#[test]
+fn neither_a_rewrite_nor_a_deliberate_value_is_undone_and_the_user_learns_why_the_test_fails() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.aprd("start").succeeds();
+    project.replace(TARIFF, "fee /= 2;", "fee = Math.max(fee - 3 * centsPerHour, 50) + startedHours;");
+    project.git("commit -a -m Discount");
+
+    let rewritten: Repair = project.aprd("repair --since HEAD~ --only regression --json").exits(1).json();
+
+    assert!(
+        rewritten.patches.is_empty() && rewritten.breaking_changes[0].deliberate.is_none(),
+        "{rewritten:#?}"
+    );
+    let seen = &rewritten.locations[0].values;
+    assert!(
+        seen.iter().any(|value| (value.name.as_str(), value.value.as_str()) == ("fee", "400")),
+        "{seen:?}"
+    );
+
+    project.git("reset --hard HEAD~");
+    project.replace(TARIFF, "MINUTES = 15", "MINUTES = 10");
+
+    let deliberate: Repair =
+        project.aprd("repair --only regression,template --confirm 0 --budget 15 --json").finish().json();
+
+    assert!(
+        deliberate.breaking_changes[0].deliberate.as_ref().unwrap().contains("15 became 10"),
+        "{deliberate:#?}"
+    );
+    for patch in &deliberate.patches {
+        assert!(
+            patch.revert.is_none() && patch.confidence == Confidence::Low && patch.file == TARIFF,
+            "{patch:#?}"
+        );
+        assert!(patch.warnings.iter().any(|warning| warning.kind == WarningKind::OutdatedTest), "{patch:#?}");
+    }
+}
