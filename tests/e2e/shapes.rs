@@ -308,8 +308,8 @@ fn a_shallow_clones_linked_worktree_in_a_rebase_with_autocrlf() {
     user.run(&origin.root, "git", "clone --depth 1 --no-local -c core.autocrlf=true . ../shallow").succeeds();
     origin.git("-C ../shallow worktree add -b work ../linked");
     origin.git("-C ../linked commit --allow-empty -m Third");
-    origin.git("-C ../linked -c sequence.editor=sed$IFS-i$IFS'1ibreak' rebase -i --keep-empty HEAD~");
     let linked = origin.root.with_file_name("linked");
+    user.run(&linked, "git", "-c user.name=Dev -c user.email=dev@example.org rebase --exec false HEAD~").exits(1);
 
     assert_mended(&user.aprd(&linked, REPAIR).succeeds().json());
 

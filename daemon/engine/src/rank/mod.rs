@@ -30,7 +30,7 @@ const STRONG_MERIT: f64 = -3.5;
 /// One patch for several tests is better than one for each.
 const JOINED: f64 = 1.0;
 
-// Confidence, as calibrated on the benchmark's tuning half.
+// Confidence, set from a sample of the benchmark's tuning half.
 const HIGH_MERIT: f64 = -7.0;
 const HIGH_LEAD: f64 = 1.5;
 const MEDIUM_MERIT: f64 = -11.0;
