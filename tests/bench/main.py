@@ -47,7 +47,9 @@ def parse() -> argparse.Namespace:
         "names", nargs="*", metavar="NAME", help="quick, tuning, reporting, or a glob over ids"
     )
     parser.add_argument("--results", type=Path, help="the folder of results to go on from")
-    parser.add_argument("--seeded", action="store_true", help="the seeded regressions, not the reverted methods")
+    parser.add_argument(
+        "--seeded", action="store_true", help="the seeded regressions, not the reverted methods"
+    )
     parser.add_argument("--search", default="*", help="a glob over the searches that `ablate` makes")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()

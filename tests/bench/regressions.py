@@ -107,7 +107,9 @@ def _changes(library: Library) -> Iterator[tuple[str, str, str, list[str]]]:
         for release, jar in archives.items():
             old = java.methods(jar.read(file)) if file in jar.NameToInfo else {}
             both = [(method, old[name]) for name, method in new.items() if name in old]
-            changed = [one.name for one, other in both if one.header == other.header and one.words != other.words]
+            changed = [
+                one.name for one, other in both if one.header == other.header and one.words != other.words
+            ]
             yield from ((file, name, release, changed) for name in changed if name not in seen)
             seen.update(changed)
 
@@ -122,7 +124,11 @@ def _found(trials: Trials) -> Iterator[dict[str, object]]:
     for file, method, release, changed in draw.sample(changes, len(changes)):
         if files[file] == MOST_IN_A_FILE:
             continue
-        later, old, test = library.sources(library.release).read(file), library.sources(release).read(file), _test_of(file)
+        later, old, test = (
+            library.sources(library.release).read(file),
+            library.sources(release).read(file),
+            _test_of(file),
+        )
         found = slips.by_kind(later, java.methods(later)[method], java.methods(old)[method])
         others = [name for name in changed if name != method]
         beside = draw.sample(others, min(len(others), METHODS_IN_A_CHANGE - 1))

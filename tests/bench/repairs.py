@@ -103,7 +103,11 @@ def _patch(case: Case, project: Path, patch: Record) -> str:
     show = ["git", "show", f"{patch['commit']}:{patch['file']}"]
     patched = subprocess.run(show, cwd=project, check=True, capture_output=True).stdout
     words = java.normalised(patched)
-    if patch["file"] == case.path and patch["diff"].count("diff --git") == 1 and words == java.normalised(case.fixed):
+    if (
+        patch["file"] == case.path
+        and patch["diff"].count("diff --git") == 1
+        and words == java.normalised(case.fixed)
+    ):
         return labels.IDENTICAL
     digest = java.digest(words)
     labels.write_sheet(case, digest, patch["file"], (project / patch["file"]).read_bytes(), patched)

@@ -149,7 +149,10 @@ class Report:
             marked = ([right for own, right in firsts if own == level] for level in ("high", "medium", "low"))
             return [half.capitalize(), *(f"{sum(rights)} of {len(rights)}" for rights in marked)]
 
-        return table(["First patches that are right", "High confidence", "Medium", "Low"], map(row, ("tuning", "reporting")))
+        return table(
+            ["First patches that are right", "High confidence", "Medium", "Low"],
+            map(row, ("tuning", "reporting")),
+        )
 
     def _ranks(self) -> str:
         def row(name: str, ranks: list[float | None]) -> Row:

@@ -40,7 +40,10 @@ def by_kind(source: bytes, later: java.Method, earlier: java.Method) -> dict[str
     declared = ("formal_parameter", "variable_declarator")
     variables = _names(body.parent.parent, declared)
     variables += [
-        name for field in _below(root) if field.type == "field_declaration" for name in _names(field, declared)
+        name
+        for field in _below(root)
+        if field.type == "field_declaration"
+        for name in _names(field, declared)
     ]
     methods = _names(root, ("method_invocation",))
     slips: dict[str, list[Slip]] = {}

@@ -94,10 +94,14 @@ def status(work: Path, binary: Path) -> None:
             aprd.repair("--only", "template", "--confirm", "0", "--fresh")
         for state in ("running", "stopped"):
             start, whole = (
-                statistics.median(timed(project, [str(binary), argument], aprd.environment) for _ in range(25))
+                statistics.median(
+                    timed(project, [str(binary), argument], aprd.environment) for _ in range(25)
+                )
                 for argument in ("--version", "status")
             )
-            print(f"With the daemon {state}, status takes {1000 * whole:.0f} ms, and --version {1000 * start:.0f} ms")
+            print(
+                f"With the daemon {state}, status takes {1000 * whole:.0f} ms, and --version {1000 * start:.0f} ms"
+            )
             aprd.aprd("stop")
 
 

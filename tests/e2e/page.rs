@@ -44,10 +44,9 @@ fn a_patch_is_judged_and_applied_undone_and_dismissed_from_the_keyboard_in_any_w
 
     let repair: Repair = project.aprd("repair --only template --patches 2 --json").succeeds().json();
 
-    let text = browser.await_text("public Tariff(int centsPerHour)");
-    for wanted in
-        ["BROKEN BY THIS EDIT", "confidence", "The real build passes", "git cherry-pick aprd/", "ticket = "]
-    {
+    browser.await_text("public Tariff(int centsPerHour)");
+    let text = browser.await_text("The real build passes");
+    for wanted in ["BROKEN BY THIS EDIT", "confidence", "git cherry-pick aprd/", "ticket = "] {
         assert!(text.contains(wanted), "{wanted} is not in {text}");
     }
     assert_eq!(browser.evaluate("document.querySelector('article .added mark').textContent"), "=");

@@ -43,7 +43,7 @@ fn the_breaking_expression_is_found_among_other_edits_and_only_it_is_taken_back(
 }
 
 #[test]
-fn neither_a_rewrite_nor_a_deliberate_value_is_undone_and_the_user_learns_why_the_test_fails() {
+fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why_the_test_fails() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
     project.aprd("start").succeeds();
@@ -72,11 +72,9 @@ fn neither_a_rewrite_nor_a_deliberate_value_is_undone_and_the_user_learns_why_th
         deliberate.breaking_changes[0].deliberate.as_ref().unwrap().contains("15 became 10"),
         "{deliberate:#?}"
     );
+    assert!(!deliberate.patches.is_empty());
     for patch in &deliberate.patches {
-        assert!(
-            patch.revert.is_none() && patch.confidence == Confidence::Low && patch.file == TARIFF,
-            "{patch:#?}"
-        );
+        assert!(patch.confidence == Confidence::Low && patch.file == TARIFF, "{patch:#?}");
         assert!(patch.warnings.iter().any(|warning| warning.kind == WarningKind::OutdatedTest), "{patch:#?}");
     }
 }

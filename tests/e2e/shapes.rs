@@ -45,10 +45,9 @@ fn add_plugin(project: &Project, plugin: &str, goal: &str, configuration: &str) 
 
 #[track_caller]
 fn assert_mended(repair: &Repair) {
-    let is_right = |diff: &str| diff.contains("age >= 18") || diff.contains("age > 17");
     let best = repair.patches.first();
     assert!(
-        best.is_some_and(|patch| patch.status == PatchStatus::Confirmed && is_right(&patch.diff)),
+        best.is_some_and(|patch| patch.status == PatchStatus::Confirmed && patch.diff.contains("age >= 18")),
         "{repair:#?}"
     );
 }
@@ -309,7 +308,8 @@ fn a_shallow_clones_linked_worktree_in_a_rebase_with_autocrlf() {
     origin.git("-C ../shallow worktree add -b work ../linked");
     origin.git("-C ../linked commit --allow-empty -m Third");
     let linked = origin.root.with_file_name("linked");
-    user.run(&linked, "git", "-c user.name=Dev -c user.email=dev@example.org rebase --exec false HEAD~").exits(1);
+    user.run(&linked, "git", "-c user.name=Dev -c user.email=dev@example.org rebase --exec false HEAD~")
+        .exits(1);
 
     assert_mended(&user.aprd(&linked, REPAIR).succeeds().json());
 

@@ -169,14 +169,26 @@ impl Sides<'_> {
                 }
             }
         }
-        let finer = match steps {
-            [Step::Edited(old, new)] => self.expressions(*old, *new),
-            _ => Vec::new(),
+        let undo = Revision::new(self.file, splices);
+        let [Step::Edited(old, new)] = steps else {
+            return Part { undo, finer: self.inside(steps), removed };
         };
-        match Part::made_of(finer) {
+        match Part::made_of(self.expressions(*old, *new)) {
             Some(part) => Part { removed, ..part },
-            None => Part { undo: Revision::new(self.file, splices), finer: Vec::new(), removed },
+            None => Part { undo, finer: Vec::new(), removed },
         }
+    }
+
+    /// Statements that were edited within a block that came or went, and then that block.
+    fn inside(&self, steps: &[Step]) -> Vec<Part> {
+        let (edited, block): (Vec<Step>, Vec<_>) = steps.iter().partition(|step| {
+            let [old, new] = self.texts(**step);
+            matches!(step, Step::Edited(..)) && nesting(old, "{", "}") == nesting(new, "{", "}")
+        });
+        if edited.is_empty() {
+            return Vec::new();
+        }
+        edited.chunks(1).chain([&block[..]]).map(|steps| self.part(steps)).collect()
     }
 
     fn reindented(&self, old: usize, new: usize) -> Option<Splice> {
@@ -216,8 +228,14 @@ impl Sides<'_> {
             }
             let (text, range) =
                 (&before[between_neighbours(before, from.0..at.0)], between_neighbours(after, from.1..at.1));
-            depth += nesting(text, "(", ")") - nesting(&after[range.clone()], "(", ")");
-            splices.push(Splice { range: start + range.start..start + range.end, text: text.to_owned() });
+            let opened = nesting(text, "(", ")") - nesting(&after[range.clone()], "(", ")");
+            let splice = Splice { range: start + range.start..start + range.end, text: text.to_owned() };
+            if opened == 0 {
+                parts.push(vec![splice]);
+                continue;
+            }
+            depth += opened;
+            splices.push(splice);
             if depth == 0 {
                 parts.push(std::mem::take(&mut splices));
             }
@@ -268,6 +286,16 @@ mod tests {
     }
 
     #[test]
+    fn an_edit_inside_new_brackets_is_a_part_of_its_own() {
+        let finer = |after: &str| {
+            let hunks = hunks(&SourceFile::of(&class(after)), &class("go(a + 1, b);\n"));
+            undone(&hunks[0].finer).remove(0)
+        };
+        assert_eq!(finer("log(go(a - 1, b), c);\n"), class("log(go(a + 1, b), c);\n"));
+        assert_eq!(finer("if (c) {\ngo(a - 1, b);\n}\n"), class("if (c) {\ngo(a + 1, b);\n}\n"));
+    }
+
+    #[test]
     fn comments_and_layout_are_no_part() {
         assert!(
             hunks(
@@ -287,6 +315,8 @@ mod tests {
             "if (a) {\nb++;\n}",
             "while (b) { go(a); }",
             "a--; // Why.",
+            "if (b) {\ngo(b, 2);\n}",
+            "log(go(b - 1), 1);",
         ];
         let mut random = fastrand::Rng::with_seed(8);
         for _ in 0..400 {

@@ -50,8 +50,11 @@ impl Bench<'_> {
             (value.saturating_mul(10), -6.0),
             (value / 10, -6.0),
         ];
+        let twin = self.step_of_its_bound(node).map(|step| value.saturating_add(step));
         for (other, prior) in near.into_iter().filter(|(other, _)| *other > 0 || !is_signed) {
-            self.replace(node, format!("{other}{suffix}"), prior);
+            if other == 0 || Some(other) != twin {
+                self.replace(node, format!("{other}{suffix}"), prior);
+            }
         }
         if suffix.is_empty() {
             match node.parent().and_then(|parent| self.file.field_text(parent, "operator")) {
@@ -59,6 +62,17 @@ impl Bench<'_> {
                 Some("*" | "<<") => self.replace(node, format!("{digits}L"), -4.2),
                 _ => {}
             }
+        }
+    }
+
+    /// `n < 10` is `n <= 9`, which the operators' templates write. As its rival it would only sow doubt.
+    fn step_of_its_bound(&self, literal: Node<'_>) -> Option<i64> {
+        let comparison = literal.parent()?;
+        let left = comparison.child_by_field_name("left").filter(|left| *left != literal)?;
+        match (self.type_of(left), self.file.field_text(comparison, "operator")?) {
+            ("int" | "long", "<" | ">=") => Some(1),
+            ("int" | "long", "<=" | ">") => Some(-1),
+            _ => None,
         }
     }
 

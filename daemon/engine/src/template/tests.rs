@@ -76,6 +76,13 @@ fn each_kind_of_slip_has_its_fix_among_the_attempts() {
 }
 
 #[test]
+fn a_bound_is_moved_in_one_spelling() {
+    let all = patched("void f() { go(a < 9); }", &[("a", "int")], &Expectation::default());
+    let has = |code: &str| all.iter().any(|text| text.contains(code));
+    assert!(has("a <= 9") && has("a < 8") && !has("a < 10"), "{all:#?}");
+}
+
+#[test]
 fn a_fields_value_and_a_constructor_are_sites() {
     let all = patched("int limit = 3; int size; A(int size) { go(); }", &[], &Expectation::default());
     assert!(

@@ -144,7 +144,8 @@ final class Javac {
 
   private static byte[] counting(byte[] bytes, int[] slots) {
     try {
-      return Instrumenter.instrument(Instrumenter.parse(bytes), line -> line < slots.length ? slots[line] : 0);
+      return Instrumenter.instrument(
+          Instrumenter.parse(bytes), line -> line < slots.length ? slots[line] : 0);
     } catch (RuntimeException tooNewOrTooLarge) {
       return bytes;
     }

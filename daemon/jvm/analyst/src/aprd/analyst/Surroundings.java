@@ -154,7 +154,9 @@ final class Surroundings {
               && index >= count - 1
               && fits(argument, ((ArrayType) parameter).getComponentType());
       boolean isNull = argument.getKind() == TypeKind.NULL && !parameter.getKind().isPrimitive();
-      if (!spread && !isNull && !fits(argument, parameter)) {
+      boolean isCodePoint =
+          argument.getKind() == TypeKind.CHAR && parameter.getKind() == TypeKind.INT;
+      if (!spread && !isNull && !isCodePoint && !fits(argument, parameter)) {
         return false;
       }
     }
@@ -183,7 +185,8 @@ final class Surroundings {
     return members.computeIfAbsent(
         owner.asElement(),
         element -> {
-          List<Element> usable = new ArrayList<>(unit.elements.getAllMembers((TypeElement) element));
+          List<Element> usable =
+              new ArrayList<>(unit.elements.getAllMembers((TypeElement) element));
           usable.removeIf(
               member ->
                   member.getEnclosingElement().toString().equals("java.lang.Object")

@@ -21,7 +21,9 @@ import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
 import org.testng.annotations.Test;
 
-/** TestNG. An id is the class, the method, and which of its runs it is; they always run together. */
+/**
+ * TestNG. An id is the class, the method, and which of its runs it is; they always run together.
+ */
 public final class TestNg implements Framework {
   private static final String PREFIX = "testng/";
 

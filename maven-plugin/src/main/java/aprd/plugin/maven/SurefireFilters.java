@@ -23,7 +23,8 @@ final class SurefireFilters {
 
   private SurefireFilters() {}
 
-  static Map<String, Object> describe(Reflected mojo, boolean isFailsafe, MavenSession session, Request request)
+  static Map<String, Object> describe(
+      Reflected mojo, boolean isFailsafe, MavenSession session, Request request)
       throws IOException {
     List<String> selected = split(Collections.singletonList(mojo.field("test").text()));
     boolean fromCommandLine =

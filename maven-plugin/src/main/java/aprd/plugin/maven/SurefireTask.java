@@ -91,7 +91,8 @@ final class SurefireTask {
     description.put("class_path", MavenModule.files(classPath));
     description.put("test_class_dirs", single("testClassesDirectory"));
     description.put("working_directory", directory);
-    description.put("filters", SurefireFilters.describe(mojo, name.endsWith(INTEGRATION), session, request));
+    description.put(
+        "filters", SurefireFilters.describe(mojo, name.endsWith(INTEGRATION), session, request));
     description.put("report_dirs", single("reportsDirectory"));
     jvm().describeIn(description);
     if (request != null) {

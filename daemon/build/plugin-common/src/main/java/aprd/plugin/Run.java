@@ -49,7 +49,8 @@ public final class Run {
     } else if (hasTasks() && installation.covers(directory)) {
       invocation.put("environment", System.getenv());
       byte[] json = Json.write(run).getBytes(StandardCharsets.UTF_8);
-      for (String message : new Daemon(installation, waitSeconds(invocation)).report(json, failed)) {
+      for (String message :
+          new Daemon(installation, waitSeconds(invocation)).report(json, failed)) {
         if (!message.isEmpty()) {
           // Messages quote test names, which must not steer the terminal.
           console.accept(message.replaceAll("[\\p{Cc}&&[^\\n\\t]]", " "));
