@@ -299,6 +299,16 @@ fn every_gradle_with_kotlin_scripts_the_configuration_cache_and_a_toolchain() {
 
 #[test]
 #[ignore = "tests/run --full"]
+fn tests_that_run_on_a_newer_jdk_than_the_compiler() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    let java = installed("APRD_TEST_JDKS").remove(2).join("bin/java");
+    project.replace("pom.xml", "<properties>", &format!("<properties><jvm>{}</jvm>", java.display()));
+    assert_repaired(&project);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
 fn a_shallow_clones_linked_worktree_in_a_rebase_with_autocrlf() {
     let user = User::new();
     let origin = gate(&user, Tool::Maven);

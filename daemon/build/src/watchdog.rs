@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{Invocation, TestOutcome, TestResult, TestRun};
+use aprd_api::{BuildTool, Invocation, TestOutcome, TestResult, TestRun};
 use aprd_host::{Folders, JavaSource, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 
@@ -39,14 +39,18 @@ impl Watchdog {
             );
             request.fields.set(&format!("{timeout}.thread.mode.default"), "SEPARATE_THREAD");
         }
-        let (limit, log) = (limit.unwrap_or(DEFAULT_LIMIT), request.folder().join("hung"));
+        let (is_asked_for, log) = (limit.is_some(), request.folder().join("hung"));
+        let limit = limit.unwrap_or(DEFAULT_LIMIT);
         let agent = format!(
             "-javaagent:{}={},{}",
             jar(folders, invocation)?.display(),
             limit.as_millis(),
             log.display()
         );
-        request.fields.set_list("test-argument", [agent]);
+        // Surefire 2 cannot pass an apostrophe to a JVM, and then starts none.
+        if is_asked_for || invocation.tool != BuildTool::Maven || !agent.contains('\'') {
+            request.fields.set_list("test-argument", [agent]);
+        }
         Ok(Self { limit, log })
     }
 

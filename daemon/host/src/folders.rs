@@ -1,6 +1,6 @@
 //! Where aprd keeps its state and its downloads.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, CString, OsStr};
 use std::fs::{self, DirBuilder};
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
@@ -11,6 +11,8 @@ use std::ptr::NonNull;
 use anyhow::{Context, Result};
 
 use crate::{Problem, fingerprint};
+
+const LEAST_FREE_BYTES: u128 = 4 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -27,6 +29,24 @@ impl Folders {
             home: prepare("APRD_HOME", dirs::data_dir())?,
             cache: prepare("APRD_CACHE", dirs::cache_dir())?,
         })
+    }
+
+    /// A full disk shows as a short file or a dead JVM, which would otherwise pass for something else.
+    pub fn require_space(&self) -> Result<()> {
+        let path = CString::new(self.home.as_os_str().as_bytes())?;
+        let mut disk = MaybeUninit::<libc::statvfs>::uninit();
+        // SAFETY: both pointers are valid for the call, and `disk` is read only if it was filled.
+        let disk =
+            unsafe { (libc::statvfs(path.as_ptr(), disk.as_mut_ptr()) == 0).then(|| disk.assume_init()) };
+        // Some network file systems give no size at all.
+        let is_full = |disk: libc::statvfs| {
+            disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < LEAST_FREE_BYTES
+        };
+        if disk.is_some_and(is_full) {
+            let cause = format!("The disk that holds {} is full.", self.home.display());
+            return Err(Problem::setup(cause, "Free some space, or set APRD_HOME to another disk.").into());
+        }
+        Ok(())
     }
 
     /// Scratch space for the repository at `root`.

@@ -50,7 +50,10 @@ impl WorkerTools {
             JavaSource::all_in(folder).into_iter().filter(wanted).collect()
         };
         let core = [sources(&WORKER, &["runtime", "worker"]), JavaSource::all_in(&DEBUGGER)].concat();
-        let runtime = jdk.compile(folders, "worker", &core, &Vec::from_iter(tools_jar(jdk)))?;
+        // Patches are compiled against it, perhaps by an older JDK than the one that runs the tests.
+        let for_any_javac = ["-source", "8", "-target", "8"];
+        let runtime =
+            jdk.compile_with(folders, "worker", &core, &Vec::from_iter(tools_jar(jdk)), &for_any_javac)?;
 
         let mut class_path = vec![runtime.clone()];
         let missing = missing_platform_parts(libraries);

@@ -101,8 +101,10 @@ impl<'a> Lab<'a> {
         let task = &request.run.tasks[request.task];
         let layout = Layout::new(request, folders.project(&project).join("lab"))?;
         let test_jdk = jdk_at(&task.java_home)?;
-        let own_module = request.run.modules.iter().find(|module| module.name == task.module);
-        let compiler_jdk = jdk_at(own_module.map_or(&task.java_home, |module| &module.compiler.java_home))?;
+        // A module that has only tests names no compiler.
+        let compiled = request.run.modules.iter().filter(|module| module.compiler.java_home.is_dir());
+        let nearest = compiled.min_by_key(|module| module.name != task.module);
+        let compiler_jdk = jdk_at(nearest.map_or(&task.java_home, |module| &module.compiler.java_home))?;
 
         let key = format!("{} {}", compiler_jdk.home.display(), layout.fingerprint());
         if jvms.key != key {

@@ -37,6 +37,15 @@ struct Search {
 
 pub fn run(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repair>> {
     job.cancel.check()?;
+    service.folders.require_space()?;
+    let result = run_with_space(service, engine, job);
+    if !result.as_ref().is_ok_and(|repairs| repairs.iter().any(|repair| !repair.patches.is_empty())) {
+        service.folders.require_space()?;
+    }
+    result
+}
+
+fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repair>> {
     service.remove_stale_worktrees(job.root());
     let build = ProjectBuild { folders: &service.folders, order: &job.order };
     let pipeline = Pipeline { service, job, build, counters_saved: Mutex::default() };

@@ -78,6 +78,11 @@ final class Javac {
     files.setLocation(StandardLocation.SOURCE_OUTPUT, scratch);
     files.setLocation(StandardLocation.CLASS_OUTPUT, scratch);
     options = new ArrayList<>(settings.options);
+    int release = options.indexOf("--release");
+    if (release >= 0 && COMPILER.isSupportedOption("--release") < 0) {
+      // Java 8 lacks the option, and Maven leaves it out there too.
+      options.subList(release, release + 2).clear();
+    }
     options.addAll(Arrays.asList("-g", "-nowarn", "-implicit:none", "-Xmaxerrs", "100000"));
     if (settings.processorPath != null) {
       files.setLocation(
