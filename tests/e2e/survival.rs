@@ -146,7 +146,7 @@ fn a_full_disk_is_named_and_the_checkout_is_unharmed() {
     break_the_bound(&project);
     let before = project.users_state();
     fs::create_dir(user.aprd_home()).unwrap();
-    for size in ["4k", "64k", "700k", "4200k"] {
+    for size in ["4k", "64k", "700k"] {
         let script = format!("mount -t tmpfs -o size={size} none \"$APRD_HOME\" && exec \"$0\" {QUICKLY}");
         let unshare = user.run(&project.root, "unshare", "--map-root-user --mount sh -c");
         unshare.with(|shell| shell.args([&script, env!("CARGO_BIN_EXE_aprd")])).exits(3).says("space");

@@ -19,22 +19,26 @@ pub fn fill_results(run: &mut TestRun) -> Result<()> {
         if !task.results.is_empty() {
             continue;
         }
-        let successors = run.tasks.iter().zip(&starts).filter(|(other, later)| {
-            **later > start && other.report_dirs.iter().any(|dir| task.report_dirs.contains(dir))
-        });
-        let end = successors.map(|(_, later)| *later).min().unwrap_or(u64::MAX);
+        let sharers = run.tasks.iter().zip(starts.iter().copied());
+        let sharers =
+            sharers.filter(|(other, _)| other.report_dirs.iter().any(|dir| task.report_dirs.contains(dir)));
+        let (earlier, later): (Vec<u64>, Vec<_>) =
+            sharers.map(|(_, other)| other).filter(|other| *other != start).partition(|other| *other < start);
+        let end = later.into_iter().min().unwrap_or(u64::MAX);
+        // The task before may have written its last report a moment ago.
+        let lag = if earlier.is_empty() { CLOCK_LAG_MS } else { 0 };
         let mut files = report::files_in(&task.report_dirs);
-        files.retain(|file| written_between(file, start, end));
+        files.retain(|file| written_between(file, start, end, lag));
         run.tasks[index].results = report::read_found(&files)?;
     }
     Ok(())
 }
 
-fn written_between(file: &Path, start_ms: u64, end_ms: u64) -> bool {
+fn written_between(file: &Path, start_ms: u64, end_ms: u64, lag_ms: u64) -> bool {
     let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
     modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).is_some_and(|time| {
         // Some file systems keep whole seconds only.
-        let lag = if time.subsec_nanos() == 0 { 1000 } else { CLOCK_LAG_MS };
+        let lag = if time.subsec_nanos() == 0 { 1000 } else { lag_ms };
         let written = time.as_millis() as u64;
         written + lag >= start_ms && written <= end_ms
     })

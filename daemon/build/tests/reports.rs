@@ -207,7 +207,7 @@ fn other_files_and_those_past_a_limit_are_refused_by_name() {
 #[test]
 fn tasks_that_share_a_folder_get_their_own_fresh_reports() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, written) in [("stale", 900_500), ("first", 1_001_500), ("second", 1_003_500)] {
+    for (name, written) in [("stale", 900_500), ("first", 1_001_995), ("second", 1_003_500)] {
         let file = folder.path().join(format!("TEST-{name}.xml"));
         fs::write(&file, format!("<testsuite><testcase name='{name}'/></testsuite>")).unwrap();
         File::open(file).unwrap().set_modified(UNIX_EPOCH + Duration::from_millis(written)).unwrap();

@@ -127,7 +127,7 @@ impl SourceFile {
                     parent.kind(),
                     "class_body" | "interface_body" | "enum_body_declarations" | "enum_body"
                 )
-            }) && !node.child_by_field_name("body").is_some_and(|body| body.kind() == "class_body")
+            }) && node.child_by_field_name("body").is_none_or(|body| body.kind() != "class_body")
         };
         [node].into_iter().chain(ancestors(node)).find(is_member)
     }
