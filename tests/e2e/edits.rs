@@ -11,7 +11,7 @@ fn is_restored(
     members: &str,
     slips: &[(&str, &str)],
     tests: &str,
-) -> Result<(), Repair> {
+) -> Result<(), Box<Repair>> {
     project.write_class("Sums", members);
     let correct = project.read(&source_of("Sums"));
     project.write_class(
@@ -22,7 +22,12 @@ fn is_restored(
     project.start_here();
     let repair: Repair =
         project.aprd(&format!("repair --only {generator} --confirm 0 --budget 40 --json")).finish().json();
-    repair.patches.first().filter(|patch| project.patched(patch) == correct).map(drop).ok_or(repair)
+    repair
+        .patches
+        .first()
+        .filter(|patch| project.patched(patch) == correct)
+        .map(drop)
+        .ok_or_else(|| repair.into())
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bad_input;
 mod ci;
 mod daemon;
 mod edits;
+mod habits;
 mod install;
 mod page;
 mod plugins;

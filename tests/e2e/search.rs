@@ -119,7 +119,7 @@ fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effe
     let project = Project::new(&user, "shop", Tool::Maven);
     project.write(KILN, without_if(&project.read(KILN), "pots.size() >= shelves"));
 
-    let repair: Repair = project.aprd("repair --confirm 0 --json").succeeds().json();
+    let repair: Repair = project.aprd("repair --only predicate --confirm 0 --json").succeeds().json();
 
     assert_eq!(fs::read_to_string(&logbook).unwrap(), "fired on Monday");
     assert!(
@@ -162,7 +162,8 @@ fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loo
         }"#,
     );
 
-    let repair: Repair = project.aprd("repair --test BulkTest --first --confirm 0 --json").succeeds().json();
+    let repair: Repair =
+        project.aprd("repair --only predicate --test BulkTest --first --confirm 0 --json").succeeds().json();
 
     assert!(repair.patches.iter().any(|patch| patch.summary.contains("name == null")), "{repair:#?}");
 }
@@ -173,7 +174,7 @@ fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_i
     let user = User::new();
     let project = Project::new(&user, "hotel", Tool::Maven);
     project.write(ROOMS, without_if(&project.read(ROOMS), "floor == PLANT_FLOOR"));
-    let command = "repair --confirm 0 --json --verdicts ../verdicts.jsonl";
+    let command = "repair --only predicate --confirm 0 --json --verdicts ../verdicts.jsonl";
 
     let repair: Repair = project.aprd(command).succeeds().json();
 

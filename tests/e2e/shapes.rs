@@ -3,20 +3,10 @@
 use std::env;
 use std::fs;
 
-use aprd_api::{Outcome, PatchStatus, Repair};
+use aprd_api::{Outcome, Repair};
 
+use crate::support::gate::*;
 use crate::support::{Project, Tool, User, installed, source_of};
-
-const GATE: &str = "public static boolean admits(int age) {\n  return age > 18;\n}";
-const CHECKS: &str = "assertTrue(Gate.admits(18) && Gate.admits(19) && !Gate.admits(17));";
-const REPAIR: &str = "repair --only template --first --patches 1 --json";
-
-fn gate(user: &User, tool: Tool) -> Project<'_> {
-    let project = Project::blank(user, tool);
-    project.write_class("Gate", GATE);
-    project.write_tests("GateTest", &format!("@Test void admitsAdults() {{ {CHECKS} }}"));
-    project
-}
 
 /// Each is `group:artifact:version`, perhaps with a scope.
 fn depend_on(project: &Project, coordinates: &[&str]) {
@@ -41,24 +31,6 @@ fn add_plugin(project: &Project, plugin: &str, goal: &str, configuration: &str) 
          <goals><goal>{goal}</goal></goals><configuration>{configuration}</configuration></execution></executions></plugin></plugins>"
     );
     project.replace("pom.xml", "</plugins>", &plugin);
-}
-
-#[track_caller]
-fn assert_mended(repair: &Repair) {
-    let best = repair.patches.first();
-    assert!(
-        best.is_some_and(|patch| patch.status == PatchStatus::Confirmed && patch.diff.contains("age >= 18")),
-        "{repair:#?}"
-    );
-}
-
-/// In aprd's own workers, and not through the build tool.
-#[track_caller]
-fn assert_repaired(project: &Project) {
-    project.start_here();
-    let repair: Repair = project.aprd(REPAIR).succeeds().json();
-    assert_mended(&repair);
-    assert!(repair.notes.iter().all(|note| !note.contains("slower")), "{repair:#?}");
 }
 
 #[test]

@@ -85,7 +85,11 @@ fn span(text: &str) -> String {
 
 fn block(language: &str, text: &str) -> String {
     let text = aprd_service::printable(text);
-    if text.is_empty() { text } else { format!("{0}{language}\n{1}\n{0}", fence(&text, 3), text.trim_end()) }
+    if text.is_empty() {
+        text
+    } else {
+        format!("{0}{language}\n{1}\n{0}", fence(&text, 3), text.trim_end_matches('\n'))
+    }
 }
 
 #[cfg(test)]

@@ -88,10 +88,33 @@ fn summary(parts: &[Part], method: &str) -> String {
     let (now, before) = undo.sides();
     let Difference { removed, added } = Difference::between(now, &before);
     let text = |span: &std::ops::Range<usize>| quoted(&undo.file.text[span.clone()]);
+    let clause = |code: &str| quoted(&as_clause(&undo.file.text[..undo.splices[0].range.start], code));
     match &undo.splices[..] {
-        [only, ..] if removed.is_empty() => format!("Put {} back in {method}", quoted(&only.text)),
-        [only, ..] if added.is_empty() => format!("Take {} out of {method} again", text(&only.range)),
+        [only, ..] if removed.is_empty() => format!("Put {} back in {method}", clause(&only.text)),
+        [only, ..] if added.is_empty() => {
+            format!("Take {} out of {method} again", clause(&undo.file.text[only.range.clone()]))
+        }
         [only] => format!("Revert {} to {} in {method}", text(&only.range), quoted(&only.text)),
         _ => format!("Revert an edit in {method}"),
+    }
+}
+
+/// A diff may find `== null || name` after `name`, where a reader sees `name == null ||`.
+fn as_clause(before: &str, code: &str) -> String {
+    let operator = code.rfind("||").max(code.rfind("&&")).map(|at| code.split_at(at + 2));
+    match operator {
+        Some((head, tail)) if before.trim_end().ends_with(tail.trim()) => format!("{}{head}", tail.trim()),
+        _ => code.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clause_is_named_from_its_start() {
+        assert_eq!(as_clause("if (name", " == null || name"), "name == null ||");
+        assert_eq!(as_clause("if (closed", " || full"), " || full");
     }
 }

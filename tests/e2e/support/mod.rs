@@ -3,6 +3,7 @@
 mod browser;
 mod command;
 pub mod faults;
+pub mod gate;
 mod project;
 mod user;
 

@@ -2,6 +2,7 @@
 
 mod analyst;
 mod channel;
+mod long_class_path;
 mod tools;
 mod vocabulary;
 mod worker;

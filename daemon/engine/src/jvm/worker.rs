@@ -12,6 +12,7 @@ use aprd_host::{Cancel, Jdk, Problem, join_paths, write_argument_file};
 use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
+use super::long_class_path;
 
 const START_PATIENCE: Duration = Duration::from_secs(90);
 /// How long past a test's limit the worker gets to say so itself.
@@ -110,7 +111,8 @@ impl Worker {
             write_argument_file(&file, &launch.arguments)?;
             command.arg(format!("@{}", file.display()));
         } else {
-            command.args(&launch.arguments);
+            command
+                .args(long_class_path::shortened(&launch.arguments, &launch.sandbox.join("class-path.jar"))?);
         }
         command.env_clear().envs(&launch.environment.0).current_dir(&launch.working_directory);
         confine::apply(
