@@ -12,22 +12,24 @@ use crate::support::{Project, Tool, User};
 #[test]
 #[ignore = "tests/run --full"]
 fn every_installed_binary_runs_the_demo_and_init_with_the_checkout_deleted() {
-    let (user, repository) = (User::new(), Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
+    let (folder, repository) =
+        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
     let script = r#"git clone --quiet "$0" checkout
         cargo install --quiet --locked --path checkout/cli --root from-path
-        cargo install --quiet --locked --git "file://$PWD/checkout" --root from-git aprd
         mkdir -p from-archive/bin
-        tar -xzf "$(checkout/cli/release dist)" --strip-components 1 -C from-archive/bin"#;
+        tar -xzf "$(checkout/cli/release dist)" --strip-components 1 -C from-archive/bin
+        cargo install --quiet --locked --git "file://$PWD/checkout" --root from-git aprd"#;
     let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).arg(repository).current_dir(&user.home);
+    shell.args(["-ec", script]).arg(repository).current_dir(&folder);
     shell.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
     let built = process::run(&mut shell, Duration::from_secs(3600), &Cancel::default()).unwrap();
     assert!(built.succeeded(), "{}", built.output);
-    fs::remove_dir_all(user.home.join("checkout")).unwrap();
+    fs::remove_dir_all(folder.path().join("checkout")).unwrap();
 
+    let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
     let binaries =
-        ["from-path", "from-git", "from-archive"].map(|root| user.home.join(root).join("bin/aprd"));
+        ["from-path", "from-git", "from-archive"].map(|root| folder.path().join(root).join("bin/aprd"));
     for binary in &binaries {
         user.run(&user.home, binary, "demo").succeeds().says("confirmed");
         user.run(&project.root, binary, "init").succeeds().says("Installed");

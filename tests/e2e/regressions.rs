@@ -48,6 +48,11 @@ fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why
     let project = Project::new(&user, "parking", Tool::Maven);
     project.aprd("start").succeeds();
     project.replace(TARIFF, "fee /= 2;", "fee = Math.max(fee - 3 * centsPerHour, 50) + startedHours;");
+    project.replace(
+        TARIFF,
+        "    int fee =",
+        "    var rate = new java.math.BigDecimal(\"2.50\");\n    int fee =",
+    );
     project.git("commit -a -m Discount");
 
     let rewritten: Repair = project.aprd("repair --since HEAD~ --only regression --json").exits(1).json();
@@ -57,10 +62,9 @@ fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why
         "{rewritten:#?}"
     );
     let seen = &rewritten.locations[0].values;
-    assert!(
-        seen.iter().any(|value| (value.name.as_str(), value.value.as_str()) == ("fee", "400")),
-        "{seen:?}"
-    );
+    for wanted in [("fee", "400"), ("rate", "2.50")] {
+        assert!(seen.iter().any(|value| (value.name.as_str(), value.value.as_str()) == wanted), "{seen:?}");
+    }
 
     project.git("reset --hard HEAD~");
     project.replace(TARIFF, "MINUTES = 15", "MINUTES = 10");

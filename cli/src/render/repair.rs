@@ -29,7 +29,9 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
     };
     text.line(FAINT, if repair.stats.cached { " (from the store: nothing has changed since)" } else { "" });
 
-    let listed = if detail == Detail::Everything { usize::MAX } else { LISTED_TESTS };
+    // More would push the patch off the screen. `--json` has them all.
+    let listed =
+        if detail == Detail::Everything && repair.patches.is_empty() { usize::MAX } else { LISTED_TESTS };
     for failure in repair.failures.iter().take(listed) {
         let message: Vec<&str> = failure.message.lines().take(MESSAGE_LINES).collect();
         text.add(BAD, "  failing ").line(PLAIN, &failure.test).block(FAINT, 4, &message.join("\n"));

@@ -47,6 +47,7 @@ impl Watchdog {
             limit.as_millis(),
             log.display()
         );
+        request.fields.set_list("hung-log", [log.display().to_string()]);
         // Surefire 2 cannot pass an apostrophe to a JVM, and then starts none.
         if is_asked_for || invocation.tool != BuildTool::Maven || !agent.contains('\'') {
             request.fields.set_list("test-argument", [agent]);

@@ -274,7 +274,11 @@ pub fn set_aside(repair: &mut Repair, tests: impl IntoIterator<Item = String>, r
 }
 
 fn name_some(tests: &[String]) -> String {
-    let named = tests[..tests.len().min(NAMED_TESTS)].join(", ").replace('\n', " ");
+    let without_package = |test: &String| {
+        let class = test.split('#').next().unwrap_or_default();
+        test[class.rfind('.').map_or(0, |dot| dot + 1)..].replace('\n', " ")
+    };
+    let named = Vec::from_iter(tests.iter().take(NAMED_TESTS).map(without_package)).join(", ");
     match tests.len().saturating_sub(NAMED_TESTS) {
         0 => named,
         more => format!("{named} and {more} more"),

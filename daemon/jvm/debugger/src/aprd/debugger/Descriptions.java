@@ -4,11 +4,14 @@ import com.sun.jdi.ArrayReference;
 import com.sun.jdi.CharValue;
 import com.sun.jdi.ClassType;
 import com.sun.jdi.Field;
+import com.sun.jdi.IntegerValue;
+import com.sun.jdi.LongValue;
 import com.sun.jdi.ObjectReference;
 import com.sun.jdi.PrimitiveValue;
 import com.sun.jdi.ReferenceType;
 import com.sun.jdi.StringReference;
 import com.sun.jdi.Value;
+import java.math.BigDecimal;
 import java.util.StringJoiner;
 
 /**
@@ -65,6 +68,15 @@ final class Descriptions {
     if (type.name().startsWith("java.")) {
       if (field(object, "value") instanceof PrimitiveValue) {
         return describe(field(object, "value"), false);
+      }
+      Value digits = field(object, "intCompact");
+      Value scale = field(object, "scale");
+      // The least long says that the digits did not fit.
+      if (digits instanceof LongValue
+          && scale instanceof IntegerValue
+          && ((LongValue) digits).value() != Long.MIN_VALUE) {
+        return BigDecimal.valueOf(((LongValue) digits).value(), ((IntegerValue) scale).value())
+            .toString();
       }
       Value size = field(object, "size");
       return size instanceof PrimitiveValue ? name + " of " + size : name;

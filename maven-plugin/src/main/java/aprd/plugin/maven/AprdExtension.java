@@ -92,7 +92,7 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
     for (SurefireTask task : tasks) {
       List<File> reports = task.freshReports();
       // A JVM that was ended over a hung test has written none.
-      if (!reports.isEmpty() || request != null) {
+      if (!reports.isEmpty() || hasHung()) {
         run.addTask(task.description());
         failed = failed || SurefireTask.anyFailed(reports);
       }
@@ -104,6 +104,11 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
       // Quiet builds show these too: they are what the user installed aprd for.
       run.finish(MavenInvocation.describe(session, root), failed, System.out::println);
     }
+  }
+
+  private boolean hasHung() {
+    return request != null
+        && request.list("hung-log").stream().anyMatch(log -> new File(log).length() > 0);
   }
 
   /** Integration tests may touch real services, so the user has to opt them in. */

@@ -100,8 +100,10 @@ final class SurefireTask {
       properties.putAll(mojo.field("systemPropertyVariables").map());
       mojo.set("systemPropertyVariables", properties);
       String own = mojo.field("argLine").text();
-      String added = "\"" + String.join("\" \"", request.list("test-argument")) + "\"";
-      mojo.set("argLine", own == null ? added : own + " " + added);
+      for (String added : request.list("test-argument")) {
+        own = (own == null ? "" : own + " ") + '"' + added + '"';
+        mojo.set("argLine", own);
+      }
     }
   }
 
