@@ -101,3 +101,19 @@ fn gradlew_test_alone_repairs_a_junit_4_project() {
     project.aprd("init").succeeds();
     build_and_expect_the_right_patch(&project, 1, &PARKING_CLAUSE);
 }
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_project_with_both_builds_is_heard_from_either() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::GradleWrapper);
+    project.write("pom.xml", include_str!("../fixtures/parking/pom.xml"));
+    project.write("aprd.toml", "first = true\n");
+    project.start_here();
+    project.aprd("init").succeeds();
+    project.introduce(&PARKING_GUARD);
+
+    user.run(&project.root, "mvn", "test").exits(1).says("aprd: repairing");
+    project.await_outcome(1, Outcome::Repaired);
+    project.build("test").exits(1).says("aprd: repairing");
+}

@@ -51,7 +51,7 @@ fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why
     project.replace(
         TARIFF,
         "    int fee =",
-        "    var rate = new java.math.BigDecimal(\"2.50\");\n    int fee =",
+        "    Object rate = new java.math.BigDecimal(\"2.50\");\n    int fee =",
     );
     project.git("commit -a -m Discount");
 

@@ -29,7 +29,12 @@ pub fn init(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
         return Ok(());
     }
     place.options(folders)?;
-    let changes = aprd_build::init(folders, &project, &root, &std::env::current_exe()?)?;
+    let binary = std::env::current_exe()?;
+    let mut changes = aprd_build::init(folders, &project, &root, &binary)?;
+    match project.other_build().map(|other| aprd_build::init(folders, &other, &root, &binary)) {
+        Some(Err(error)) => say(format!("The project's other build is left as it is: {error:#}")),
+        wired => changes.extend(wired.into_iter().flatten().flatten()),
+    }
     say(if changes.is_empty() { "The plugin is wired in already.".into() } else { changes.join("\n") });
     explain_next_steps(folders, place, &project)
 }

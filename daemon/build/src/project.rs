@@ -74,6 +74,15 @@ impl Project {
         Some(Self { tool, directory: directory.to_owned() })
     }
 
+    /// Some projects keep both a Gradle and a Maven build.
+    pub fn other_build(&self) -> Option<Self> {
+        let (tool, files) = match self.tool {
+            BuildTool::Gradle => (BuildTool::Maven, vec!["pom.xml"]),
+            BuildTool::Maven => (BuildTool::Gradle, [GRADLE_SETTINGS, GRADLE_SCRIPTS].concat()),
+        };
+        has_any(&self.directory, &files).then(|| Self { tool, directory: self.directory.clone() })
+    }
+
     /// A plain run of the build: through its wrapper if it has one, else the tool on the `PATH`.
     pub fn invocation(&self, environment: Values) -> Result<Invocation> {
         let executable = match tool::wrapper(self.tool, &self.directory) {
@@ -108,10 +117,11 @@ impl Project {
     }
 }
 
-/// Where a folder has both builds, Maven's counts only if it alone has a wrapper or has been run.
+/// Where a folder has both builds, Maven's counts only if it alone has been run, or else alone has a wrapper.
 fn tool_of(folder: &Path) -> Option<BuildTool> {
     let gradle = has_any(folder, &GRADLE_SETTINGS) || has_any(folder, &GRADLE_SCRIPTS);
-    let maven_is_used = has_any(folder, &["mvnw", "target"]) && !has_any(folder, &["gradlew", ".gradle"]);
+    let maven_is_used = !has_any(folder, &[".gradle"])
+        && (has_any(folder, &["target"]) || has_any(folder, &["mvnw"]) && !has_any(folder, &["gradlew"]));
     if has_any(folder, &["pom.xml"]) && (!gradle || maven_is_used) {
         Some(BuildTool::Maven)
     } else {

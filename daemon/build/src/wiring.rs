@@ -153,10 +153,14 @@ impl<'a> Wiring<'a> {
             installation.set(name, &path.to_string_lossy());
         }
         let content = plugin::with_installation(&plain, &installation.0)?;
-        let jar = self.folder().join(format!("aprd-{}.jar", fingerprint([&content])));
+        let prefix = |tool| format!("aprd-{}-", tool::name(tool).to_lowercase());
+        let jar = self.folder().join(format!("{}{}.jar", prefix(self.project.tool), fingerprint([&content])));
+        let others = self.project.other_build().map(|other| prefix(other.tool));
         let is_new = write_if_changed(&jar, &content)?;
         for older in fs::read_dir(self.folder())?.flatten().map(|entry| entry.path()) {
-            if older != jar && older.extension().is_some_and(|ending| ending == "jar") {
+            let name = older.file_name().unwrap_or_default().to_string_lossy();
+            let is_others = others.as_ref().is_some_and(|prefix| name.starts_with(prefix));
+            if older != jar && !is_others && older.extension().is_some_and(|ending| ending == "jar") {
                 fs::remove_file(older)?;
             }
         }

@@ -94,7 +94,8 @@ pub fn is_complete(run: &TestRun, root: &Path) -> bool {
         let suite = suite_of(folder, root);
         run.tasks.iter().any(|task| Some(suite_name(task, root)) == suite)
     };
-    let every_module_ran = |project: Project| project.report_dirs().iter().all(ran);
+    let every_module_ran =
+        |project: Project| Project { tool: run.invocation.tool, ..project }.report_dirs().iter().all(ran);
     run.tasks.iter().all(is_unfiltered)
         && Project::detect(&run.invocation.directory, root).is_ok_and(every_module_ran)
 }

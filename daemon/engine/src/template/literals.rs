@@ -9,6 +9,8 @@ use crate::source::string_literal;
 use crate::source::syntax::descendants;
 
 const MAX_NEIGHBOURS: usize = 6;
+/// A number with a name was chosen with care, so its use is the likelier slip.
+const OF_A_FIELD: f64 = -1.5;
 
 impl Bench<'_> {
     pub(super) fn vary_literal(&mut self, node: Node<'_>) {
@@ -50,10 +52,14 @@ impl Bench<'_> {
             (value.saturating_mul(10), -6.0),
             (value / 10, -6.0),
         ];
+        let is_named = node
+            .parent()
+            .and_then(|name| name.parent())
+            .is_some_and(|field| field.kind() == "field_declaration");
         let twin = self.step_of_its_bound(node).map(|step| value.saturating_add(step));
         for (other, prior) in near.into_iter().filter(|(other, _)| *other > 0 || !is_signed) {
             if other == 0 || Some(other) != twin {
-                self.replace(node, format!("{other}{suffix}"), prior);
+                self.replace(node, format!("{other}{suffix}"), prior + OF_A_FIELD * f64::from(is_named));
             }
         }
         if suffix.is_empty() {
