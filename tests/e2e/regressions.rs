@@ -46,13 +46,12 @@ fn the_breaking_expression_is_found_among_other_edits_and_only_it_is_taken_back(
 fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why_the_test_fails() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
+    let rate =
+        "  private final java.math.BigDecimal rate = new java.math.BigDecimal(\"2.50\");\n  public Tariff";
+    project.replace(TARIFF, "  public Tariff", rate);
+    project.start_here();
     project.aprd("start").succeeds();
     project.replace(TARIFF, "fee /= 2;", "fee = Math.max(fee - 3 * centsPerHour, 50) + startedHours;");
-    project.replace(
-        TARIFF,
-        "    int fee =",
-        "    Object rate = new java.math.BigDecimal(\"2.50\");\n    int fee =",
-    );
     project.git("commit -a -m Discount");
 
     let rewritten: Repair = project.aprd("repair --since HEAD~ --only regression --json").exits(1).json();

@@ -125,7 +125,7 @@ impl Change {
                 .map(|from| Difference::between(past_imports(from), past_imports(&text)));
             closeness.lost += edited.added.saturating_sub(left.added.len());
             closeness.restored += edited.removed.saturating_sub(left.removed.len());
-            only_undoes &= left.size() + own.size() == edited.added + edited.removed;
+            only_undoes &= left.size() == 0 || left.size() + own.size() == edited.added + edited.removed;
         }
         let whole: usize = self.files.iter().map(|edited| edited.added + edited.removed).sum();
         let revert =

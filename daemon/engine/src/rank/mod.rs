@@ -39,6 +39,8 @@ const MEDIUM_LEAD: f64 = -1.5;
 /// Adds what the change and the tests say of a candidate. `None` if it only throws the user's work away.
 pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Change) -> Option<Candidate> {
     let Closeness { revert, lost, restored } = change.closeness(&candidate.revisions);
+    // Counting tokens misses a revert of code that shares a few with what it replaced.
+    let revert = revert.or((candidate.generator == GeneratorName::Regression).then_some(Revert::Partial));
     let deliberate = cluster.cause.as_ref().and_then(|cause| cause.described.deliberate.clone());
     if revert == Some(Revert::Whole) && (lost > TOKENS_IN_A_SLIP || deliberate.is_some()) {
         return None;

@@ -54,7 +54,8 @@ impl Shortlist {
                 let is_news = ![known.generator, candidate.generator].contains(&GeneratorName::Regression);
                 generators.push(candidate.generator);
                 known.score = known.score.max(candidate.score) + AGREEMENT * f64::from(is_news);
-                known.evidence.past_fix = known.evidence.past_fix.take().or(candidate.evidence.past_fix);
+                known.evidence.past_fix =
+                    known.evidence.past_fix.take().or(candidate.evidence.past_fix.filter(|_| is_news));
                 if known.evidence.values.is_empty() {
                     known.evidence.values = candidate.evidence.values;
                 }
