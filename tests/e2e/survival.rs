@@ -140,6 +140,30 @@ fn nor_do_fifty() {
 
 #[test]
 #[ignore = "tests/run --full"]
+fn ctrl_c_in_the_build_or_the_search_leaves_nothing_behind() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.start_with(&PARKING_CLAUSE);
+    let before = project.users_state();
+    for child in ["classworlds", "aprd.debugger.Debugger"] {
+        let mut repair = project.aprd("repair").start();
+        wait_for(child, || {
+            user.processes().iter().find(|line| line.contains(child)).map(drop).ok_or_else(String::new)
+        });
+
+        user.run(&user.home, "sh", "-c")
+            .with(|shell| shell.arg(format!("kill -INT {}", repair.id())))
+            .succeeds();
+
+        let status = wait_for("its end", || repair.exit_status().unwrap().ok_or_else(String::new));
+        assert_eq!((status.code(), user.processes()), (Some(130), Vec::new()));
+        assert!(project.users_state() == before, "{:?}", project.users_state().keys());
+        assert_eq!(project.git("branch --list aprd/*"), "");
+    }
+}
+
+#[test]
+#[ignore = "tests/run --full"]
 fn a_full_disk_is_named_and_the_checkout_is_unharmed() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -93,9 +93,9 @@ impl Store {
         self.remove(&repair_key(id))
     }
 
-    pub fn drop_old_repairs(&self) -> Result<()> {
+    pub fn make_room_for_a_repair(&self) -> Result<()> {
         let keys = self.keys("repair/")?;
-        let surplus = &keys[..keys.len().saturating_sub(KEPT_REPAIRS)];
+        let surplus = &keys[..keys.len().saturating_sub(KEPT_REPAIRS - 1)];
         for key in surplus {
             for repair in self.get::<Repair>(key)?.iter() {
                 // The repository may be gone.
@@ -174,9 +174,9 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let store = Store::open(home.path()).unwrap();
         for _ in 0..KEPT_REPAIRS + 2 {
+            store.make_room_for_a_repair().unwrap();
             store.put_repair(&Repair { id: store.next_repair_id().unwrap(), ..Repair::default() }).unwrap();
         }
-        store.drop_old_repairs().unwrap();
         let ids: Vec<_> = store.repairs(None).unwrap().into_iter().map(|repair| repair.id).collect();
         assert_eq!(ids, (3..=KEPT_REPAIRS + 2).rev().map(|number| format!("r{number}")).collect::<Vec<_>>());
     }

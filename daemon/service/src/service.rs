@@ -99,7 +99,7 @@ impl Service {
     }
 
     pub(crate) fn new_repair(&self, store: &Store, root: &Path, snapshot: Snapshot) -> Result<Repair> {
-        store.drop_old_repairs()?;
+        store.make_room_for_a_repair()?;
         let (id, project) = (store.next_repair_id()?, root.to_owned());
         Ok(Repair { version: VERSION, id, project, started_at_ms: now_ms(), snapshot, ..Repair::default() })
     }
