@@ -68,7 +68,7 @@ pub enum Command {
         #[command(flatten)]
         run: RunFlags,
         #[command(flatten)]
-        search: SearchFlags,
+        search: Box<SearchFlags>,
     },
     /// Run the build and rank the suspicious lines
     Locate {

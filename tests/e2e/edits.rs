@@ -74,6 +74,7 @@ fn two_faults_behind_tests_that_run_the_same_lines_get_one_patch() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_guard_may_clamp_and_a_placeholder_gets_no_search() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);

@@ -71,6 +71,7 @@ fn mvn_test_alone_repairs_a_missing_wrap() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn mvn_test_alone_repairs_a_missing_clause() {
     mvn_test_alone_repairs(&PARKING_CLAUSE);
 }

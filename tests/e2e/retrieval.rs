@@ -55,6 +55,7 @@ fn a_bug_whose_twin_was_fixed_in_the_history_is_repaired_and_the_patch_names_tha
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn with_no_history_the_model_mends_a_statement_and_a_constant() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -99,6 +99,7 @@ fn missed(losses: &[Loss]) -> Vec<&'static str> {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_throw_a_call_with_a_call_inside_and_a_break_are_found() {
     assert_eq!(missed(&LOSSES[..3]), [""; 0]);
 }
@@ -144,6 +145,7 @@ fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effe
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loop() {
     let user = User::new();
     let project = Project::new(&user, "shop", Tool::Maven);

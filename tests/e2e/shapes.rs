@@ -34,6 +34,7 @@ fn add_plugin(project: &Project, plugin: &str, goal: &str, configuration: &str) 
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn testng_with_a_data_provider_and_an_excluded_group() {
     let user = User::new();
     let project = gate(&user, Tool::Maven);

@@ -34,6 +34,7 @@ fn an_endless_loop_is_repaired(user: &User) {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_junit_4_test_that_loops_for_ever_is_named_and_repaired() {
     an_endless_loop_is_repaired(&User::new());
 }
@@ -47,6 +48,7 @@ fn so_is_one_on_a_jdk_that_cannot_stop_a_thread() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn five_hundred_failing_tests_and_candidates_that_eat_memory_or_leave_threads_get_one_repair() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);

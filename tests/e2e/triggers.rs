@@ -34,6 +34,7 @@ fn watch_survives_clean_and_sets_aside_what_was_failing_before() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn any_other_runner_can_report_a_failure_over_http() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -28,7 +28,7 @@ pub fn run(command: Command) -> Result<Exit> {
     let folders = &Folders::from_environment()?;
     match command {
         Command::Demo => return demo::demo(folders),
-        Command::Repair { run, search } => return repair::repair(folders, run, search, false),
+        Command::Repair { run, search } => return repair::repair(folders, run, *search, false),
         Command::Locate { run } => return repair::repair(folders, run, SearchFlags::default(), true),
         Command::Doctor { place, device, format } => {
             return Ok(doctor::doctor(folders, &place, device, format));
