@@ -1,5 +1,6 @@
 //! A project's `aprd.toml`, and the user's choice of model.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
@@ -7,6 +8,7 @@ use std::path::{Component, Path};
 use anyhow::Result;
 use aprd_api::{Device, GeneratorName, Options, Ranker, TestResult, VERSION};
 use aprd_host::{Folders, Problem};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -52,7 +54,7 @@ impl Settings {
             let parsed = match fs::read(&file) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => Err(format!("{error}.")),
-                Ok(bytes) => Self::parse(&String::from_utf8_lossy(&bytes)),
+                Ok(bytes) => Self::parse(&decoded(&bytes)),
             };
             let mut settings = parsed.map_err(|cause| {
                 let remedy = "Mend the file; docs/settings.md describes every key.";
@@ -68,7 +70,6 @@ impl Settings {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let text = text.trim_start_matches('\u{feff}');
         let table: toml::Table = toml::from_str(text).map_err(|error| error.to_string())?;
         let blank = serde_json::to_value(Self::default()).unwrap_or_default();
         let known: Vec<&String> = blank.as_object().into_iter().flat_map(|keys| keys.keys()).collect();
@@ -169,6 +170,12 @@ pub fn check(options: &Options) -> Result<(), Problem> {
     Ok(())
 }
 
+/// A byte order mark overrides the guess.
+fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    guess.decode(bytes).0
+}
+
 /// What `aprd model use` chose; `None` is the default model.
 pub fn chosen_model(folders: &Folders) -> Result<Option<String>> {
     let file = folders.home.join(MODEL_CHOICE_FILE);
@@ -192,10 +199,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_with_a_bom_and_crlf_is_read() {
-        let settings = Settings::parse("\u{feff}budget = 5\r\ndevice = \"cpu\"\r\n").unwrap();
-        let expected = Options { budget_seconds: 5, device: Device::Cpu, ..Options::default() };
-        assert_eq!(settings.project_options(), expected);
+    fn a_file_is_read_however_an_editor_saved_it() {
+        let text = "\u{feff}budget = 5\r\nnever_patch = [\"café/**\"]\r\n";
+        let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        let latin1 = Vec::from_iter(text.chars().skip(1).map(|letter| letter as u8));
+        for bytes in [text.as_bytes(), &utf16, &latin1] {
+            let settings = Settings::parse(&decoded(bytes)).unwrap();
+            assert_eq!((settings.budget, settings.never_patch), (Some(5), vec!["café/**".to_owned()]));
+        }
     }
 
     #[test]
@@ -246,7 +257,7 @@ mod tests {
             let mut bytes = b"budget = 5\ncopy = [\"a\"]\nranker = \"auto\"\n".to_vec();
             let at = random.usize(..bytes.len());
             bytes[at] = random.u8(..);
-            refused += usize::from(Settings::parse(&String::from_utf8_lossy(&bytes)).is_err());
+            refused += usize::from(Settings::parse(&decoded(&bytes)).is_err());
         }
         assert!((250..500).contains(&refused), "{refused}");
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use aprd_api::PairSource;
 use aprd_host::{Cancel, Folders, Problem};
 use aprd_models::retrieval::starter_set;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::mining::{self, entry, pairs_between};
@@ -120,7 +120,7 @@ fn read_file(path: &Path) -> Result<(Vec<Entry>, usize), Problem> {
     }
     let bytes = fs::read(path).map_err(|error| refuse(error.to_string(), "Check that you may read it."))?;
     let fallback = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let text = Encoding::for_bom(&bytes).map_or(fallback, |(encoding, _)| encoding).decode(&bytes).0;
+    let text = fallback.decode(&bytes).0;
 
     let (mut entries, mut skipped) = (Vec::new(), 0);
     for (number, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
