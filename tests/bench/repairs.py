@@ -8,6 +8,7 @@ from pathlib import Path
 import daemon
 import java
 import labels
+import prebuilt
 from cases import Case
 from daemon import Daemon, Record
 from results import Results
@@ -54,7 +55,7 @@ def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[st
 def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
     project = case.library.work / "cases" / case.id
     case.make_repository(project)
-    return daemon.started(binary, project)
+    return daemon.started(binary, project, PATH=prebuilt.path_for(case))
 
 
 def _repair(case: Case, binary: Path) -> Record:
@@ -93,9 +94,15 @@ def _figures(case: Case, aprd: Daemon, repair: Record) -> Record:
         "patches": [_patch(case, aprd.project, patch) for patch in patches],
         "generators": [patch["generator"] for patch in patches],
         "confidences": [patch["confidence"] for patch in patches],
-        "reverts": [patch["revert"] is not None for patch in patches],
+        "discards": list(map(_discards_new_work, patches)),
         "cause_found": bool(repair["breaking_changes"]),
     }
+
+
+def _discards_new_work(patch: Record) -> bool:
+    """A revert that only brings back deleted lines keeps all that the change wrote."""
+    removes = any(line.startswith("-") and not line.startswith("--- ") for line in patch["diff"].splitlines())
+    return patch["revert"] is not None and removes
 
 
 def _patch(case: Case, project: Path, patch: Record) -> str:

@@ -75,10 +75,9 @@ class Report:
 
     def _verdicts(self, case: Case, run: Record) -> str:
         marks = {True: "E", False: "x", None: "?"}
-        # A revert that is not the fix itself has lost some of the change, however it behaves.
         return "".join(
-            "I" if patch == labels.IDENTICAL else "x" if revert else marks[self.labels.get((case.id, patch))]
-            for patch, revert in zip(run["patches"], run["reverts"], strict=True)
+            "I" if patch == labels.IDENTICAL else "x" if loses else marks[self.labels.get((case.id, patch))]
+            for patch, loses in zip(run["patches"], run["discards"], strict=True)
         )
 
     def _right(self, runs: list[tuple[Case, Record]], among: int) -> str:
