@@ -16,6 +16,7 @@ use crate::suite::{Suite, Test, outermost};
 
 /// Only this many lines have their files parsed for the finer clues.
 const MAX_SUSPECTS: usize = 800;
+const RECURSIONS: usize = 10;
 
 // What each clue adds to a score. They sum to one, and Ochiai outweighs the rest.
 const OCHIAI: f64 = 0.55;
@@ -177,10 +178,8 @@ impl Clues {
             .map(|class| (class.name.as_str(), class.source.as_str()))
             .collect();
         for test in failing {
-            let production = test
-                .baseline
-                .frames
-                .iter()
+            let production = telling_frames(&test.baseline.frames)
+                .into_iter()
                 .filter_map(|(class, line)| Some((sources.get(class.as_str())?, *line)));
             clues.frames.extend(
                 production
@@ -238,6 +237,13 @@ impl Clues {
     }
 }
 
+/// An endless recursion ends in whatever it called last, so only its cycle tells.
+fn telling_frames(frames: &[(String, u32)]) -> Vec<&(String, u32)> {
+    let recurs = |frame: &&(String, u32)| frames.iter().filter(|other| other == frame).count() >= RECURSIONS;
+    let cycle: Vec<_> = frames.iter().filter(recurs).collect();
+    if cycle.is_empty() { frames.iter().collect() } else { cycle }
+}
+
 /// The first few lines of test code on a failure's stack.
 pub(crate) fn failure_lines(test: &Test, lab: &Lab) -> Result<Vec<(Arc<SourceFile>, u32)>> {
     let found = test
@@ -263,6 +269,15 @@ mod tests {
     #[test]
     fn ochiai_is_one_for_a_line_that_only_the_failing_tests_run() {
         assert_eq!((ochiai(2, 2, 0), ochiai(1, 1, 3), ochiai(0, 2, 5)), (1.0, 0.5, 0.0));
+    }
+
+    #[test]
+    fn of_an_endless_recursion_only_the_cycle_is_a_clue() {
+        let lines = |depth| {
+            let frames = [1].into_iter().chain([2, 3].repeat(depth)).map(|line| (String::new(), line));
+            Vec::from_iter(telling_frames(&Vec::from_iter(frames)).iter().take(2).map(|(_, line)| *line))
+        };
+        assert_eq!((lines(2), lines(RECURSIONS)), (vec![1, 2], vec![2, 3]));
     }
 
     #[test]
