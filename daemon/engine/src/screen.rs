@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::jvm::Status;
 use crate::lab::{Lab, Seat, Selected};
 use crate::suite::{Limits, Test};
 
@@ -80,6 +81,7 @@ fn judge(
     failing: &[Arc<Test>],
     passing: &[Arc<Test>],
 ) -> Result<Verdict> {
+    let mut mends_any = false;
     for (tests, were_passing) in [(failing, false), (passing, true)] {
         let mut ordered: Vec<&Test> =
             tests.iter().map(Arc::as_ref).filter(|test| test.sound.get() != Some(&false)).collect();
@@ -92,10 +94,19 @@ fn judge(
             (group, rest) = rest.split_at(size.min(rest.len()));
             size *= GROWTH;
             let ran = seat.run(&candidate.trial(std::mem::take(&mut fresh)).running(group, limits))?;
+            mends_any |= group.iter().any(|test| test.passed_in(&ran));
             for test in group.iter().filter(|test| !test.passed_in(&ran)) {
                 let stopped = test.was_stopped_in(&ran);
                 if stopped && limits == Limits::Hasty {
                     return Ok(Verdict::Stopped);
+                }
+                // A heavy test that failed at once has limits too tight for the right patch.
+                let may_be_heavy = stopped && !were_passing && test.baseline.status == Status::Failed;
+                if may_be_heavy && (mends_any || candidate.is_own_text()) {
+                    let trial = candidate.trial(false).running(&[test], Limits::Patient);
+                    if test.passed_in(&seat.run(&trial)?) {
+                        continue;
+                    }
                 }
                 if !were_passing || is_to_blame(seat, candidate, test)? {
                     test.kills.fetch_add(1, Ordering::Relaxed);

@@ -20,6 +20,9 @@ const TIME_FLOOR: Duration = Duration::from_secs(3);
 /// The floors of a first, hasty run, after which only the likeliest candidates get the full ones.
 const HASTY_FUEL_FLOOR: u64 = 300_000;
 const HASTY_TIME_FLOOR: Duration = Duration::from_millis(200);
+/// The floors for a failing test that may have most of its work ahead of it.
+const PATIENT_FUEL_FLOOR: u64 = 300_000_000;
+const PATIENT_TIME_FLOOR: Duration = Duration::from_secs(12);
 /// What a class that reaches the failing code only through another counts for.
 const INDIRECT_RELEVANCE: f64 = 0.05;
 /// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
@@ -36,6 +39,7 @@ pub(crate) enum Limits {
     /// A test that these stop may only be slow, so that is no verdict.
     Hasty,
     Full,
+    Patient,
 }
 
 pub(crate) struct Test {
@@ -144,11 +148,13 @@ impl<'a> Trial<'a> {
     pub fn running(mut self, tests: &[&Test], limits: Limits) -> Trial<'a> {
         let times = || tests.iter().map(|test| test.time_above_floor());
         let fuel = |floor| tests.iter().map(|test| test.fuel(floor)).max().unwrap_or_default();
-        self.limit = self.limit.max(TIME_FLOOR + times().max().unwrap_or_default());
+        let floor = if limits == Limits::Patient { PATIENT_TIME_FLOOR } else { TIME_FLOOR };
+        self.limit = self.limit.max(floor + times().max().unwrap_or_default());
         self.fresh |= tests.iter().any(|test| test.needs_fresh_loader);
         let trial = tests.iter().fold(self, |trial, test| trial.selecting(test));
         match limits {
             Limits::Full => trial.with("fuel", fuel(FUEL_FLOOR)),
+            Limits::Patient => trial.with("fuel", fuel(PATIENT_FUEL_FLOOR)),
             Limits::Hasty => trial
                 .with("fuel", fuel(HASTY_FUEL_FLOOR))
                 .with("allowance", (HASTY_TIME_FLOOR + times().sum::<Duration>()).as_millis()),
