@@ -1,5 +1,6 @@
 //! Templates: typed, cheap edits that need no model to make, tried by the hundred.
 
+mod copies;
 mod expressions;
 mod literals;
 mod names;
@@ -71,6 +72,7 @@ impl<'a> Bench<'a> {
         for node in descendants(bench.file.node_at(&span)).filter(is_inside) {
             bench.vary_expression(node);
             bench.vary_literal(node);
+            bench.vary_sharing(node);
         }
         bench.vary_names();
         bench.vary_statements();

@@ -50,7 +50,12 @@ impl Bench<'_> {
 
             let is_count =
                 matches!(self.typing.types.get(&splice.range).map(String::as_str), Some("int" | "long"));
-            if is_variable && is_count && mentioned > 0 && is_name(old) && old != splice.text {
+            if is_variable
+                && is_count
+                && mentioned > 0
+                && old.starts_with(char::is_alphabetic)
+                && old != splice.text
+            {
                 for form in ["Math.min(@, §)", "Math.max(@, §)", "(@ + §)", "(@ - §)"] {
                     let is_whole = self
                         .file

@@ -41,6 +41,8 @@ fn each_kind_of_slip_has_its_fix_among_the_attempts() {
     let types = [
         ("a|b|c|a - 1|a / b|a + b * c", "int"),
         ("s|t", "java.lang.String"),
+        ("names", "java.util.List<java.lang.String>"),
+        ("bytes", "byte[]"),
         ("p|q|p && q|s.isEmpty()|a < b", "boolean"),
     ];
     let expectation = Expectation {
@@ -60,6 +62,8 @@ fn each_kind_of_slip_has_its_fix_among_the_attempts() {
         ("go(a / b);", "go((double) a / b);"),
         ("go(a + b * c);", "go((a + b) * c);"),
         ("int d = 9;", "long d = 9;"),
+        ("kept = bytes;", "kept = bytes.clone();"),
+        ("for (String n : names) go();", "for (String n : new ArrayList<>(names)) go();"),
         ("go(15);", "go(16);"),
         ("go(\"x=\");", "go(\"x: \");"),
         ("go(s == t);", "go(s.equals(t));"),
@@ -71,7 +75,8 @@ fn each_kind_of_slip_has_its_fix_among_the_attempts() {
         ("go(a < b); stop(a < b);", "go(a <= b); stop(a <= b);"),
     ] {
         let all = patched(&format!("void f() {{ {slip} }}"), &types, &expectation);
-        assert!(all.contains(&format!("class A {{ void f() {{ {fix} }} }}")), "{fix} is not in {all:#?}");
+        let fixed = format!("class A {{ void f() {{ {fix} }} }}");
+        assert!(all.iter().any(|text| text.ends_with(&fixed)), "{fix} is not in {all:#?}");
     }
 }
 
