@@ -33,6 +33,8 @@ pub(crate) struct Best {
     pub place_score: f64,
     /// It is not worth ending the search for.
     pub is_doubtful: bool,
+    /// It is so unlikely that the search goes on as if there were none.
+    pub is_feeble: bool,
     /// A model's guess is unlikely to beat it.
     pub is_strong: bool,
 }
@@ -65,6 +67,8 @@ pub(crate) struct Candidate {
     pub key: String,
     /// Candidates of one family are variations on one idea, so the others' ideas get room first.
     pub family: String,
+    /// When a new condition makes a difference. Candidates that agree on it are no rivals.
+    pub trigger: Option<String>,
     pub summary: String,
     pub evidence: Evidence,
     pub warnings: Vec<Warning>,
@@ -86,6 +90,7 @@ impl Candidate {
             score: merit + PER_PLACE_SCORE * places[0].score,
             key: meaning(&revisions),
             family: at,
+            trigger: None,
             places,
             revisions,
             summary,

@@ -11,7 +11,7 @@ use aprd_models::LanguageModel;
 use crate::change::Change;
 use crate::confirm::{Confirmation, Confirmer};
 use crate::diagnose::{Cluster, Diagnosis};
-use crate::generator::{Candidate, Case, Generator};
+use crate::generator::{Best, Candidate, Case, Generator};
 use crate::knowledge::Knowledge;
 use crate::lab::Lab;
 use crate::locate::Suspect;
@@ -230,12 +230,14 @@ impl<'a> Hunt<'a> {
     /// Says whether there is more to do.
     fn step(&mut self, index: usize, doubting: bool, lab: &mut Lab) -> Result<bool> {
         let cluster = &self.clusters[index];
+        let wants_any = lab.options.first || cluster.is_piece;
+        let counts = |best: &Best| !(doubting && best.is_doubtful) && (wants_any || !best.is_feeble);
         let case = Case {
             failing: &cluster.failing,
             expectation: &cluster.expectation,
             suite: &self.suite,
             change: &self.change,
-            best: self.shortlist.best_for(cluster).filter(|best| !(doubting && best.is_doubtful)),
+            best: self.shortlist.best_for(cluster).filter(counts),
         };
         let owed = |runner: &&mut Runner| runner.spent.div_f32(runner.share);
         let has_had_enough =
@@ -244,8 +246,7 @@ impl<'a> Hunt<'a> {
             .iter_mut()
             .filter(|runner| !runner.is_done && !has_had_enough(runner))
             .min_by_key(owed);
-        let Some(runner) = due.filter(|_| case.best.is_none() || !(lab.options.first || cluster.is_piece))
-        else {
+        let Some(runner) = due.filter(|_| case.best.is_none() || !wants_any) else {
             return Ok(false);
         };
 

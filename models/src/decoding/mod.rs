@@ -18,6 +18,9 @@ use tree::Tree;
 
 /// Source code has far fewer, so text further back than this allows would be cut anyway.
 const MAX_BYTES_PER_TOKEN: usize = 16;
+/// How many contenders set the mark for the others, and how many tokens those get between looks.
+const FAVOURITES: usize = 8;
+const STRIDE: usize = 3;
 
 /// The texts that a search may produce.
 pub trait Grammar {
@@ -84,20 +87,52 @@ impl<'m> Prompt<'m> {
 
     /// The natural log-probability that the prompt goes on with each text.
     pub fn score(&mut self, continuations: &[String], cancel: &Cancel) -> Result<Vec<f32>> {
-        let ends = self.plant(continuations)?;
+        let mut ends = Vec::new();
+        for text in continuations {
+            ends.extend(self.plant(text)?.pop());
+        }
         self.tree.evaluate(&ends, cancel)?;
         Ok(ends.iter().map(|&end| self.tree.log_probability(end)).collect())
     }
 
-    fn plant(&mut self, texts: &[String]) -> Result<Vec<NodeId>> {
-        let root = self.tree.root();
-        let plant = |text: &String| {
-            Ok(self
-                .vocabulary
-                .encode(text)?
-                .into_iter()
-                .fold(root, |node, token| self.tree.child(node, token)))
-        };
-        texts.iter().map(plant).collect()
+    /// As [`score`](Self::score), but it gives a text up, with `None`, once its log-probability and
+    /// its head start come to less than `margin` below the best, or below `rival`. The first few are
+    /// always read to their ends, so the likeliest should come first.
+    pub fn score_contenders(
+        &mut self,
+        contenders: &[(String, f32)],
+        rival: f32,
+        margin: f32,
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<f32>>> {
+        let paths: Vec<_> = contenders.iter().map(|(text, _)| self.plant(text)).collect::<Result<_>>()?;
+        let (mut scores, mut best) = (vec![None; paths.len()], rival);
+        let (favourites, others): (Vec<_>, _) = (0..paths.len()).partition(|&index| index < FAVOURITES);
+        for (mut alive, stride) in [(favourites, usize::MAX), (others, STRIDE)] {
+            let mut depth = 0_usize;
+            while !alive.is_empty() {
+                depth = depth.saturating_add(stride);
+                let reached = |index: usize| paths[index][depth.min(paths[index].len() - 1)];
+                self.tree.evaluate_so_far(&Vec::from_iter(alive.iter().copied().map(reached)), cancel)?;
+                alive.retain(|&index| {
+                    let so_far = self.tree.log_probability(reached(index));
+                    let (total, is_read) = (so_far + contenders[index].1, depth >= paths[index].len() - 1);
+                    if is_read {
+                        (scores[index], best) = (Some(so_far), best.max(total));
+                    }
+                    !is_read && total >= best - margin
+                });
+            }
+        }
+        Ok(scores)
+    }
+
+    /// The root, and a node for each token of `text`.
+    fn plant(&mut self, text: &str) -> Result<Vec<NodeId>> {
+        let mut path = vec![self.tree.root()];
+        for token in self.vocabulary.encode(text)? {
+            path.push(self.tree.child(path[path.len() - 1], token));
+        }
+        Ok(path)
     }
 }

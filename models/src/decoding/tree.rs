@@ -92,6 +92,12 @@ impl<'m> Tree<'m> {
         self.run(ends, Questions::new(), &[], cancel).map(drop)
     }
 
+    /// As [`evaluate`](Self::evaluate), and what has run stays cached, ready for the tokens after `ends`.
+    pub fn evaluate_so_far(&mut self, ends: &[NodeId], cancel: &Cancel) -> Result<()> {
+        let parents = Vec::from_iter(ends.iter().filter_map(|&end| self.nodes[end].input.parent));
+        self.run(ends, Questions::new(), &parents, cancel).map(drop)
+    }
+
     /// Evaluates the nodes asked about and answers the questions, all in the same passes. Those
     /// nodes stay cached, ready for questions about their children.
     pub fn ask(&mut self, questions: Questions, cancel: &Cancel) -> Result<Answers> {

@@ -249,6 +249,27 @@ fn narrow_searches_and_scorings_can_share_a_prompt_in_any_order() {
 }
 
 #[test]
+fn contenders_near_the_best_get_their_true_scores_and_others_are_given_up() {
+    let given_up = std::cell::Cell::new(0);
+    for_random_grammars(|model, table, random| {
+        let mut all = model.enumerate(table, usize::MAX);
+        random.shuffle(&mut all);
+        let contenders = Vec::from_iter(all.iter().map(|it| (it.text.clone(), f32::from(random.i8(-3..3)))));
+        let totals = Vec::from_iter(all.iter().zip(&contenders).map(|(it, own)| it.log_probability + own.1));
+        let best = totals.iter().copied().fold(f32::MIN, f32::max);
+        let scores = model.prompt().score_contenders(&contenders, f32::MIN, 1.0, &Cancel::default()).unwrap();
+        for ((it, total), score) in all.iter().zip(totals).zip(scores) {
+            assert!(
+                score.map_or(total < best - 1.0, |score| score == it.log_probability),
+                "{it:?} {table:?}"
+            );
+            given_up.set(given_up.get() + usize::from(score.is_none()));
+        }
+    });
+    assert!(given_up.get() > 0);
+}
+
+#[test]
 fn forced_text_takes_no_pass_of_its_own_and_no_token_is_wasted() {
     let mut model = Hashing::new(&default_model().vocabulary());
     let table = Table::of_stages(&[&[" ("], &["customers", "orders"], &["."], &["isEmpty()"], &[") {"]]);

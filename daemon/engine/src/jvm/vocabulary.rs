@@ -81,6 +81,12 @@ impl TypeKind {
 }
 
 impl Vocabulary {
+    /// Of the site's own class, of every type in reach, and of the classes with static members.
+    pub fn all_members(&self) -> impl Iterator<Item = &Member> {
+        let statics = self.statics.iter().flat_map(|class| &class.members);
+        self.roots.iter().chain(self.types.iter().flat_map(|known| &known.members)).chain(statics)
+    }
+
     /// The primitives and `java.lang.String` are always listed.
     pub fn type_named(&self, name: &str) -> TypeId {
         self.types

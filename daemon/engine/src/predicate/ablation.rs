@@ -71,6 +71,7 @@ pub(super) fn unranked_edits<'a>(
             trigger: formula.text(atoms, usage.fires_when_false()).text,
             condition: usage.condition(site, &written, false),
             predicate: written.text,
+            quoted_words: 0,
             ranked: Ranked { formula, cost, rank: cost, changed: Vec::new(), constant: false },
             seen: Vec::new(),
         }

@@ -13,6 +13,7 @@ const MAX_DOUBTFUL: usize = 40;
 const MAX_COMPARED: usize = 120;
 const BOTH_WAYS_BELOW: f32 = 3.3;
 const COST_PER_WORD: f32 = 0.4;
+const HAZARD_COST: f32 = 1.6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Atom {
@@ -25,6 +26,8 @@ pub(super) struct Atom {
     pub doubtful: bool,
     /// It came whole from the model or from elsewhere in the file.
     pub given: bool,
+    /// How many of its words repeat the code at the site.
+    pub quoted_words: usize,
 }
 
 impl Atom {
@@ -37,15 +40,15 @@ impl Atom {
             negation_cost,
             doubtful,
             given: false,
+            quoted_words: 0,
         }
     }
 
     /// A whole condition from the model or from elsewhere in the file. Its length adds to `cost`.
     pub fn given(text: &str, cost: f32, vocabulary: &Vocabulary) -> Self {
-        let members = vocabulary.types.iter().flat_map(|known| &known.members);
-        let statics = vocabulary.statics.iter().flat_map(|class| &class.members);
-        let mut callable = vocabulary.roots.iter().chain(members).chain(statics);
-        let doubtful = callable.any(|method| method.doubtful && text.contains(&format!("{}(", method.name)));
+        let doubtful = vocabulary
+            .all_members()
+            .any(|method| method.doubtful && text.contains(&format!("{}(", method.name)));
         let words =
             text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).count();
         let cost = cost
@@ -58,6 +61,20 @@ impl Atom {
             negation_cost: 3.0,
             doubtful,
             given: true,
+            quoted_words: 0,
+        }
+    }
+
+    /// The site has its words already, so they cost little. Its methods are known only by name.
+    pub fn hazard(text: &str, negation: &str, vocabulary: &Vocabulary) -> Self {
+        let given = Self::given(text, 0.0, vocabulary);
+        Self {
+            negation: Text::parse(negation),
+            cost: HAZARD_COST + given.cost / 4.0,
+            negation_cost: 0.1,
+            doubtful: text.contains('('),
+            quoted_words: aprd_models::edits::words(text).len(),
+            ..given
         }
     }
 }

@@ -16,6 +16,8 @@ const PROMPT_TOKENS: usize = 448;
 const CODE_BYTES: usize = 1100;
 const HINT_BYTES: usize = 360;
 const FOLLOWING_BYTES: usize = 90;
+/// An edit this far below the best would not be shown, however well it fits the code after it.
+const HOPELESS: f32 = 12.0;
 const BEAM: BeamLimits = BeamLimits { width: 24, max_tokens: 22, results: 40 };
 const HEADER_BEAM: BeamLimits = BeamLimits { width: 3, max_tokens: 14, results: 1 };
 const BODY_BEAM: BeamLimits = BeamLimits { width: 10, max_tokens: 16, results: 8 };
@@ -105,20 +107,31 @@ impl<'a> Reader<'a> {
     }
 
     /// The log-probability of each use with its whole condition. For an added clause it is what the
-    /// clause costs, since the old condition is there either way.
-    pub fn likelihoods(&mut self, edits: &[(&Use, &str)], cancel: &Cancel) -> Result<Vec<f32>> {
-        let mut texts: Vec<String> =
-            edits.iter().map(|(usage, condition)| self.opening(usage, condition)).collect();
+    /// clause costs, since the old condition is there either way. Each edit comes with its merit so
+    /// far, and gets `None` if it ends far below another edit's, or below `rival`.
+    pub fn likelihoods(
+        &mut self,
+        edits: &[(&Use, &str, f32)],
+        rival: f32,
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<f32>>> {
         let is_clause = |usage: &Use| matches!(usage, Use::Widen | Use::Narrow);
-        if edits.iter().any(|(usage, _)| is_clause(usage)) {
-            texts.push(self.opening(&Use::Replace, self.site.text()));
-        }
-        let scores = self.score(&texts, cancel)?;
-        let old = scores.last().copied().unwrap_or_default();
+        let old = match edits.iter().any(|(usage, ..)| is_clause(usage)) {
+            true => self.score(&[self.opening(&Use::Replace, self.site.text())], cancel)?[0],
+            false => 0.0,
+        };
+        let given = |usage: &Use| if is_clause(usage) { old } else { 0.0 };
+        let contenders = Vec::from_iter(
+            edits
+                .iter()
+                .map(|(usage, condition, merit)| (self.opening(usage, condition), merit - given(usage))),
+        );
+        let Some(prompt) = &mut self.prompt else { return Ok(vec![Some(0.0); edits.len()]) };
+        let scores = prompt.score_contenders(&contenders, rival, HOPELESS, cancel)?;
         Ok(edits
             .iter()
             .zip(scores)
-            .map(|((usage, _), score)| if is_clause(usage) { (score - old).min(0.0) } else { score })
+            .map(|((usage, ..), score)| Some((score? - given(usage)).min(0.0)))
             .collect())
     }
 

@@ -12,6 +12,7 @@ mod forcing;
 mod formula;
 mod grammar;
 mod habits;
+mod hazards;
 mod language;
 mod leads;
 mod message;

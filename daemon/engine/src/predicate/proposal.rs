@@ -13,6 +13,7 @@ use super::atoms::{self, Atom};
 use super::forcing::{Forced, Forcing, Hits};
 use super::grammar::Conditions;
 use super::habits::Habits;
+use super::hazards;
 use super::language::Reader;
 use super::leads::Lead;
 use super::probe::{Probe, keep_readable_variables};
@@ -48,6 +49,7 @@ pub(super) struct Edit<'a> {
     /// When it fires.
     pub trigger: String,
     pub condition: String,
+    pub quoted_words: usize,
     pub seen: Vec<ObservedValue>,
 }
 
@@ -79,7 +81,7 @@ pub(super) fn at_site(
     let mut habits = Habits::at(site, &vocabulary, test_names);
     let removed = case.change.removed_near(&site.file, site.span.start);
     habits.conditions.splice(..0, removed.into_iter().filter_map(condition_in).flat_map(with_clauses));
-    let atoms = gather_atoms(lead, &vocabulary, &habits, &mut reader, lab)?;
+    let atoms = gather_atoms(lead, &vocabulary, &habits, &mut reader, case, lab)?;
     let gathered = started.elapsed();
 
     lab.progress.stage(Stage::Rank);
@@ -101,7 +103,7 @@ pub(super) fn at_site(
     let survivors = screen_edits(lead, &edits, &sample, case, lab)?;
     let screened = started.elapsed();
     lab.progress.stage(Stage::Rank);
-    let scored = score(lead, &survivors, sample.len(), &mut reader, lab)?;
+    let scored = score(lead, &survivors, sample.len(), case.best, &mut reader, lab)?;
 
     lab.progress.stage(Stage::Screen);
     let quick = quickest(covering, QUICK_TESTS_TIME);
@@ -131,6 +133,7 @@ fn gather_atoms(
     vocabulary: &Vocabulary,
     habits: &Habits<'_>,
     reader: &mut Reader<'_>,
+    case: Case<'_>,
     lab: &Lab,
 ) -> Result<Vec<Atom>> {
     let atom =
@@ -156,6 +159,11 @@ fn gather_atoms(
         .take(MAX_BORROWED)
         .filter(|text| grammar.accepts(text));
     given.extend(borrowed.map(|text| Atom::given(text, 1.0, vocabulary)));
+    if !case.expectation.thrown.is_empty() {
+        let is_harmless = |name: &str| vocabulary.all_members().any(|member| member.name == name);
+        let hazards = hazards::at(&lead.site, is_harmless);
+        given.extend(hazards.iter().map(|(hazard, safety)| Atom::hazard(hazard, safety, vocabulary)));
+    }
     Ok(atoms::enumerate(vocabulary, habits, given))
 }
 
@@ -234,6 +242,7 @@ fn rank_edits<'a>(
                 );
                 edits.push(Edit {
                     usage,
+                    quoted_words: atoms[ranked.formula.first.atom].quoted_words,
                     ranked,
                     predicate: predicate.text,
                     trigger,

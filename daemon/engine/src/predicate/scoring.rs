@@ -1,6 +1,7 @@
 //! Orders the edits that pass the tests: the tests cannot tell them apart, so the model and a few habits do.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ use super::leads::Lead;
 use super::proposal::Edit;
 use super::uses::Use;
 use super::watch::telling_first;
-use crate::generator::Candidate;
+use crate::generator::{Best, Candidate, PER_PLACE_SCORE};
 use crate::lab::{Lab, Selected};
 use crate::rank::PER_LOG_CHANGED;
 use crate::source::{Placement, Revision, Site};
@@ -31,6 +32,9 @@ const EQUALS_A_LIMIT: f64 = -1.5;
 const MAGIC_NUMBER: f64 = -2.0;
 const COPIES_THE_TEST: f64 = -5.0;
 const AT_END_OF_BLOCK: f64 = -3.5;
+/// The model has not seen the code that a hazard quotes, so it charges for each word of a long one.
+const PER_QUOTED_WORD: f64 = 2.0;
+const QUOTED_WORDS: Range<usize> = 7..17;
 /// A guard pays for its body under the model; these stand in for that.
 const WRAP: f64 = -2.5;
 const CLAUSE: f64 = 1.5;
@@ -48,6 +52,7 @@ pub(super) fn score(
     lead: &Lead,
     survivors: &[(&Edit<'_>, Selected)],
     passing_seen: usize,
+    best: Option<Best>,
     reader: &mut Reader<'_>,
     lab: &Lab,
 ) -> Result<Vec<(Candidate, Selected)>> {
@@ -56,29 +61,21 @@ pub(super) fn score(
         return Ok(Vec::new());
     }
 
-    let texts: Vec<(&Use, &str)> =
-        survivors.iter().map(|(edit, _)| (edit.usage, edit.condition.as_str())).collect();
+    let texts = Vec::from_iter(
+        survivors.iter().map(|(edit, _)| (edit.usage, edit.condition.as_str(), prior(edit, site) as f32)),
+    );
+    let rival = best.map_or(f32::MIN, |best| (best.score - PER_PLACE_SCORE * lead.score) as f32);
     let mut scored = Vec::new();
-    for ((edit, selected), likelihood) in survivors.iter().zip(reader.likelihoods(&texts, lab.cancel)?) {
-        let (prior, keyed) = match edit.usage {
-            Use::Guard(placement, body) => (
-                COPIES_THE_TEST * f64::from(body.copies_the_test)
-                    + AT_END_OF_BLOCK * f64::from(*placement == Placement::After),
-                &edit.trigger,
-            ),
-            Use::Wrap(..) => (WRAP, &edit.trigger),
-            Use::Widen | Use::Narrow => (CLAUSE, &edit.condition),
-            Use::Replace => (REPLACEMENT, &edit.condition),
-        };
+    for ((edit, selected), likelihood) in survivors.iter().zip(reader.likelihoods(&texts, rival, lab.cancel)?)
+    {
+        let Some(likelihood) = likelihood else { continue };
         let method = format!("{} {}", site.file.path, site.method.span.start);
-        let changed = edit.ranked.changed.len();
-        let merit = f64::from(likelihood)
-            + prior
-            + PER_COST * f64::from(edit.ranked.cost)
-            + PER_LOG_CHANGED * (changed as f64).ln_1p()
-            + CONSTANT_CONDITION * f64::from(edit.ranked.constant)
-            + EQUALS_A_LIMIT * f64::from(COUNT_EQUALS_NAME.is_match(&edit.predicate))
-            + MAGIC_NUMBER * f64::from(has_magic_number(&edit.predicate, site));
+        let (changed, merit) = (edit.ranked.changed.len(), f64::from(likelihood) + prior(edit, site));
+        let keyed = if matches!(edit.usage, Use::Guard(..) | Use::Wrap(..)) {
+            &edit.trigger
+        } else {
+            &edit.condition
+        };
         let revisions = vec![Revision::new(&site.file, edit.usage.splices(site, &edit.condition))];
         let is_constant = edit.ranked.constant && passing_seen >= TESTS_THAT_SHOW_A_CONSTANT;
         let text = "Its condition had the same value in every test, so it may just switch code off.";
@@ -86,6 +83,7 @@ pub(super) fn score(
         let summary = edit.usage.summary(site, &edit.predicate);
         let candidate = Candidate {
             key: format!("{method} {}", canonical(keyed)),
+            trigger: Some(format!("{method} {}", canonical(&edit.trigger))),
             family: format!("{method} {}", names_in(&edit.predicate)),
             evidence: Evidence { values, passing_changed: Some(changed), ..Evidence::default() },
             warnings: Vec::from_iter(
@@ -113,6 +111,26 @@ pub(super) fn score(
         (candidate, selected)
     };
     Ok(scored.into_iter().zip(fits).map(adjusted).collect())
+}
+
+/// An edit's merit before the model has read it.
+fn prior(edit: &Edit<'_>, site: &Site) -> f64 {
+    let of_use = match edit.usage {
+        Use::Guard(placement, body) => {
+            COPIES_THE_TEST * f64::from(body.copies_the_test)
+                + AT_END_OF_BLOCK * f64::from(*placement == Placement::After)
+        }
+        Use::Wrap(..) => WRAP,
+        Use::Widen | Use::Narrow => CLAUSE,
+        Use::Replace => REPLACEMENT,
+    };
+    of_use
+        + PER_QUOTED_WORD * QUOTED_WORDS.take_while(|count| *count < edit.quoted_words).count() as f64
+        + PER_COST * f64::from(edit.ranked.cost)
+        + PER_LOG_CHANGED * (edit.ranked.changed.len() as f64).ln_1p()
+        + CONSTANT_CONDITION * f64::from(edit.ranked.constant)
+        + EQUALS_A_LIMIT * f64::from(COUNT_EQUALS_NAME.is_match(&edit.predicate))
+        + MAGIC_NUMBER * f64::from(has_magic_number(&edit.predicate, site))
 }
 
 /// The model likes small numbers, and a few tests are easily fitted with them.

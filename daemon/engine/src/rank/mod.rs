@@ -1,12 +1,14 @@
 //! What speaks for and against a patch, whichever generator found it.
 
 mod courses;
+mod disguises;
 mod values;
 mod warnings;
 
 use aprd_api::{Confidence, GeneratorName, Revert, Warning, WarningKind};
 
 pub(crate) use courses::{Courses, PER_LOG_CHANGED};
+pub(crate) use disguises::may_only_disable;
 pub(crate) use values::show_values;
 
 use crate::change::{Change, Closeness};
@@ -24,19 +26,25 @@ const TOKENS_COUNTED: usize = 10;
 /// A change that added no more than this is nothing but a slip, so undoing it costs no work.
 const TOKENS_IN_A_SLIP: usize = 4;
 const PER_WARNING: f64 = -2.5;
+const BY_ACCIDENT: f64 = -7.0;
+pub(crate) const MAY_ONLY_DISABLE: f64 = -4.0;
 /// A template passes tests by chance more often than the others' edits do, so it has to be a likely one.
 const TRUSTED_TEMPLATE: f64 = -6.0;
 const STRONG_MERIT: f64 = -3.5;
+const FEEBLE_MERIT: f64 = -25.0;
 /// One patch for several tests is better than one for each.
 const JOINED: f64 = 1.0;
 
 // Confidence, set from a sample of the benchmark's tuning half.
-const HIGH_MERIT: f64 = -7.0;
+const HIGH_MERIT: f64 = -5.5;
 const HIGH_LEAD: f64 = 1.5;
+/// A long fix is unlikely under the model, so a lead of up to this much counts towards `HIGH_MERIT`.
+const LEAD_COUNTED: f64 = 5.0;
 const MEDIUM_MERIT: f64 = -11.0;
 const MEDIUM_LEAD: f64 = -1.5;
 
-/// Adds what the change and the tests say of a candidate. `None` if it only throws the user's work away.
+/// Adds what the change and the tests say of a candidate. `None` if it only throws the user's
+/// work away, or is a deletion in disguise.
 pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Change) -> Option<Candidate> {
     let Closeness { revert, lost, restored } = change.closeness(&candidate.revisions);
     // Counting tokens misses a revert of code that shares a few with what it replaced.
@@ -45,7 +53,12 @@ pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Cha
     if revert == Some(Revert::Whole) && (lost > TOKENS_IN_A_SLIP || deliberate.is_some()) {
         return None;
     }
+    if revert.is_none() && candidate.revisions.iter().any(disguises::guards_a_check_with_itself) {
+        return None;
+    }
     candidate.revert = revert;
+    candidate.score += BY_ACCIDENT
+        * f64::from(revert.is_none() && disguises::trips_over_null(&candidate, &cluster.expectation));
     candidate.score += revert
         .filter(|_| lost <= 1)
         .map_or(PER_TOKEN_RESTORED * restored.min(TOKENS_COUNTED) as f64, |_| REVERT)
@@ -73,19 +86,24 @@ pub(crate) fn is_doubtful(candidate: &Candidate) -> bool {
         || is_guess && candidate.merit() < TRUSTED_TEMPLATE
 }
 
+pub(crate) fn is_feeble(candidate: &Candidate) -> bool {
+    candidate.merit() < FEEBLE_MERIT
+}
+
 pub(crate) fn is_strong(candidate: &Candidate) -> bool {
     candidate.warnings.is_empty() && candidate.merit() >= STRONG_MERIT
 }
 
 /// `rival` is the best score of the other patches for the same tests.
 pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidence {
+    let lead = rival.map_or(f64::MAX, |rival| candidate.score - rival);
     let own = match candidate.merit() {
         _ if !candidate.warnings.is_empty() => Confidence::Low,
-        HIGH_MERIT.. => Confidence::High,
+        merit if merit + lead.clamp(0.0, LEAD_COUNTED) >= HIGH_MERIT => Confidence::High,
         MEDIUM_MERIT.. => Confidence::Medium,
         _ => Confidence::Low,
     };
-    own.min(confidence_of_lead(rival.map_or(f64::MAX, |rival| candidate.score - rival)))
+    own.min(confidence_of_lead(lead))
 }
 
 pub(crate) fn confidence_of_lead(lead: f64) -> Confidence {
@@ -127,5 +145,6 @@ pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
     }
     joined.key = meaning(&joined.revisions);
     joined.family.clone_from(&joined.key);
+    joined.trigger = None;
     Some(joined)
 }

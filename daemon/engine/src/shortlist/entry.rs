@@ -22,6 +22,8 @@ pub(super) struct Entry {
     /// The failing tests that it was found for.
     pub cluster: usize,
     pub is_piece: bool,
+    /// It has paid for being no better than a deletion.
+    pub may_only_disable: bool,
     pub state: State,
 }
 

@@ -35,7 +35,8 @@ impl Shortlist {
         for candidate in candidates {
             let meaning = meaning(&candidate.revisions);
             let is_same = |entry: &&mut Entry| entry.meaning == meaning && entry.cluster == cluster;
-            let Some(Entry { candidate: known, generators, .. }) = self.entries.iter_mut().find(is_same)
+            let Some(Entry { candidate: known, generators, may_only_disable, .. }) =
+                self.entries.iter_mut().find(is_same)
             else {
                 let generators = vec![candidate.generator];
                 self.entries.push(Entry {
@@ -45,6 +46,7 @@ impl Shortlist {
                     rank: 0.0,
                     cluster,
                     is_piece,
+                    may_only_disable: false,
                     state: State::Unchecked,
                 });
                 continue;
@@ -53,12 +55,28 @@ impl Shortlist {
                 // The revert of a slip is a template too, which says nothing new.
                 let is_news = ![known.generator, candidate.generator].contains(&GeneratorName::Regression);
                 generators.push(candidate.generator);
-                known.score = known.score.max(candidate.score) + AGREEMENT * f64::from(is_news);
+                let own = candidate.score + rank::MAY_ONLY_DISABLE * f64::from(*may_only_disable);
+                known.score = known.score.max(own) + AGREEMENT * f64::from(is_news);
                 known.evidence.past_fix =
                     known.evidence.past_fix.take().or(candidate.evidence.past_fix.filter(|_| is_news));
                 if known.evidence.values.is_empty() {
                     known.evidence.values = candidate.evidence.values;
                 }
+            }
+        }
+        self.demote_disguised_deletions(cluster);
+    }
+
+    fn demote_disguised_deletions(&mut self, cluster: usize) {
+        for index in 0..self.entries.len() {
+            let entry = &self.entries[index];
+            let makes_needless = |other: &Entry| {
+                other.cluster == cluster && rank::may_only_disable(&entry.candidate, &other.candidate)
+            };
+            if entry.cluster == cluster && !entry.may_only_disable && self.entries.iter().any(makes_needless)
+            {
+                self.entries[index].may_only_disable = true;
+                self.entries[index].candidate.score += rank::MAY_ONLY_DISABLE;
             }
         }
     }
@@ -83,6 +101,7 @@ impl Shortlist {
             score: best.score,
             place_score: best.place().score,
             is_doubtful: rank::is_doubtful(best),
+            is_feeble: rank::is_feeble(best),
             is_strong: rank::is_strong(best),
         })
     }
@@ -217,8 +236,11 @@ impl Shortlist {
             for patch in &mut repair.patches {
                 let Some(own) = turn(patch).map(|turn| &self.entries[chosen[turn]]) else { continue };
                 let others = chosen.iter().map(|index| &self.entries[*index]);
-                let rivals =
-                    others.filter(|other| other.cluster == own.cluster && other.meaning != own.meaning);
+                let agrees = |other: &Entry| {
+                    other.meaning == own.meaning
+                        || own.candidate.trigger.is_some() && other.candidate.trigger == own.candidate.trigger
+                };
+                let rivals = others.filter(|other| other.cluster == own.cluster && !agrees(other));
                 let rival = rivals.map(|other| other.candidate.score).reduce(f64::max);
                 (patch.score, patch.confidence) = (own.rank, rank::confidence(&own.candidate, rival));
                 patch.evidence.past_fix.clone_from(&own.candidate.evidence.past_fix);

@@ -6,9 +6,14 @@ use aprd_models::edits::words;
 use aprd_models::{LanguageModel, Prompt, Task};
 
 use crate::generator::Candidate;
+use crate::source::Difference;
 
 const WEIGHT: f64 = 0.4;
 const RANGE: (f64, f64) = (-8.0, 7.0);
+/// Below the range, a loss counts for this much, which keeps the order of edits that all read badly.
+const FAINT_WEIGHT: f64 = 0.08;
+const UNREAD: f64 = -14.0;
+const WORST: f64 = -30.0;
 /// What one more token costs in ordinary code. Without it, the shorter text would always win.
 const PER_TOKEN: f64 = 0.8;
 const PROMPT_TOKENS: usize = 256;
@@ -17,7 +22,7 @@ const MAX_TEXT_BYTES: usize = 400;
 const MAX_LINES: usize = 4;
 const MAX_PER_LINE: usize = 8;
 
-/// `candidates` come best first. Those that there is no time to read get the lowest mark.
+/// `candidates` come best first. Those that there is no time to read get a low mark.
 pub(super) fn weigh(
     candidates: &mut [Candidate],
     model: &mut dyn LanguageModel,
@@ -33,7 +38,7 @@ pub(super) fn weigh(
             None => groups.push(vec![index]),
         }
     }
-    let mut gains = vec![RANGE.0; candidates.len()];
+    let mut gains = vec![UNREAD; candidates.len()];
     for group in groups.iter().take(MAX_LINES) {
         let group = &group[..group.len().min(MAX_PER_LINE)];
         let (file, start) =
@@ -63,7 +68,13 @@ pub(super) fn weigh(
         group.iter().zip(fair.chunks(2)).for_each(|(index, sides)| gains[*index] = sides[1] - sides[0]);
     }
     for (candidate, gain) in candidates.iter_mut().zip(gains) {
-        candidate.score += WEIGHT * gain.clamp(RANGE.0, RANGE.1);
+        // Whatever statement goes, its cost goes with it.
+        let (before, after) = candidate.revisions[0].sides();
+        let Difference { removed, added } = Difference::between(before, &after);
+        let is_deletion = added.is_empty() && removed.contains(&";");
+        let gain = if is_deletion { gain.min(0.0) } else { gain };
+        candidate.score +=
+            WEIGHT * gain.clamp(RANGE.0, RANGE.1) + FAINT_WEIGHT * (gain.max(WORST) - RANGE.0).min(0.0);
         tracing::trace!(gain, candidate.summary);
     }
     Ok(())
