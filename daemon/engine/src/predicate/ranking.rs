@@ -337,6 +337,7 @@ mod tests {
             cost: 1.0,
             negation_cost: 0.1,
             doubtful: false,
+            quoted_words: 0,
             given: false,
         };
         names.iter().map(atom).collect()
