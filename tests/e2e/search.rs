@@ -252,8 +252,10 @@ fn a_patch_that_the_real_build_rejects_is_withdrawn_and_the_test_that_it_broke_j
           }
         }"#,
     );
+    // A revert would outshine the other patches, and leave screening none to withdraw.
+    project.start_here();
 
-    let finished = project.aprd("repair --test ShopTest --confirm 5 --json").succeeds();
+    let finished = project.aprd("repair --test ShopTest --only predicate --confirm 5 --json").succeeds();
 
     let repair: Repair = finished.json();
     // Several patches let the empty name through. The real build sees one, and screening finds the others.
