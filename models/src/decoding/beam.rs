@@ -130,8 +130,9 @@ impl<G: Grammar> Search<'_, '_, G> {
     /// The best candidates that can still become results.
     fn select(&mut self, candidates: &[Candidate]) -> Result<Vec<Beam>> {
         let floor = self.floor();
-        let mut beams = Vec::new();
-        for candidate in candidates {
+        let (mut beams, max_tokens) = (Vec::new(), self.limits.max_tokens);
+        // Otherwise the last round, which fills no beam, would check the spelling of every candidate.
+        for candidate in candidates.iter().filter(|candidate| candidate.beam.length + 1 < max_tokens) {
             if beams.len() >= self.limits.width || candidate.log_probability < floor {
                 break;
             }

@@ -290,3 +290,17 @@ fn a_grammar_that_never_ends_gives_nothing() {
         assert_eq!(model.search(&table, limits), []);
     }
 }
+
+#[test]
+fn a_search_that_runs_out_of_tokens_tries_none_that_cannot_finish() {
+    let endless = Table(vec![PIECES.map(|piece| (piece.into(), Some(0))).into()]);
+    // Nodes are numbered as they are made, so a later text's numbers count those that were tried.
+    let last_node = |results: usize| {
+        let mut model = Hashing::new(&default_model().vocabulary());
+        let (mut prompt, cancel) = (model.prompt(), Cancel::default());
+        prompt.beam_search(&endless, BeamLimits { width: 4, max_tokens: 1, results }, &cancel).unwrap();
+        prompt.score(&["quite another text".into()], &cancel).unwrap();
+        model.cache.into_keys().max().unwrap()
+    };
+    assert_eq!(last_node(5), last_node(0));
+}
