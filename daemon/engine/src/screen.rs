@@ -102,7 +102,10 @@ fn judge(
                 }
                 // A heavy test that failed at once has limits too tight for the right patch.
                 let may_be_heavy = stopped && !were_passing && test.baseline.status == Status::Failed;
-                if may_be_heavy && (mends_any || candidate.is_own_text()) {
+                if may_be_heavy
+                    && (mends_any || candidate.is_own_text() || mends_one_of(seat, candidate, rest)?)
+                {
+                    mends_any = true;
                     let trial = candidate.trial(false).running(&[test], Limits::Patient);
                     if test.passed_in(&seat.run(&trial)?) {
                         continue;
@@ -116,6 +119,17 @@ fn judge(
         }
     }
     Ok(Verdict::Passes)
+}
+
+/// Tries a few of the failing tests whose turn has not come. In haste, since the candidate may be endless.
+fn mends_one_of(seat: &mut Seat, candidate: &Selected, waiting: &[&Test]) -> Result<bool> {
+    // Those that have rejected the fewest candidates come last, and heavy ones are seldom among them.
+    for test in waiting.iter().rev().take(GROWTH) {
+        if test.passed_in(&seat.run(&candidate.trial(false).running(&[test], Limits::Hasty))?) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A test may fail only because it ran alone or after others. Before its first kill it gets the
