@@ -11,6 +11,7 @@ const validate = new (require('ajv'))({schemaId: 'auto', meta: false, validateSc
 if (!validate(JSON.parse(require('fs').readFileSync(process.argv[1])))) throw JSON.stringify(validate.errors);";
 
 #[test]
+#[ignore = "tests/run --full"]
 fn shards_find_what_one_run_finds_and_its_files_serve_git_and_code_scanning() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

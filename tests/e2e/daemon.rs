@@ -10,6 +10,7 @@ use crate::support::faults::*;
 use crate::support::{Project, Tool, User, wait_for};
 
 #[test]
+#[ignore = "tests/run --full"]
 fn results_survive_a_restart_and_answer_an_unchanged_failure_without_a_search() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -31,6 +31,7 @@ fn is_restored(
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn typed_templates_mend_a_variable_an_overload_a_division_and_twins() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);

@@ -26,20 +26,30 @@ fn build_and_expect_the_right_patch(project: &Project, number: usize, fault: &Fa
 }
 
 /// One sitting, so that Gradle starts once: JUnit 5, and each fault an uncommitted edit after a green run.
-#[test]
-fn gradlew_test_alone_repairs_a_missing_guard_a_missing_wrap_and_a_missing_clause() {
+fn gradlew_test_alone_repairs(faults: &[Fault]) {
     let user = User::new();
     let project = Project::new(&user, "lending", Tool::GradleWrapper);
     project.aprd("init").succeeds();
     assert_eq!(project.git("status --porcelain"), "", "a teammate would see this");
     project.build("test").succeeds();
 
-    for (index, fault) in [LENDING_GUARD, LENDING_WRAP, LENDING_CLAUSE].iter().enumerate() {
+    for (index, fault) in faults.iter().enumerate() {
         project.introduce(fault);
         build_and_expect_the_right_patch(&project, index + 1, fault);
         project.git("restore .");
     }
-    assert_eq!(project.repairs().len(), 3, "aprd's own builds must not start repairs");
+    assert_eq!(project.repairs().len(), faults.len(), "aprd's own builds must not start repairs");
+}
+
+#[test]
+fn gradlew_test_alone_repairs_a_missing_guard() {
+    gradlew_test_alone_repairs(&[LENDING_GUARD]);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn gradlew_test_alone_repairs_a_missing_guard_a_missing_wrap_and_a_missing_clause() {
+    gradlew_test_alone_repairs(&[LENDING_GUARD, LENDING_WRAP, LENDING_CLAUSE]);
 }
 
 /// JUnit 4, with no history to learn from and no daemon running yet.

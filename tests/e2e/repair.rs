@@ -66,6 +66,7 @@ fn the_users_files_index_head_and_stash_stay_byte_for_byte_and_their_secrets_sta
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_crlf_latin_1_source_with_tabs_is_patched_in_its_own_style_with_every_other_byte_kept() {
     let user = User::new();
     let project = Project::new(&user, "lending", Tool::Maven);

@@ -171,6 +171,7 @@ fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loo
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_is_logged() {
     const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
     let user = User::new();

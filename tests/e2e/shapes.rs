@@ -55,6 +55,7 @@ fn testng_with_a_data_provider_and_an_excluded_group() {
 }
 
 #[test]
+#[ignore = "tests/run --full"]
 fn a_failure_that_needs_the_module_path_is_screened_through_the_build_tool() {
     let user = User::new();
     let project = gate(&user, Tool::Maven);
