@@ -301,3 +301,43 @@ fn a_shallow_clones_linked_worktree_in_a_rebase_with_autocrlf() {
     assert!(fs::read_to_string(linked.join(source_of("Gate"))).unwrap().contains("age >= 18;\r\n"));
     assert!(origin.git("-C ../linked status").contains("rebase in progress"));
 }
+
+fn is_confirmed_beside_a_broken_module(project: &Project, build: &str) {
+    project.write("broken/src/main/java/Broken.java", "class Broken { Missing field; }");
+    project.write("aprd.toml", "first = true\n");
+    project.start_here();
+    project.aprd("init").succeeds();
+
+    project.build(build).exits(1).says("aprd: repairing");
+
+    let repair = project.await_outcome(1, Outcome::Repaired);
+    assert_mended(&repair);
+    assert!(repair.notes.iter().any(|note| note.contains("The whole project does not build")), "{repair:#?}");
+}
+
+#[test]
+fn a_broken_maven_module_that_the_user_leaves_out() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    let pom = project.read("pom.xml");
+    project.write("gate/pom.xml", &pom);
+    fs::rename(project.root.join("src"), project.root.join("gate/src")).unwrap();
+    project.write("broken/pom.xml", pom.replace(">lending<", ">broken<"));
+    project.write(
+        "pom.xml",
+        "<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>all</artifactId>\
+         <version>1</version><packaging>pom</packaging>\
+         <modules><module>gate</module><module>broken</module></modules></project>",
+    );
+    is_confirmed_beside_a_broken_module(&project, "test -pl gate");
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_broken_gradle_project_that_the_user_leaves_out() {
+    let user = User::new();
+    let project = gate(&user, Tool::GradleWrapper);
+    project.write("settings.gradle", project.read("settings.gradle") + "\ninclude 'broken'\n");
+    project.write("broken/build.gradle", "plugins { id 'java' }");
+    is_confirmed_beside_a_broken_module(&project, ":test");
+}

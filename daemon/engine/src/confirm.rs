@@ -24,6 +24,11 @@ const TESTS_NAMED_IN_A_REASON: usize = 3;
 pub trait Build: Send + Sync {
     /// Runs the unit tests of `classes` in `worktree`, or with none every test, going on past failures.
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict>;
+
+    /// Limits later builds to the test tasks that the user ran. False if that changes nothing.
+    fn narrow(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +108,11 @@ impl<'a> Confirmer<'a> {
         }
 
         let unpatched = self.unpatched(cancel)?;
+        // Only when the unpatched code fails too, or a patch that breaks another module would get through.
+        if !unpatched.completed && self.build.narrow() {
+            self.unpatched = None;
+            return self.confirm(patch, cancel);
+        }
         if let Some(reason) = why_unusable(&unpatched, &patch.fixes) {
             return Ok(Confirmation::Unusable { reason });
         }

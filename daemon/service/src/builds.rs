@@ -1,6 +1,7 @@
 //! Running the project's own build in a worktree, and making sense of its description.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,22 +10,36 @@ use aprd_build::{Built, Project};
 use aprd_engine::{Build, BuildVerdict};
 use aprd_host::{Cancel, Folders};
 
-use crate::job::Order;
+use crate::job::{Order, Work};
 use crate::settings::Settings;
 
 pub struct ProjectBuild<'a> {
-    pub folders: &'a Folders,
-    pub order: &'a Order,
+    folders: &'a Folders,
+    order: &'a Order,
+    only_tasks: OnceLock<Vec<String>>,
 }
 
-impl ProjectBuild<'_> {
+impl<'a> ProjectBuild<'a> {
+    pub fn new(folders: &'a Folders, order: &'a Order) -> Self {
+        let only_tasks = match &order.work {
+            Work::ConfirmRest { only_tasks, .. } => OnceLock::from(only_tasks.clone()),
+            _ => OnceLock::new(),
+        };
+        Self { folders, order, only_tasks }
+    }
+
+    /// Empty while the whole project is built.
+    pub fn only_tasks(&self) -> &[String] {
+        self.only_tasks.get().map_or(&[], Vec::as_slice)
+    }
+
     pub fn run(&self, worktree: &Path, tests: &[String], cancel: &Cancel) -> Result<Built> {
         let Order { invocation, repair, settings, .. } = self.order;
         let job = aprd_build::Job {
             invocation,
             repository: &repair.project,
             worktree,
-            tasks: &[],
+            tasks: self.only_tasks(),
             tests,
             limit: settings.build_limit(),
             test_limit: settings.test_timeout.map(Duration::from_secs),
@@ -57,6 +72,11 @@ impl Build for ProjectBuild<'_> {
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
         let Built { run, completed, errors } = self.run(worktree, classes, cancel)?;
         Ok(BuildVerdict { results: all_results(&run, &self.order.settings), completed, errors })
+    }
+
+    fn narrow(&self) -> bool {
+        let Work::Triggered { described: Some(described), .. } = &self.order.work else { return false };
+        self.only_tasks.set(described.run.tasks.iter().map(|task| task.name.clone()).collect()).is_ok()
     }
 }
 

@@ -33,7 +33,11 @@ pub enum Work {
     /// Tests newly failed. Without a description, the build is run again to get one.
     Triggered { suite: String, symptoms: Symptoms, described: Option<Box<Described>> },
     /// Put the patches that are only screened through the real build.
-    ConfirmRest { baseline: Option<Vec<TestResult>> },
+    ConfirmRest {
+        baseline: Option<Vec<TestResult>>,
+        #[serde(default)]
+        only_tasks: Vec<String>,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn idle_work_yields_and_resumes_after_what_was_asked_for_and_what_was_triggered() {
         let queue = Queue::default();
-        queue.push(job("idle", Work::ConfirmRest { baseline: None }));
+        queue.push(job("idle", Work::ConfirmRest { baseline: None, only_tasks: Vec::new() }));
         let interrupted = take(&queue);
         let (suite, symptoms, described) = Default::default();
         queue.push(job("triggered", Work::Triggered { suite, symptoms, described }));

@@ -47,7 +47,7 @@ pub fn run(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repa
 
 fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repair>> {
     service.remove_stale_worktrees(job.root());
-    let build = ProjectBuild { folders: &service.folders, order: &job.order };
+    let build = ProjectBuild::new(&service.folders, &job.order);
     let pipeline = Pipeline { service, job, build, counters_saved: Mutex::default() };
     match job.order.work.clone() {
         Work::Asked { .. } => pipeline.repair_everything(engine),
@@ -58,7 +58,7 @@ fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<V
         Work::Triggered { suite, symptoms, described: None } => {
             Ok(vec![pipeline.repair_reported(engine, suite, symptoms)?])
         }
-        Work::ConfirmRest { baseline } => pipeline.confirm_rest(baseline),
+        Work::ConfirmRest { baseline, .. } => pipeline.confirm_rest(baseline),
     }
 }
 

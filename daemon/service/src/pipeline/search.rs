@@ -57,6 +57,12 @@ impl Pipeline<'_> {
             repair.notes.push("No patch was searched for. `aprd repair` does that.".into());
         }
         self.replace_dismissed(&mut repair, baseline.clone())?;
+        if has_confirmed_patch(&repair) && !self.build.only_tasks().is_empty() {
+            repair.notes.push(format!(
+                "The whole project does not build in a worktree, even unpatched. Only {} confirmed the patch.",
+                self.build.only_tasks().join(", ")
+            ));
+        }
         let store = self.service.store();
         self.service.finish(&store, self.job, &mut repair)?;
         store.remember(&suite, &symptoms, &options, &repair)?;
@@ -112,7 +118,7 @@ impl Pipeline<'_> {
         let store = self.service.store();
         if has_more && is_conclusive(repair) && self.service.role == Role::Daemon && !store.paused()? {
             let source_roots = store.project(&repair.project)?.source_roots();
-            let work = Work::ConfirmRest { baseline };
+            let work = Work::ConfirmRest { baseline, only_tasks: self.build.only_tasks().to_vec() };
             let order = Order { repair: repair.clone(), source_roots, work, ..self.job.order.clone() };
             self.service.queue.push(Job::new(order, None));
         }
