@@ -25,7 +25,7 @@ pub trait Build: Send + Sync {
     /// Runs the unit tests of `classes` in `worktree`, or with none every test, going on past failures.
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict>;
 
-    /// Limits later builds to the test tasks that the user ran. False if that changes nothing.
+    /// Limits later builds to the test tasks that the user ran. False if those are unknown, or it has done so.
     fn narrow(&self) -> bool {
         false
     }

@@ -75,8 +75,8 @@ impl Build for ProjectBuild<'_> {
     }
 
     fn narrow(&self) -> bool {
-        let Work::Triggered { described: Some(described), .. } = &self.order.work else { return false };
-        self.only_tasks.set(described.run.tasks.iter().map(|task| task.name.clone()).collect()).is_ok()
+        let tasks = self.order.work.described_tasks();
+        !tasks.is_empty() && self.only_tasks.set(tasks.iter().map(|task| task.name.clone()).collect()).is_ok()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use aprd_api::{Invocation, Options, Repair, Snapshot, TestResult, TestRun};
+use aprd_api::{Invocation, Options, Repair, Snapshot, TestResult, TestRun, TestTask};
 use aprd_host::Cancel;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
@@ -40,6 +40,16 @@ pub enum Work {
     },
 }
 
+impl Work {
+    /// The test tasks of the user's own build, if a plugin described it.
+    pub fn described_tasks(&self) -> &[TestTask] {
+        match self {
+            Self::Triggered { described: Some(described), .. } => &described.run.tasks,
+            _ => &[],
+        }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Described {
     pub run: TestRun,
@@ -59,11 +69,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(order: Order, listener: Option<UnboundedSender<Progress>>) -> Arc<Self> {
-        let tasks = match &order.work {
-            Work::Triggered { described: Some(described), .. } => &described.run.tasks[..],
-            _ => &[],
-        };
-        let redactor = Redactor::new(&order.invocation, tasks);
+        let redactor = Redactor::new(&order.invocation, order.work.described_tasks());
         Arc::new(Self { order, cancel: Cancel::default(), redactor, listener, stop_reason: OnceLock::new() })
     }
 
