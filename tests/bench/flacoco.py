@@ -54,7 +54,8 @@ def _false_failures(case: Case) -> list[str]:
         project = _compiled_release(case)
         finished = _flacoco(case.library, project, case.left_out, "--testRunnerVerbose")
         lists = re.findall(r"failingTests=\[(.*?)], assumptionFailingTests=", finished.stdout, re.DOTALL)
-        if finished.returncode or not lists:
+        # With no failure it prints no list, and suspects no line.
+        if finished.returncode or (not lists and (project / "ranks.csv").stat().st_size):
             raise Failure(f"flacoco cannot run the tests in {project}. Its output is in flacoco.log there.")
         saved.write_text("\n".join(sorted(set(re.findall(r"([\w.$]+#\w+)\(", " ".join(lists))))))
     return saved.read_text().split()
@@ -71,11 +72,13 @@ def _compiled_release(case: Case) -> Path:
 def _flacoco(
     library: Library, project: Path, ignored: list[str], *flags: str
 ) -> subprocess.CompletedProcess[str]:
-    # flacoco brings other releases of some of the libraries, which must not hide this one.
+    # flacoco brings other releases of some of the libraries, which must hide this one neither
+    # from the tests nor from its own search for them.
     own = class_path(*(project / folder for folder in CLASSES), library.dependencies)
+    tool = class_path(library.folder / CLASSES[0], resolve(library.work, FLACOCO))
     finished = run(
         project,
-        *("timeout", str(LIMIT_SECONDS), "java", "-cp", resolve(library.work, FLACOCO)),
+        *("timeout", str(LIMIT_SECONDS), "java", "-cp", tool),
         *("fr.spoonlabs.flacoco.cli.FlacocoMain", "--projectpath=.", "--format=CSV", "--output=ranks.csv"),
         *(f"--classpath={own}", f"--junitClasspath={library.dependencies}"),
         f"--testRunnerJVMArgs={' '.join(['-ea', *OPENS])}",
