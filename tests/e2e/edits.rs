@@ -86,6 +86,23 @@ fn a_heavy_test_that_failed_at_once_gets_the_time_to_pass() {
 }
 
 #[test]
+fn a_test_that_outgrows_the_small_heap_gets_the_large_one() {
+    let user = User::new();
+    let project = Project::blank(&user, Tool::Maven);
+    let members = "static int area(int width, int height) {\n  return width * height;\n}";
+    let tests = "static final byte[] TILES = new byte[520 << 20];
+        @Test void counts() { assertEquals(15, Sums.area(3, 5) + TILES[0]); assertEquals(14, Sums.area(7, 2)); }";
+    project.write_class("Sums", &members.replace("* height", "+ height"));
+    project.write_tests("SumsTest", tests);
+    project.start_here();
+
+    let repair: Repair = project.aprd("repair --only template --first --confirm 0 --json").succeeds().json();
+
+    assert!(repair.patches[0].diff.contains("+  return width * height;"), "{repair:#?}");
+    assert!(repair.notes.is_empty(), "{repair:#?}");
+}
+
+#[test]
 #[ignore = "tests/run --full"]
 fn a_guard_may_clamp_and_a_placeholder_gets_no_search() {
     let user = User::new();

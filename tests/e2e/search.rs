@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::support::{Project, Tool, User};
 
 const SHOP: &str = "src/main/java/org/example/shop/Shop.java";
+const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
 const KILN: &str = "src/main/java/org/example/shop/Kiln.java";
 
 /// Something taken out of `Shop`, and the conditions that put its behaviour back for every input.
@@ -173,7 +174,6 @@ fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loo
 #[test]
 #[ignore = "tests/run --full"]
 fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_is_logged() {
-    const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
     let user = User::new();
     let project = Project::new(&user, "hotel", Tool::Maven);
     project.write(ROOMS, without_if(&project.read(ROOMS), "floor == PLANT_FLOOR"));
@@ -195,6 +195,24 @@ fn a_guard_in_code_that_a_static_initialiser_runs_is_restored_and_each_verdict_i
     }
     project.aprd(command).exits(2).says("verdicts.jsonl");
     assert_eq!(project.read("../verdicts.jsonl"), log);
+}
+
+#[test]
+fn static_state_that_one_candidate_set_up_passes_no_other() {
+    let user = User::new();
+    let project = Project::new(&user, "hotel", Tool::Maven);
+    let broken = without_if(&project.read(ROOMS), "floor == PLANT_FLOOR");
+    let lookup = 1 + broken.lines().position(|line| line.contains("NUMBERS.contains")).unwrap();
+    project.write(ROOMS, broken);
+
+    project.aprd("repair --only template --workers 1 --confirm 0 --verdicts ../verdicts.jsonl").finish();
+
+    // The failing test counts the rooms too, which no edit of the lookup can change.
+    let log = project.read("../verdicts.jsonl");
+    let verdicts = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let (passed, failed): (Vec<_>, Vec<_>) =
+        verdicts.filter(|verdict| verdict["line"] == lookup).partition(|verdict| verdict["passed"] == true);
+    assert!(passed.is_empty() && !failed.is_empty(), "{passed:#?}");
 }
 
 #[test]

@@ -94,6 +94,12 @@ pub(crate) struct Ran {
     pub died: bool,
 }
 
+impl Ran {
+    pub fn ran_out_of_memory(&self) -> bool {
+        self.executions.iter().flat_map(|one| &one.thrown).any(|class| class == "java.lang.OutOfMemoryError")
+    }
+}
+
 pub(crate) struct Worker {
     channel: Channel,
 }

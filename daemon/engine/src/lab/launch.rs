@@ -7,6 +7,10 @@ use super::layout::Layout;
 use crate::Request;
 use crate::jvm::{Launch, WorkerTools};
 
+/// For builds that set none. A runaway candidate fills whatever heap there is, in every worker at once.
+const SMALL_HEAP: [&str; 2] = ["-Xms64m", "-Xmx512m"];
+const LARGE_HEAP: &str = "-Xmx1g";
+
 pub(super) fn describe(
     request: &Request,
     layout: &Layout,
@@ -27,7 +31,7 @@ pub(super) fn describe(
         arguments.push("-XX:+UseSerialGC".to_owned());
     }
     if !has(&|argument| argument.starts_with("-Xmx") || argument.starts_with("-Xms")) {
-        arguments.extend(["-Xms64m", "-Xmx1g"].map(String::from));
+        arguments.extend(SMALL_HEAP.map(String::from));
     }
     // JaCoCo would instrument every class again for each new loader, and nobody would read its counts.
     let is_jacoco = |argument: &str| {
@@ -79,6 +83,15 @@ pub(super) fn describe(
             .flat_map(|(kind, values)| values.iter().map(move |value| (kind, value.clone())))
             .collect(),
     }
+}
+
+/// The same with the large heap, unless the build chose its own.
+pub(super) fn with_room(launch: &Launch) -> Launch {
+    let mut roomy = launch.clone();
+    if let Some(at) = launch.arguments.windows(2).position(|pair| pair == SMALL_HEAP) {
+        LARGE_HEAP.clone_into(&mut roomy.arguments[at + 1]);
+    }
+    roomy
 }
 
 /// Replaces the folder `from` wherever it stands whole, so that `/src/app` leaves `/src/app2` alone.

@@ -12,7 +12,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -43,6 +43,7 @@ pub(crate) struct Jvms {
     key: String,
     analyst: Option<Analyst>,
     seats: Vec<Seat>,
+    needs_room: Arc<AtomicBool>,
     programs: u64,
     /// The test classes that the last repair left unmeasured.
     leftover: Option<Leftover>,
@@ -129,8 +130,8 @@ impl<'a> Lab<'a> {
         let mut warm = std::mem::take(&mut jvms.seats).into_iter();
         for number in 0..=workers {
             let launch = launch::describe(request, &layout, &test_jdk, &tools, number);
-            let mut seat =
-                warm.next().filter(|seat| seat.launch == launch).unwrap_or_else(|| Seat::new(launch));
+            let kept = warm.next().filter(|seat| seat.launch == launch);
+            let mut seat = kept.unwrap_or_else(|| Seat::new(launch, Arc::clone(&jvms.needs_room)));
             seat.assign(
                 layout.furnishing(number, &project, &commit, &request.options.copy),
                 context.cancel.clone(),

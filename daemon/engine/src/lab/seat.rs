@@ -3,12 +3,14 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_host::Cancel;
 
-use super::Program;
+use super::{Program, launch};
 use crate::jvm::{Launch, Ran, Worker};
 
 const LOAD_PATIENCE: Duration = Duration::from_secs(30);
@@ -51,6 +53,11 @@ impl Trial<'_> {
         self.settings.push(format!("{key}={value}"));
         self
     }
+
+    /// Tells apart the candidates of one program.
+    fn position(&self) -> (u32, Option<String>) {
+        (self.variant, self.settings.iter().find(|setting| setting.starts_with("also=")).cloned())
+    }
 }
 
 pub(crate) struct Seat {
@@ -62,10 +69,15 @@ pub(crate) struct Seat {
     ready: bool,
     /// The program whose classes are loaded; 0 is the unpatched code.
     loaded: Option<u64>,
+    /// The candidate that got new classes last, and may have left its own static state in them.
+    set_up_by: Option<(u32, Option<String>)>,
+    /// The project's tests need the large heap. All of its seats share this.
+    needs_room: Arc<AtomicBool>,
+    has_room: bool,
 }
 
 impl Seat {
-    pub(super) fn new(launch: Launch) -> Self {
+    pub(super) fn new(launch: Launch, needs_room: Arc<AtomicBool>) -> Self {
         Self {
             launch,
             slots: 0,
@@ -74,6 +86,9 @@ impl Seat {
             worker: None,
             ready: false,
             loaded: None,
+            set_up_by: None,
+            needs_room,
+            has_room: false,
         }
     }
 
@@ -92,6 +107,11 @@ impl Seat {
         let started = Instant::now();
         // An error leaves the worker in the middle of a request.
         let ran = self.run_in_worker(trial).inspect_err(|_| self.worker = None)?;
+        // The small heap is there to bound runaway variants, not to fail real code.
+        if trial.variant == 0 && !self.has_room && ran.ran_out_of_memory() {
+            self.needs_room.store(true, Ordering::Relaxed);
+            return self.run(trial);
+        }
         if started.elapsed() > SLOW {
             let slowest = ran.executions.iter().max_by_key(|execution| execution.duration);
             let slowest = slowest.map(|one| (&one.name.method, one.status, one.duration, one.steps));
@@ -102,6 +122,7 @@ impl Seat {
 
     fn run_in_worker(&mut self, trial: &Trial<'_>) -> Result<Ran> {
         let program = trial.program.map_or(0, |program| program.id);
+        self.worker.take_if(|_| !self.has_room && self.needs_room.load(Ordering::Relaxed));
         if self.worker.is_none() || self.loaded.is_some_and(|loaded| loaded != program) {
             self.restore()?;
         }
@@ -109,7 +130,9 @@ impl Seat {
         if !std::mem::replace(&mut self.ready, true) {
             worker.await_ready(&self.launch, &self.cancel)?;
         }
-        if self.loaded.replace(program) != Some(program) || trial.fresh {
+        let is_anothers = self.set_up_by.as_ref().is_some_and(|other| *other != trial.position());
+        if self.loaded.replace(program) != Some(program) || trial.fresh || is_anothers {
+            self.set_up_by = (trial.fresh && trial.variant != 0).then(|| trial.position());
             let mut load = vec!["load".to_owned(), self.slots.to_string()];
             load.extend(trial.program.map(|program| program.folder.display().to_string()));
             load.extend(self.furnishing.class_folders.iter().cloned());
@@ -148,7 +171,10 @@ impl Seat {
             let temporary = self.launch.sandbox.join("tmp");
             let _ = fs::remove_dir_all(&temporary);
             fs::create_dir_all(&temporary)?;
-            (self.worker, self.ready, self.loaded) = (Some(Worker::spawn(&self.launch)?), false, None);
+            let roomy = launch::with_room(&self.launch);
+            self.has_room = roomy == self.launch || self.needs_room.load(Ordering::Relaxed);
+            let worker = Worker::spawn(if self.has_room { &roomy } else { &self.launch })?;
+            (self.worker, self.ready, self.loaded) = (Some(worker), false, None);
         }
         Ok(())
     }
