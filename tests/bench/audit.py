@@ -33,6 +33,10 @@ def audit(work: Path, binary: Path) -> None:
                 aprd.repair("--confirm", "0", f"--test={Path(guard.file).stem}*", "--verdicts", log)
             sample = _sample([json.loads(line) for line in log.read_text().splitlines()])
             for candidate, passed in zip(sample, _judge(library, project, guard, sample), strict=True):
+                if passed is None:
+                    counts.update(uncompilable=1)
+                    print(f"javac rejects {json.dumps(candidate)}")
+                    continue
                 counts.update(all=1, passed=passed, static=candidate["static_state"])
                 if passed != candidate["passed"]:
                     counts.update(differed=1)
@@ -40,7 +44,7 @@ def audit(work: Path, binary: Path) -> None:
             say(f"{guard.id}: {dict(counts)}")
     print(
         f"{counts['differed']} of {counts['all']} verdicts differ. {counts['passed']} candidates pass, "
-        f"and {counts['static']} set up or read static state."
+        f"and {counts['static']} set up or read static state. {counts['uncompilable']} more do not compile alone."
     )
     if counts["differed"] or counts["all"] < LEAST or not counts["static"]:
         raise Failure(f"The audit needs {LEAST} equal verdicts, some of them on static state, and no other.")
@@ -54,19 +58,22 @@ def _sample(candidates: list[Record]) -> list[Record]:
     return (passed[: FROM_A_REPAIR // 2] + failed + passed[FROM_A_REPAIR // 2 :])[:FROM_A_REPAIR]
 
 
-def _judge(library: Library, project: Path, guard: guards.Guard, candidates: list[Record]) -> list[bool]:
-    """Compiles each candidate alone, and runs its tests through JUnit, uninstrumented."""
+def _judge(library: Library, project: Path, guard: guards.Guard, candidates: list[Record]) -> list[bool | None]:
+    """Compiles each candidate alone, and runs its tests through JUnit, uninstrumented.
+
+    One that compiles only behind the switch has no verdict to compare. aprd's last check drops those.
+    """
     broken = project / "broken-classes"
     with contextlib.closing(Trials(library)) as compiler:
         compiler.compile(guard.file, guard.source_without)
         shutil.copytree(compiler.output, broken)
 
-        def passes(candidate: Record) -> bool:
+        def passes(candidate: Record) -> bool | None:
             text = (project / candidate["file"]).read_bytes().decode(library.encoding).encode()
             for splice in sorted(candidate["splices"], key=lambda one: (one["start"], one["end"]))[::-1]:
                 text = text[: splice["start"]] + splice["text"].encode() + text[splice["end"] :]
             if compiler.compile(candidate["file"], text.decode().encode(library.encoding)):
-                return False
+                return None
             with contextlib.closing(
                 Trials(library, class_path(compiler.output, broken, library.classes))
             ) as new:
