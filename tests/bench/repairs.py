@@ -1,5 +1,6 @@
 """Puts each case through `aprd repair`."""
 
+import json
 import shutil
 import subprocess
 from contextlib import AbstractContextManager
@@ -61,6 +62,8 @@ def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
 def _repair(case: Case, binary: Path) -> Record:
     with _daemon(case, binary) as aprd:
         first = aprd.repair(*BUDGET, *case.flags)
+        # The results hold no text of the library, so the whole record stays beside the daemon's log.
+        (aprd.home / "first.json").write_text(json.dumps(first))
         lines = [(line["file"], line["line"], line["score"]) for line in first["locations"]]
         record: Record = {"id": case.id, "processor": processor(), "rank": case.rank(lines)}
         record["first"] = _figures(case, aprd, first)

@@ -97,6 +97,7 @@ pub(crate) fn is_strong(candidate: &Candidate) -> bool {
 /// `rival` is the best score of the other patches for the same tests.
 pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidence {
     let lead = rival.map_or(f64::MAX, |rival| candidate.score - rival);
+    tracing::debug!(merit = candidate.merit(), lead = lead.min(99.0), candidate.summary, "weighed");
     let own = match candidate.merit() {
         _ if !candidate.warnings.is_empty() => Confidence::Low,
         merit if merit + lead.clamp(0.0, LEAD_COUNTED) >= HIGH_MERIT => Confidence::High,
