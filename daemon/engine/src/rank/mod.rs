@@ -35,12 +35,11 @@ const FEEBLE_MERIT: f64 = -25.0;
 /// One patch for several tests is better than one for each.
 const JOINED: f64 = 1.0;
 
-// Confidence, set from a sample of the benchmark's tuning half.
-const HIGH_MERIT: f64 = -5.5;
-const HIGH_LEAD: f64 = 1.5;
+// Confidence, fitted to the benchmark's tuning half.
+const HIGH_MERIT: f64 = -4.5;
+const HIGH_LEAD: f64 = 2.0;
 /// A long fix is unlikely under the model, so a lead of up to this much counts towards `HIGH_MERIT`.
-const LEAD_COUNTED: f64 = 5.0;
-const MEDIUM_MERIT: f64 = -11.0;
+const LEAD_COUNTED: f64 = 7.0;
 const MEDIUM_LEAD: f64 = -1.5;
 
 /// Adds what the change and the tests say of a candidate. `None` if it only throws the user's
@@ -101,7 +100,7 @@ pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidenc
     let own = match candidate.merit() {
         _ if !candidate.warnings.is_empty() => Confidence::Low,
         merit if merit + lead.clamp(0.0, LEAD_COUNTED) >= HIGH_MERIT => Confidence::High,
-        MEDIUM_MERIT.. => Confidence::Medium,
+        FEEBLE_MERIT.. => Confidence::Medium,
         _ => Confidence::Low,
     };
     own.min(confidence_of_lead(lead))
