@@ -58,7 +58,9 @@ def _sample(candidates: list[Record]) -> list[Record]:
     return (passed[: FROM_A_REPAIR // 2] + failed + passed[FROM_A_REPAIR // 2 :])[:FROM_A_REPAIR]
 
 
-def _judge(library: Library, project: Path, guard: guards.Guard, candidates: list[Record]) -> list[bool | None]:
+def _judge(
+    library: Library, project: Path, guard: guards.Guard, candidates: list[Record]
+) -> list[bool | None]:
     """Compiles each candidate alone, and runs its tests through JUnit, uninstrumented.
 
     One that compiles only behind the switch has no verdict to compare. aprd's last check drops those.

@@ -204,8 +204,10 @@ fn static_state_that_one_candidate_set_up_passes_no_other() {
     let broken = without_if(&project.read(ROOMS), "floor == PLANT_FLOOR");
     let lookup = 1 + broken.lines().position(|line| line.contains("NUMBERS.contains")).unwrap();
     project.write(ROOMS, broken);
+    project.write("aprd.toml", "workers = 1\n");
+    project.start_here();
 
-    project.aprd("repair --only template --workers 1 --confirm 0 --verdicts ../verdicts.jsonl").finish();
+    project.aprd("repair --only template --confirm 0 --verdicts ../verdicts.jsonl").finish();
 
     // The failing test counts the rooms too, which no edit of the lookup can change.
     let log = project.read("../verdicts.jsonl");
