@@ -40,12 +40,13 @@ pub(crate) fn batch(
     failing: &[Arc<Test>],
     lab: &mut Lab,
 ) -> Result<Vec<Option<bool>>> {
+    let started = Instant::now();
     let hasty = lab.each(candidates, |seat, Entrant { selected, fresh, passing }| {
         judge(seat, selected, *fresh, Limits::Hasty, failing, passing)
     })?;
     let stopped: Vec<usize> =
         (0..hasty.len()).filter(|index| hasty[*index] == Some(Verdict::Stopped)).collect();
-    let wasted = AtomicU64::new(0);
+    let (wasted, in_haste) = (AtomicU64::new(0), started.elapsed());
     let patient = lab.each(&stopped, |seat, index| {
         if wasted.load(Ordering::Relaxed) > ENDLESS_MILLIS {
             return Ok(None);
@@ -57,6 +58,7 @@ pub(crate) fn batch(
         }
         Ok(Some(verdict))
     })?;
+    tracing::debug!(candidates = hasty.len(), ?in_haste, stopped = stopped.len(), in_all = ?started.elapsed(), "judged");
     let mut verdicts = hasty;
     stopped.iter().zip(patient).for_each(|(index, verdict)| verdicts[*index] = verdict.flatten());
     Ok(verdicts.into_iter().map(|verdict| Some(verdict? == Verdict::Passes)).collect())

@@ -1,7 +1,7 @@
 //! Compiles attempts, and keeps those that pass the tests.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::Stage;
@@ -85,7 +85,7 @@ fn compile(attempts: &[Attempt], lab: &mut Lab) -> Result<Vec<Runnable>> {
             None => alone.push((index, revisions)),
         }
     }
-    let mut runnable = Vec::new();
+    let (mut runnable, started) = (Vec::new(), Instant::now());
     for mut written in by_file.into_values() {
         // The variants of one attempt have to be in one program.
         while !written.is_empty() {
@@ -105,7 +105,7 @@ fn compile(attempts: &[Attempt], lab: &mut Lab) -> Result<Vec<Runnable>> {
         }
     }
     runnable.sort_by_key(|one| one.selected.program_id());
-    let started = std::time::Instant::now();
+    let (switched, behind_switch, started) = (runnable.len(), started.elapsed(), Instant::now());
     for (index, revisions) in alone {
         if started.elapsed() < TIME_COMPILING_ALONE && lab.has_time() {
             runnable.extend(lab.compile_revised(&revisions)?.map(|selected| Runnable {
@@ -115,5 +115,6 @@ fn compile(attempts: &[Attempt], lab: &mut Lab) -> Result<Vec<Runnable>> {
             }));
         }
     }
+    tracing::debug!(switched, ?behind_switch, alone = runnable.len() - switched, one_by_one = ?started.elapsed(), "compiled");
     Ok(runnable)
 }
