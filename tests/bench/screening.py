@@ -19,6 +19,7 @@ SEED = 1
 PIT = ("org.pitest:pitest-command-line:1.30.2", "org.pitest:pitest-junit5-plugin:1.2.3")
 WARM_UP_EDITS = 4
 EDITS = 7
+SEARCHES = {"All": (), "Predicate": ("--only", "predicate")}
 
 
 def compare(work: Path, binary: Path) -> None:
@@ -28,35 +29,22 @@ def compare(work: Path, binary: Path) -> None:
         guard.make_repository(library, project)
         with daemon.started(binary, project) as aprd:
             first = aprd.repair("--confirm", "0")
-            warm = aprd.repair(
-                "--only", "predicate", "--confirm", "0", "--fresh", *repairs.failing_classes(first)
-            )
-        own = rate([warm["stats"]])
-        if not own:
-            raise Failure(f"aprd screened no candidate for {guard.id}.")
+            again = ("--confirm", "0", "--fresh", *repairs.failing_classes(first))
+            warm = {name: aprd.repair(*again, *flags)["stats"] for name, flags in SEARCHES.items()}
         gradle, (mutants, pit) = _gradle_seconds(library, project, guard, first), _pit(library, guard)
-        rows.append(
-            [
-                *(
-                    guard.id,
-                    warm["stats"]["executed"],
-                    f"{own:.0f}",
-                    f"{1 / gradle:.2f}",
-                    f"{own * gradle:.0f}×",
-                ),
-                *(f"{1000 / own:.1f}", mutants, f"{1000 * pit / mutants:.0f}"),
-            ]
-        )
-        say(" ".join(map(str, rows[-1])))
+        for name, stats in warm.items():
+            if not (own := rate([stats])):
+                raise Failure(f"aprd screened no candidate for {guard.id}.")
+            rows.append(
+                [
+                    *(guard.id, name, stats["executed"], f"{own:.0f}", f"{1 / gradle:.2f}"),
+                    *(f"{own * gradle:.0f}×", f"{1000 / own:.1f}", mutants, f"{1000 * pit / mutants:.0f}"),
+                ]
+            )
+            say(" ".join(map(str, rows[-1])))
     head = [
-        "Guard",
-        "Candidates",
-        "A second",
-        "Gradle, a second",
-        "Ratio",
-        "ms each",
-        "PIT's mutants",
-        "ms each",
+        *("Guard", "Generators", "Candidates", "A second", "Gradle, a second"),
+        *("Ratio", "ms each", "PIT's mutants", "ms each"),
     ]
     print(table(head, rows))
 
