@@ -36,7 +36,7 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
     let limit = Duration::from_secs(lab.options.test_timeout_seconds);
     let classes: BTreeSet<&str> = targets.iter().map(|target| class_name(&target.class)).collect();
     let classes: Vec<&str> = classes.into_iter().take(MAX_CLASSES).collect();
-    let runs = lab.each(&classes, |seat, class| run_class(seat, class, limit))?;
+    let runs = lab.crew().each(&classes, |seat, class| run_class(seat, class, limit))?;
 
     let (mut failed, mut missed) = (Vec::new(), Vec::new());
     for (class, ran) in classes.iter().zip(runs.into_iter().flatten()) {
@@ -76,8 +76,9 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
         );
     }
 
-    let reasons =
-        lab.each(&missed[..missed.len().min(MAX_TESTS)], |seat, target| why_it_passed(seat, target, limit))?;
+    let reasons = lab
+        .crew()
+        .each(&missed[..missed.len().min(MAX_TESTS)], |seat, target| why_it_passed(seat, target, limit))?;
     for (index, target) in missed.iter().enumerate() {
         let reason = reasons.get(index).copied().flatten().unwrap_or(SetAsideReason::NotReproduced);
         lab.progress.set_aside(&target.id(), reason);
@@ -86,7 +87,9 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
     failed.sort_by_key(|test| test.baseline.steps);
     failed.truncate(MAX_TESTS);
     let mut steady = Vec::new();
-    for (test, repeated) in failed.iter().zip(lab.each(&failed, |seat, test| repeat(seat, test, limit))?) {
+    for (test, repeated) in
+        failed.iter().zip(lab.crew().each(&failed, |seat, test| repeat(seat, test, limit))?)
+    {
         match repeated.flatten() {
             Some(test) => steady.push(Arc::new(test)),
             None => lab.progress.set_aside(&test.label, SetAsideReason::Flaky),
@@ -98,7 +101,7 @@ pub(crate) fn reproduce(targets: &[TestResult], suite: &mut Suite, lab: &mut Lab
 /// The worker's runs of a few targets, however they end.
 pub(crate) fn unpatched_runs(targets: &[TestResult], lab: &mut Lab) -> Result<Vec<Test>> {
     let limit = Duration::from_secs(lab.options.test_timeout_seconds);
-    let runs = lab.each(&targets[..targets.len().min(CLASS_REPEATS)], |seat, target| {
+    let runs = lab.crew().each(&targets[..targets.len().min(CLASS_REPEATS)], |seat, target| {
         let ran = run_class(seat, class_name(&target.class), limit)?;
         let own = ran.executions.into_iter().find(|execution| is_named(target, &execution.name));
         Ok(own.map(|execution| Test::new(&target.class, execution)))

@@ -8,12 +8,12 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::jvm::Status;
-use crate::lab::{Lab, Seat, Selected};
+use crate::lab::{Crew, Seat, Selected};
 use crate::suite::{Limits, Test};
 
 /// Tests run in groups that grow by this factor: most candidates die in the first.
 const GROWTH: usize = 4;
-/// How long a batch may spend on candidates that turn out to be endless.
+/// How long one `Patience` lasts.
 const ENDLESS_MILLIS: u64 = 1500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +22,10 @@ enum Verdict {
     Fails,
     Stopped,
 }
+
+/// The milliseconds spent so far on candidates that turned out to be endless.
+#[derive(Default)]
+pub(crate) struct Patience(AtomicU64);
 
 pub(crate) struct Entrant<'a> {
     pub selected: &'a Selected,
@@ -38,16 +42,17 @@ pub(crate) struct Entrant<'a> {
 pub(crate) fn batch(
     candidates: &[Entrant<'_>],
     failing: &[Arc<Test>],
-    lab: &mut Lab,
+    Patience(wasted): &Patience,
+    crew: &mut Crew,
 ) -> Result<Vec<Option<bool>>> {
     let started = Instant::now();
-    let hasty = lab.each(candidates, |seat, Entrant { selected, fresh, passing }| {
+    let hasty = crew.each(candidates, |seat, Entrant { selected, fresh, passing }| {
         judge(seat, selected, *fresh, Limits::Hasty, failing, passing)
     })?;
     let stopped: Vec<usize> =
         (0..hasty.len()).filter(|index| hasty[*index] == Some(Verdict::Stopped)).collect();
-    let (wasted, in_haste) = (AtomicU64::new(0), started.elapsed());
-    let patient = lab.each(&stopped, |seat, index| {
+    let in_haste = started.elapsed();
+    let patient = crew.each(&stopped, |seat, index| {
         if wasted.load(Ordering::Relaxed) > ENDLESS_MILLIS {
             return Ok(None);
         }

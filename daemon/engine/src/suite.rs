@@ -275,8 +275,9 @@ impl Suite {
     /// A test that takes longer than `limit` is left out.
     fn measure(&mut self, due: &[Known], limit: Duration, lab: &mut Lab) -> Result<()> {
         let (coverage, deadline) = (Arc::clone(&lab.coverage), lab.deadline);
-        let runs =
-            lab.each(due, |seat, known| coverage.refresh(known, limit, deadline - Instant::now(), seat))?;
+        let runs = lab
+            .crew()
+            .each(due, |seat, known| coverage.refresh(known, limit, deadline - Instant::now(), seat))?;
         for (known, ran) in due.iter().zip(runs) {
             for test in ran.map(|ran| self.add_measured(&known.class, ran, lab)).unwrap_or_default() {
                 self.set_aside_if_it_passed(&test, lab);

@@ -1,6 +1,7 @@
 //! A private copy of the project, with the JVMs that compile and run it.
 
 mod compile;
+mod crew;
 mod launch;
 mod layout;
 mod revised;
@@ -12,7 +13,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,7 @@ use aprd_host::{Cancel, Folders, Jdk};
 use wildmatch::WildMatch;
 
 pub(crate) use compile::{Compiled, MAX_VARIANTS, Program, Selected};
+pub(crate) use crew::Crew;
 use layout::Layout;
 pub(crate) use seat::{Seat, Trial};
 pub(crate) use variants::{Draft, Variant, weave};
@@ -192,36 +194,6 @@ impl<'a> Lab<'a> {
 
     pub fn workers(&self) -> usize {
         self.seats.len() - 1
-    }
-
-    /// Shares `items` among the workers, in order. Those left at the deadline give `None`.
-    pub fn each<I: Sync, T: Send>(
-        &mut self,
-        items: &[I],
-        work: impl Fn(&mut Seat, &I) -> Result<T> + Sync,
-    ) -> Result<Vec<Option<T>>> {
-        let (next, deadline) = (AtomicUsize::new(0), self.deadline);
-        let serve = |seat: &mut Seat| -> Result<Vec<(usize, T)>> {
-            let claimed = std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)));
-            let claimed = claimed.take_while(|index| *index < items.len() && Instant::now() < deadline);
-            claimed.map(|index| Ok((index, work(seat, &items[index])?))).collect()
-        };
-        let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
-        thread::scope(|scope| {
-            let threads: Vec<_> = self.seats[1..]
-                .iter_mut()
-                .take(items.len())
-                .map(|seat| scope.spawn(|| serve(seat)))
-                .collect();
-            for thread in threads {
-                for (index, result) in
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?
-                {
-                    results[index] = Some(result);
-                }
-            }
-            Ok(results)
-        })
     }
 
     /// The production file for a source such as `org/example/Cart.java`, if a patch may edit it.

@@ -97,7 +97,7 @@ pub(super) fn survey(
         }
         // Every change of program costs a new class loader.
         runnable.sort_by_key(|(.., selected)| selected.program_id());
-        let results = lab.each(&runnable, |seat, (index, _, selected)| {
+        let results = lab.crew().each(&runnable, |seat, (index, _, selected)| {
             force(seat, selected, leads[*index].stateful, effort, case)
         })?;
         for ((index, usage, _), result) in runnable.into_iter().zip(results) {

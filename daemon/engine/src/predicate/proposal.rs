@@ -108,7 +108,8 @@ pub(super) fn at_site(
     lab.progress.stage(Stage::Screen);
     let quick = quickest(covering, QUICK_TESTS_TIME);
     let verdicts = lab.without_deadline(|lab| {
-        lab.each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &quick))
+        lab.crew()
+            .each(&scored, |seat, (_, selected)| screen::passes(seat, selected, lead.stateful, &[], &quick))
     })?;
     tracing::debug!(file = site.file.path, line = site.line(), ?promise, atoms = atoms.len(), edits = edits.len(), survivors = survivors.len(), ?scoped, ?gathered, ?ranked, ?screened, done = ?started.elapsed(), "tried a site");
     Ok(scored
@@ -295,7 +296,7 @@ fn screen_edits<'a>(
             passing: edit.ranked.changed.iter().map(|test| Arc::clone(&sample[*test])).collect(),
         })
         .collect();
-    let verdicts = screen::batch(&entrants, case.failing, lab)?;
+    let verdicts = screen::batch(&entrants, case.failing, &screen::Patience::default(), &mut lab.crew())?;
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
     if let Some(file) = &lab.options.verdicts {
         let place = lead.place();

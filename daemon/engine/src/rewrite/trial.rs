@@ -11,7 +11,7 @@ use super::Attempt;
 use super::writing::Rewrite;
 use crate::generator::Case;
 use crate::lab::{Lab, MAX_VARIANTS, Selected, Variant};
-use crate::screen::{self, Entrant};
+use crate::screen::{self, Entrant, Patience};
 use crate::source::Revision;
 use crate::suite::quickest;
 use crate::verdicts;
@@ -20,6 +20,9 @@ use crate::verdicts;
 const TIME_COMPILING_ALONE: Duration = Duration::from_millis(1200);
 /// Only those that get a branch pay for the rest of the covering tests.
 const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
+
+/// An index into the attempts, and that attempt's text.
+type Unswitched = (usize, Vec<Revision>);
 
 struct Runnable {
     /// An index into the attempts.
@@ -31,9 +34,34 @@ struct Runnable {
 /// The indices of the attempts, given best first, that pass the failing tests and the quickest others that reach them.
 pub(crate) fn screen(attempts: &[Attempt], case: Case<'_>, lab: &mut Lab) -> Result<Vec<usize>> {
     lab.progress.stage(Stage::Screen);
-    let runnable = compile(attempts, lab)?;
+    let (switched, unswitched) = compile_switched(attempts, lab)?;
+    let (mut entrants, patience) = (enter(&switched, attempts, case), Patience::default());
+    let (verdicts, alone) = lab.side_by_side(
+        |crew| screen::batch(&entrants, case.failing, &patience, crew),
+        |lab| compile_alone(unswitched, lab),
+    );
+    let (mut verdicts, alone) = (verdicts?, alone?);
+    entrants.extend(enter(&alone, attempts, case));
+    verdicts.extend(screen::batch(&entrants[switched.len()..], case.failing, &patience, &mut lab.crew())?);
+    lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
+    let judged = switched.iter().chain(&alone).zip(&entrants).zip(verdicts);
+    let judged =
+        Vec::from_iter(judged.filter_map(|((one, entrant), verdict)| Some((one, entrant, verdict?))));
+    if let Some(log) = &lab.options.verdicts {
+        let records = judged.iter().map(|(one, entrant, passed)| {
+            (&attempts[one.index].lead().place, one.revisions.clone(), *entrant, *passed)
+        });
+        verdicts::append(log, case.failing, records)?;
+    }
+    let mut survivors =
+        Vec::from_iter(judged.into_iter().filter(|(.., passed)| *passed).map(|(one, ..)| one.index));
+    survivors.sort_unstable();
+    Ok(survivors)
+}
+
+fn enter<'a>(runnable: &'a [Runnable], attempts: &[Attempt], case: Case<'_>) -> Vec<Entrant<'a>> {
     let (mut covering, mut statics) = (BTreeMap::new(), HashMap::new());
-    let entrants = Vec::from_iter(runnable.iter().map(|Runnable { index, revisions, selected }| {
+    Vec::from_iter(runnable.iter().map(|Runnable { index, revisions, selected }| {
         let places = || attempts[*index].edits.iter().map(|(lead, _)| &lead.place);
         let mut reads_static_state = |revision: &Revision| {
             let (file, lines) = (&revision.file, revision.lines());
@@ -52,26 +80,11 @@ pub(crate) fn screen(attempts: &[Attempt], case: Case<'_>, lab: &mut Lab) -> Res
             fresh: places().any(|place| place.stateful) || revisions.iter().any(&mut reads_static_state),
             passing: passing.clone(),
         }
-    }));
-    let verdicts = screen::batch(&entrants, case.failing, lab)?;
-    lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
-    let judged = runnable.iter().zip(&entrants).zip(verdicts);
-    let judged =
-        Vec::from_iter(judged.filter_map(|((one, entrant), verdict)| Some((one, entrant, verdict?))));
-    if let Some(log) = &lab.options.verdicts {
-        let records = judged.iter().map(|(one, entrant, passed)| {
-            (&attempts[one.index].lead().place, one.revisions.clone(), *entrant, *passed)
-        });
-        verdicts::append(log, case.failing, records)?;
-    }
-    let mut survivors =
-        Vec::from_iter(judged.into_iter().filter(|(.., passed)| *passed).map(|(one, ..)| one.index));
-    survivors.sort_unstable();
-    Ok(survivors)
+    }))
 }
 
-/// The attempts that compile, with those of one program side by side.
-fn compile(attempts: &[Attempt], lab: &mut Lab) -> Result<Vec<Runnable>> {
+/// The attempts that compile behind the switch, with those of one program together, and those that cannot go there.
+fn compile_switched(attempts: &[Attempt], lab: &mut Lab) -> Result<(Vec<Runnable>, Vec<Unswitched>)> {
     lab.progress.update(|repair| repair.stats.candidates += attempts.len() as u64);
     let (mut by_file, mut alone) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for (index, attempt) in attempts.iter().enumerate() {
@@ -105,16 +118,18 @@ fn compile(attempts: &[Attempt], lab: &mut Lab) -> Result<Vec<Runnable>> {
         }
     }
     runnable.sort_by_key(|one| one.selected.program_id());
-    let (switched, behind_switch, started) = (runnable.len(), started.elapsed(), Instant::now());
-    for (index, revisions) in alone {
+    tracing::debug!(switched = runnable.len(), elapsed = ?started.elapsed(), "compiled");
+    Ok((runnable, alone))
+}
+
+fn compile_alone(unswitched: Vec<Unswitched>, lab: &mut Lab) -> Result<Vec<Runnable>> {
+    let (mut runnable, started) = (Vec::new(), Instant::now());
+    for (index, revisions) in unswitched {
         if started.elapsed() < TIME_COMPILING_ALONE && lab.has_time() {
-            runnable.extend(lab.compile_revised(&revisions)?.map(|selected| Runnable {
-                index,
-                revisions,
-                selected,
-            }));
+            let selected = lab.compile_revised(&revisions)?;
+            runnable.extend(selected.map(|selected| Runnable { index, revisions, selected }));
         }
     }
-    tracing::debug!(switched, ?behind_switch, alone = runnable.len() - switched, one_by_one = ?started.elapsed(), "compiled");
+    tracing::debug!(alone = runnable.len(), elapsed = ?started.elapsed(), "compiled");
     Ok(runnable)
 }

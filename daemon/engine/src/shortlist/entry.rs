@@ -70,7 +70,8 @@ impl Entry {
             0..20 => vec![&covering],
             size => covering.chunks(size).collect(),
         };
-        let verdicts = lab.each(&shares, |seat, share| screen::passes(seat, &patched, true, own, share))?;
+        let verdicts =
+            lab.crew().each(&shares, |seat, share| screen::passes(seat, &patched, true, own, share))?;
         if verdicts.iter().any(|verdict| *verdict != Some(true)) {
             return Ok(());
         }
@@ -80,7 +81,7 @@ impl Entry {
         };
         let wholes = clusters.iter().filter(|cluster| !cluster.is_piece);
         let others = Vec::from_iter(wholes.flat_map(|cluster| &cluster.failing).filter(is_other));
-        let verdicts = lab.each(&others, |seat, test| {
+        let verdicts = lab.crew().each(&others, |seat, test| {
             screen::passes(seat, &patched, true, std::slice::from_ref(test), &[])
         })?;
         let mended = others.into_iter().zip(verdicts).filter(|(_, verdict)| *verdict == Some(true));
