@@ -26,7 +26,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("work", type=Path)
     parser.add_argument("target", type=Path)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--examples", type=int, default=4000)
+    parser.add_argument("--examples", type=int, default=10_000)
     parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--rate", type=float, default=1e-3)
     return parser.parse_args()
@@ -75,7 +75,12 @@ def train(options: argparse.Namespace) -> None:
     # Without the processor's help, half precision is slower than full.
     halved = device == "cuda" or torch.cpu._is_avx512_bf16_supported()
     precision = torch.bfloat16 if halved else torch.float32
-    model = AutoModelForCausalLM.from_pretrained(options.model, dtype=precision).to(device)
+    # On a CPU, the fused kernel is the slower one for prompts this short.
+    attention = "sdpa" if device == "cuda" else "eager"
+    model = AutoModelForCausalLM.from_pretrained(
+        options.model, dtype=precision, attn_implementation=attention
+    )
+    model = model.to(device)
     adapter, steps = attach(model.requires_grad_(False)), batches(options)
     optimiser = torch.optim.AdamW(adapter.values(), options.rate, betas=(0.9, 0.98), weight_decay=0.01)
 
