@@ -23,6 +23,7 @@ from shell import Failure, run
 COMMANDS = {
     "repair": "repair the cases that have no result yet, and report",
     "ablate": "search without each part where a patch was right, and report",
+    "retry": "search in the same ways where a one-line fix was missed, and report",
     "flacoco": "have flacoco rank the same cases' lines, and report",
     "report": "only report",
     "unlabelled": "list the patches that await a label",
@@ -50,7 +51,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "--seeded", action="store_true", help="the seeded regressions, not the reverted methods"
     )
-    parser.add_argument("--search", default="*", help="a glob over the searches that `ablate` makes")
+    parser.add_argument("--search", default="*", help="a glob over the searches of `ablate` and `retry`")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()
 
@@ -71,7 +72,7 @@ def main() -> None:
     options = parse()
     work, binary = Path(os.environ["APRD_BENCH_WORK"]).resolve(), Path(os.environ["APRD"]).resolve()
     work.mkdir(parents=True, exist_ok=True)
-    if options.command in ("repair", "ablate", "speed", "audit", "guards", "adaptation", "models"):
+    if options.command in ("repair", "ablate", "retry", "speed", "audit", "guards", "adaptation", "models"):
         run(work, binary, "model", "fetch", environment=os.environ | {"APRD_HOME": str(work / "home")})
     match options.command:
         case "mine":
@@ -95,10 +96,13 @@ def main() -> None:
             chosen, folder = choose(known, options.names), options.results or work / "results"
             own = Results(folder / ("regressions.jsonl" if options.seeded else "repairs.jsonl"))
             peer = Results(folder / "flacoco.jsonl")
+            searches = fnmatch.filter(repairs.SEARCHES, options.search)
             if command == "repair":
                 repairs.repair_all(chosen, binary, own)
             elif command == "ablate":
-                repairs.ablate_all(chosen, binary, own, fnmatch.filter(repairs.SEARCHES, options.search))
+                repairs.ablate_all(chosen, binary, own, searches)
+            elif command == "retry":
+                repairs.retry_all(chosen, binary, own, searches)
             elif command == "flacoco":
                 flacoco.rank_all(chosen, peer)
             print(Report(sorted(chosen, key=lambda case: case.id), own, peer))

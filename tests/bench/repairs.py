@@ -43,14 +43,32 @@ def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[st
             continue
         searches = record.get("searches", {})
         due = [name for name in names if name not in searches]
-        if due and any(
-            patch == labels.IDENTICAL or known.get((case.id, patch)) for patch in record["first"]["patches"]
-        ):
+        if due and _has_right_patch(record, known):
             with _daemon(case, binary) as aprd:
                 first = aprd.repair(*BUDGET, "--first", *case.flags or ("--confirm", "0"))
                 searches |= {name: _figures(case, aprd, _again(aprd, first, *SEARCHES[name])) for name in due}
             results.put(record | {"searches": searches})
             say(f"{case.id}: searched in {len(due)} more ways")
+
+
+def retry_all(cases: list[Case], binary: Path, results: Results, names: list[str]) -> None:
+    """Generators share the time in the whole tool, so one that has it all may mend a line that they missed."""
+    known = labels.load()
+    for case in cases:
+        record = results.by_id.get(case.id)
+        if not record or len(case.faulty_lines) > 1 or _has_right_patch(record, known):
+            continue
+        for name in (name for name in names if name not in record.setdefault("retries", {})):
+            with _daemon(case, binary) as aprd:
+                repair = aprd.repair(*BUDGET, *case.flags or ("--confirm", "0"), *SEARCHES[name])
+                record["retries"][name] = _figures(case, aprd, repair)
+            results.put(record)
+            say(f"{case.id}: {name}: {len(repair['patches'])} patches")
+
+
+def _has_right_patch(record: Record, known: dict[tuple[str, str], bool]) -> bool:
+    patches = record["first"]["patches"]
+    return any(patch == labels.IDENTICAL or known.get((record["id"], patch)) for patch in patches)
 
 
 def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:

@@ -58,7 +58,8 @@ class Report:
                 self._confidence(),
                 self._ranks(),
                 self._stages(),
-                self._parts(),
+                self._parts("searches", "Where a patch was right"),
+                self._parts("retries", "Where a one-line fix was missed"),
                 f"{len(self.cases)} of {self.wanted} cases have been run.",
                 *(f"{count} ran on {name}." for name, count in processors.items()),
                 f"{missing} patches (?) have no label, and count as wrong.",
@@ -71,7 +72,7 @@ class Report:
 
     def _runs(self, case: Case) -> list[Record]:
         record = self.repairs[case.id]
-        return [record["first"], *record.get("searches", {}).values()]
+        return [record["first"], *record.get("searches", {}).values(), *record.get("retries", {}).values()]
 
     def _verdicts(self, case: Case, run: Record) -> str:
         marks = {True: "E", False: "x", None: "?"}
@@ -183,13 +184,13 @@ class Report:
         rows = [row("Confirmed", True), row("Not confirmed", False)]
         return table([*head, "Candidates a second", "Most MB"], rows)
 
-    def _parts(self) -> str:
+    def _parts(self, key: str, title: str) -> str:
         def row(name: str) -> Row:
-            ablated = (case for case in self.cases if name in self.repairs[case.id].get("searches", {}))
-            runs = [(case, self.repairs[case.id]["searches"][name]) for case in ablated]
+            ablated = (case for case in self.cases if name in self.repairs[case.id].get(key, {}))
+            runs = [(case, self.repairs[case.id][key][name]) for case in ablated]
             screened = sum(bool(run["patches"]) for _, run in runs)
             seconds = _median(run["screened_ms"] for _, run in runs)
             return [name, len(runs), screened, self._right(runs, 1), self._right(runs, 5), seconds]
 
-        head = ["Search", "Cases", "Screened", "First is right", "One of five is right"]
-        return table([*head, "Median seconds to screened"], map(row, SEARCHES))
+        head = [title, "Cases", "Screened", "First is right", "One of five is right"]
+        return table([*head, "Median seconds to screened"], (own for own in map(row, SEARCHES) if own[1]))
