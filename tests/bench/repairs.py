@@ -45,7 +45,7 @@ def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[st
         due = [name for name in names if name not in searches]
         if due and _has_right_patch(record, known):
             with _daemon(case, binary) as aprd:
-                first = aprd.repair(*BUDGET, "--first", *case.flags or ("--confirm", "0"))
+                first = aprd.repair(*BUDGET, "--first", *_unconfirmed(case))
                 searches |= {name: _figures(case, aprd, _again(aprd, first, *SEARCHES[name])) for name in due}
             results.put(record | {"searches": searches})
             say(f"{case.id}: searched in {len(due)} more ways")
@@ -60,7 +60,7 @@ def retry_all(cases: list[Case], binary: Path, results: Results, names: list[str
             continue
         for name in (name for name in names if name not in record.setdefault("retries", {})):
             with _daemon(case, binary) as aprd:
-                repair = aprd.repair(*BUDGET, *case.flags or ("--confirm", "0"), *SEARCHES[name])
+                repair = aprd.repair(*BUDGET, *_unconfirmed(case), *SEARCHES[name])
                 record["retries"][name] = _figures(case, aprd, repair)
             results.put(record)
             say(f"{case.id}: {name}: {len(repair['patches'])} patches")
@@ -69,6 +69,10 @@ def retry_all(cases: list[Case], binary: Path, results: Results, names: list[str
 def _has_right_patch(record: Record, known: dict[tuple[str, str], bool]) -> bool:
     patches = record["first"]["patches"]
     return any(patch == labels.IDENTICAL or known.get((record["id"], patch)) for patch in patches)
+
+
+def _unconfirmed(case: Case) -> list[str]:
+    return case.flags or ["--confirm", "0"]
 
 
 def _daemon(case: Case, binary: Path) -> AbstractContextManager[Daemon]:
