@@ -96,6 +96,10 @@ impl<'a> Hub<'a> {
             }
             match outcome {
                 Ok(Ok(path)) => return Ok(Some(path)),
+                // Its shards may be in the cache instead.
+                Ok(Err(HFError::LocalEntryNotFound { .. })) if file == "model.safetensors" => {
+                    return Ok(None);
+                }
                 Ok(Err(HFError::LocalEntryNotFound { .. })) => {
                     return Err(self.unreachable("HF_HUB_OFFLINE is set").into());
                 }

@@ -71,9 +71,18 @@ impl OnnxModel {
         })
     }
 
-    /// A GPU that is too old or too full shows only when a kernel runs.
+    /// A GPU that is too old or too full shows only when a kernel runs, and batches, cached tokens and the
+    /// adapter each have kernels of their own.
     fn try_out(mut self) -> Result<Self> {
-        self.run(&[Input { node: 0, parent: None, token: 0 }], &[])?;
+        const BATCH: NodeId = 64;
+        let inputs =
+            Vec::from_iter((0..=BATCH).map(|node| Input { node, parent: node.checked_sub(1), token: 0 }));
+        for task in [Task::Edits, Task::Code] {
+            self.turn_to(task);
+            for pass in inputs.chunks(BATCH as usize) {
+                self.run(pass, &[Query { input: 0, token: 0 }])?;
+            }
+        }
         self.keep_only(&[]);
         self.tokens_run = 0;
         Ok(self)
@@ -141,7 +150,12 @@ impl LanguageModel for OnnxModel {
         for (plane, values) in self.cache.planes().iter().enumerate() {
             feed.push(view(&names::cached(plane), &[cached, groups, head_size], values)?);
         }
-        let outputs = self.session.run(feed)?;
+        let outputs = self.session.run(feed).map_err(|error| match self.device.device {
+            Device::Cuda => {
+                Problem::setup(format!("The model failed on CUDA: {error}."), "Use `--device cpu`.").into()
+            }
+            _ => anyhow::Error::from(error),
+        })?;
         let floats = |name: &str| outputs[name].try_extract_tensor::<f32>().map(|(_, values)| values);
 
         let answers = floats(names::LOG_PROBABILITIES)?[..queries.len()].to_vec();

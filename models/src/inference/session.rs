@@ -19,14 +19,17 @@ use crate::files::runtime;
 const MAX_THREADS: usize = 8;
 
 /// ONNX Runtime starts its uploader as it starts itself, before its API can switch telemetry off.
-/// Only this variable acts earlier, and the one safe time to set a variable is before `main`.
+/// Only a variable acts earlier, and the hub's transfer library has no other switch either. The one safe time
+/// to set a variable is before `main`.
 #[used]
 #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 #[cfg_attr(not(target_os = "macos"), unsafe(link_section = ".init_array"))]
 static DISABLE_TELEMETRY: extern "C" fn() = {
     extern "C" fn disable() {
-        // SAFETY: no other thread exists yet.
-        unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+        for switch in ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"] {
+            // SAFETY: no other thread exists yet.
+            unsafe { std::env::set_var(switch, "1") };
+        }
     }
     disable
 };
