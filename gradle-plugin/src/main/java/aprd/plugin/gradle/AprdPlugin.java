@@ -1,5 +1,6 @@
 package aprd.plugin.gradle;
 
+import aprd.plugin.Json;
 import aprd.plugin.Quietly;
 import aprd.plugin.Reflected;
 import aprd.plugin.Request;
@@ -16,6 +17,8 @@ import org.gradle.api.invocation.Gradle;
 import org.gradle.api.logging.Logger;
 import org.gradle.api.logging.Logging;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskCollection;
 import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.testing.Test;
@@ -31,6 +34,11 @@ public final class AprdPlugin implements Plugin<Project> {
 
   @Override
   public void apply(Project project) {
+    // Not quietly: patched code must never run without its guard.
+    Request request = Request.fromEnvironment();
+    if (request != null && request.isGuarded()) {
+      GuardArguments.addTo(project, request);
+    }
     project.getPluginManager().withPlugin("java", java -> quietly(() -> watch(project)));
   }
 
@@ -49,21 +57,18 @@ public final class AprdPlugin implements Plugin<Project> {
     File root = rootDirectory(build);
     Provider<RunService> service = RunService.of(build, root);
     // A provider, so that the configuration cache stores the value and not the project.
-    Provider<Map<String, Object>> layout = project.provider(() -> GradleModule.layout(project));
+    Provider<Map<String, Object>> layout =
+        project.provider(() -> GradleModule.layout(project, SourceSet.MAIN_SOURCE_SET_NAME));
     Request request = Request.forBuildAt(root);
 
     TaskContainer tasks = project.getTasks();
-    tasks
-        .named("compileJava")
-        .configure(
-            compile -> {
-              compile.usesService(service);
-              compile.onlyIf(new GradleModule(service, layout));
-            });
+    SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
+    sets.matching(set -> GradleModule.isProduction(set.getName()))
+        .all(set -> quietly(() -> watchCompiler(project, set, service)));
     Action<Test> watchTest =
         test -> {
           TestWatcher watcher = project.getObjects().newInstance(TestWatcher.class);
-          watcher.prepare(service, layout, path(project, test));
+          watcher.prepare(service, layout, path(project, test.getName()));
           test.usesService(service);
           test.onlyIf(watcher);
           if (request != null) {
@@ -81,6 +86,15 @@ public final class AprdPlugin implements Plugin<Project> {
           if (request != null && request.list("task").isEmpty()) {
             tasks.getByName("test").finalizedBy(wanted.matching(t -> !t.getName().equals("test")));
           }
+          if (request != null) {
+            for (String name : tasks.withType(Test.class).getNames()) {
+              SourceSet own = sets.findByName(name);
+              if (own == null || !own.getAllSource().minus(own.getResources()).isEmpty()) {
+                RunService.tell(
+                    service, RunService.EXPECTED, Json.object("name", path(project, name)));
+              }
+            }
+          }
         };
     // After the script, whose `setOnlyIf` would remove the watcher.
     if (project.getState().getExecuted()) {
@@ -88,6 +102,20 @@ public final class AprdPlugin implements Plugin<Project> {
     } else {
       project.afterEvaluate(evaluated -> quietly(watchTests));
     }
+  }
+
+  private static void watchCompiler(Project project, SourceSet set, Provider<RunService> service) {
+    String name = set.getName();
+    Provider<Map<String, Object>> layout =
+        project.provider(() -> GradleModule.layout(project, name));
+    project
+        .getTasks()
+        .named(set.getCompileJavaTaskName())
+        .configure(
+            compile -> {
+              compile.usesService(service);
+              compile.onlyIf(new GradleModule(service, layout));
+            });
   }
 
   /** An included build can be configured before the root build has any project. */
@@ -98,9 +126,9 @@ public final class AprdPlugin implements Plugin<Project> {
   private static boolean isWanted(
       Project project, Task test, List<String> optedIn, Request request) {
     if (request != null && !request.list("task").isEmpty()) {
-      return request.list("task").contains(path(project, test));
+      return request.list("task").contains(path(project, test.getName()));
     }
-    return optedIn.contains(test.getName()) || optedIn.contains(path(project, test));
+    return optedIn.contains(test.getName()) || optedIn.contains(path(project, test.getName()));
   }
 
   /** The names or paths of the tasks that count as unit tests. */
@@ -112,7 +140,7 @@ public final class AprdPlugin implements Plugin<Project> {
     return tasks;
   }
 
-  private static String path(Project project, Task task) {
-    return GradleModule.name(project).replaceFirst(":$", "") + ":" + task.getName();
+  private static String path(Project project, String task) {
+    return GradleModule.name(project).replaceFirst(":$", "") + ":" + task;
   }
 }

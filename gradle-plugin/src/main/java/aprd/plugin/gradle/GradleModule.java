@@ -20,7 +20,7 @@ import org.gradle.api.tasks.bundling.AbstractArchiveTask;
 import org.gradle.api.tasks.compile.CompileOptions;
 import org.gradle.api.tasks.compile.JavaCompile;
 
-/** Describes a project when its {@code compileJava} comes up. */
+/** Describes a source set of production code, as a module, when its compiler comes up. */
 final class GradleModule implements Spec<Task> {
   private final Provider<?> service;
   private final Provider<Map<String, Object>> layout;
@@ -52,26 +52,35 @@ final class GradleModule implements Spec<Task> {
     return path == null ? project.getPath() : path;
   }
 
+  /**
+   * The main source set, and those of a multi-release jar, which are named after a Java version.
+   */
+  static boolean isProduction(String sourceSet) {
+    return sourceSet.matches("main|(java|mainJava|main)\\d+");
+  }
+
   /** Never throws, since that would keep Gradle from storing its configuration. */
-  static Map<String, Object> layout(Project project) {
+  static Map<String, Object> layout(Project project, String sourceSet) {
+    boolean isMain = sourceSet.equals(SourceSet.MAIN_SOURCE_SET_NAME);
+    String name = isMain ? name(project) : name(project) + "/" + sourceSet;
     File directory = project.getProjectDir();
     List<File> outputs = new ArrayList<>();
     List<File> sources = new ArrayList<>();
     List<File> others = new ArrayList<>();
     List<File> generated = new ArrayList<>();
-    Map<String, Object> module = Json.object("name", name(project), "directory", directory);
+    Map<String, Object> module = Json.object("name", name, "directory", directory);
     AprdPlugin.quietly(
         () -> {
           generated.add(project.getLayout().getBuildDirectory().get().getAsFile());
           generated.add(new File(project.getRootDir(), "build"));
           SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
-          SourceSet main = sets.getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+          SourceSet main = sets.getByName(sourceSet);
           outputs.addAll(main.getOutput().getClassesDirs().getFiles());
           outputs.add(main.getOutput().getResourcesDir());
           AbstractArchiveTask jar = (AbstractArchiveTask) project.getTasks().getByName("jar");
-          module.put("archive", jar.getArchiveFile().get().getAsFile());
+          module.put("archive", isMain ? jar.getArchiveFile().get().getAsFile() : null);
           // A root that a task maps from its output has no value until that task has run.
-          sources.add(new File(directory, "src/main/java"));
+          sources.add(new File(directory, "src/" + sourceSet + "/java"));
           List<File> declared = new ArrayList<>(main.getJava().getSrcDirs());
           sources.clear();
           sources.addAll(declared);

@@ -37,22 +37,34 @@ final class GradleTask {
     test.jvmArgs(request.list("test-argument"));
   }
 
+  /** As much as it takes to read the task's results. It resolves nothing. */
+  static Map<String, Object> outline(Test test) {
+    Map<String, Object> task = Json.object("started_at_ms", System.currentTimeMillis());
+    task.put("class_path", Collections.emptyList());
+    task.put("filters", filters(test));
+    task.put("report_dirs", Collections.singletonList(reportDirectory(test)));
+    return task;
+  }
+
   static Map<String, Object> describe(Test test, Request request) {
     File javaHome =
         test.getJavaLauncher().isPresent()
             ? test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile()
             : TestJvm.javaHome(test.getExecutable());
-    Map<String, Object> task = Json.object("java_home", javaHome);
-    task.put("started_at_ms", System.currentTimeMillis());
+    Map<String, Object> task = outline(test);
+    task.put("java_home", javaHome);
     task.put("class_path", GradleModule.files(test.getClasspath()));
     task.put("test_class_dirs", GradleModule.files(test.getTestClassesDirs()));
     task.put("working_directory", test.getWorkingDir());
-    task.put("filters", filters(test));
-    task.put("report_dirs", Collections.singletonList(reportDirectory(test)));
 
     TestJvm jvm = new TestJvm();
     test.getAllJvmArgs().forEach(jvm::addArgument);
     test.getEnvironment().forEach(jvm::setVariable);
+    for (String name : System.getenv().keySet()) {
+      if (!test.getEnvironment().containsKey(name)) {
+        jvm.withholdVariable(name);
+      }
+    }
     if (request != null) {
       request.map("test-property").keySet().forEach(jvm::removeProperty);
     }
@@ -73,12 +85,15 @@ final class GradleTask {
     if (options instanceof JUnitPlatformOptions) {
       filters.put("include_tags", ((JUnitPlatformOptions) options).getIncludeTags());
       filters.put("exclude_tags", ((JUnitPlatformOptions) options).getExcludeTags());
+      filters.put("include_engines", ((JUnitPlatformOptions) options).getIncludeEngines());
+      filters.put("exclude_engines", ((JUnitPlatformOptions) options).getExcludeEngines());
     } else if (options instanceof JUnitOptions) {
       filters.put("include_tags", ((JUnitOptions) options).getIncludeCategories());
       filters.put("exclude_tags", ((JUnitOptions) options).getExcludeCategories());
     } else if (options instanceof TestNGOptions) {
       filters.put("include_tags", ((TestNGOptions) options).getIncludeGroups());
       filters.put("exclude_tags", ((TestNGOptions) options).getExcludeGroups());
+      filters.put("suite_files", ((TestNGOptions) options).getSuiteXmlFiles());
     }
     Collection<String> names = test.getFilter().getIncludePatterns();
     // A test has to match both kinds of include, which one list cannot say; names are the narrower.

@@ -3,6 +3,8 @@ package aprd.plugin.gradle;
 import aprd.plugin.Json;
 import aprd.plugin.Run;
 import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.gradle.api.invocation.Gradle;
@@ -22,11 +24,20 @@ public abstract class RunService
         AutoCloseable {
   static final String MODULE = "module";
   static final String TASK = "task";
+
+  /** A test task that is about to run, to be found up to date or to come from the build cache. */
+  static final String DUE = "due";
+
+  static final String EXPECTED = "expected";
   static final String INVOCATION = "invocation";
   static final String FAILURE = "failure";
 
+  /** File times come from a clock that lags by up to a scheduler tick. */
+  private static final long CLOCK_LAG_MILLIS = 20;
+
   private final Run run = new Run();
   private final Map<String, Object> invocation = Json.object("tool", "gradle");
+  private final List<Map<String, Object>> due = new ArrayList<>();
   private boolean failed;
 
   /** What stays the same for as long as a cached configuration does. */
@@ -60,6 +71,10 @@ public abstract class RunService
       run.addModule(description);
     } else if (subject.equals(TASK)) {
       run.addTask(description);
+    } else if (subject.equals(DUE)) {
+      due.add(description);
+    } else if (subject.equals(EXPECTED)) {
+      run.expectTask((String) description.get("name"));
     } else if (subject.equals(INVOCATION)) {
       invocation.putAll(description);
     } else if (subject.equals(FAILURE)) {
@@ -73,7 +88,23 @@ public abstract class RunService
         () -> {
           invocation.put("directory", getParameters().getRoot().get());
           invocation.put("executable", getParameters().getExecutable().get());
+          for (Map<String, Object> task : due) {
+            if (!run.hasTask(task.get("name")) && cameFromTheCache(task)) {
+              run.addTask(task);
+            }
+          }
           run.finish(invocation, failed, AprdPlugin.LOG::quiet);
         });
+  }
+
+  /** It ran no test, and yet its reports are new. */
+  private static boolean cameFromTheCache(Map<String, Object> task) {
+    File[] reports = ((File) ((List<?>) task.get("report_dirs")).get(0)).listFiles();
+    for (File report : reports == null ? new File[0] : reports) {
+      if (report.lastModified() >= (Long) task.get("started_at_ms") - CLOCK_LAG_MILLIS) {
+        return true;
+      }
+    }
+    return false;
   }
 }

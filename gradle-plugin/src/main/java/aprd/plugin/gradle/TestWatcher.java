@@ -37,8 +37,16 @@ public abstract class TestWatcher implements Spec<Task> {
         () -> {
           RunService.tell(service, RunService.MODULE, layout.get());
           ((Test) task).addTestListener(new Listener((Test) task));
+          tell(RunService.DUE, GradleTask.outline((Test) task));
         });
     return true;
+  }
+
+  private void tell(String subject, Map<String, Object> task) {
+    task.put("name", path);
+    task.put("module", layout.get().get("name"));
+    RunService.tell(service, subject, task);
+    RunService.tell(service, RunService.INVOCATION, GradleInvocation.describe(getStartParameter()));
   }
 
   private final class Listener implements TestListener {
@@ -51,7 +59,8 @@ public abstract class TestWatcher implements Spec<Task> {
     @Override
     public void beforeSuite(TestDescriptor suite) {
       if (suite.getParent() == null) {
-        AprdPlugin.quietly(this::describe);
+        AprdPlugin.quietly(
+            () -> tell(RunService.TASK, GradleTask.describe(test, Request.fromEnvironment())));
       }
     }
 
@@ -67,14 +76,5 @@ public abstract class TestWatcher implements Spec<Task> {
 
     @Override
     public void afterTest(TestDescriptor descriptor, TestResult result) {}
-
-    private void describe() {
-      Map<String, Object> task = GradleTask.describe(test, Request.fromEnvironment());
-      task.put("name", path);
-      task.put("module", layout.get().get("name"));
-      RunService.tell(service, RunService.TASK, task);
-      RunService.tell(
-          service, RunService.INVOCATION, GradleInvocation.describe(getStartParameter()));
-    }
   }
 }

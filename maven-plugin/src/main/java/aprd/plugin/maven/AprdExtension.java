@@ -64,6 +64,13 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
             }
           }
         });
+    // Not quietly: patched code must never run without its guard.
+    Request own = Request.fromEnvironment();
+    if (own != null
+        && (is(event, "maven-surefire-plugin", "test")
+            || is(event, "maven-failsafe-plugin", SurefireTask.INTEGRATION))) {
+      new SurefireTask(event).addAgents(own);
+    }
   }
 
   @Override
@@ -74,7 +81,7 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
           MavenModule module = module(event.getProject());
           module.afterGoal(event.getExecution().getGoal());
           if (is(event, "maven-compiler-plugin", "compile")) {
-            module.compiledBy(event.getMojo());
+            module.compiledBy(event.getMojo(), event.getExecution().getExecutionId());
           }
         });
   }
@@ -99,7 +106,12 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
     }
     if (run.hasTasks() || request != null) {
       for (MavenProject project : session.getProjects()) {
-        run.addModule(module(project).describe());
+        module(project).describe().forEach(run::addModule);
+        for (String name : SurefireTask.namesIn(project)) {
+          if (tasks.stream().noneMatch(task -> name.equals(task.description().get("name")))) {
+            run.expectTask(name);
+          }
+        }
       }
       // Quiet builds show these too: they are what the user installed aprd for.
       run.finish(MavenInvocation.describe(session, root), failed, System.out::println);

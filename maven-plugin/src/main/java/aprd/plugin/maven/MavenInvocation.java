@@ -2,9 +2,7 @@ package aprd.plugin.maven;
 
 import aprd.plugin.Json;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -12,11 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
 import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Model;
-import org.apache.maven.model.io.xpp3.MavenXpp3Reader;
-import org.codehaus.plexus.util.xml.pull.XmlPullParserException;
+import org.w3c.dom.Document;
+import org.w3c.dom.NodeList;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 
 /** Describes how Maven was called. */
 final class MavenInvocation {
@@ -24,7 +26,8 @@ final class MavenInvocation {
 
   /** The test filter, and what Maven puts among the user's properties by itself. */
   private static final Pattern NOT_REPLAYED =
-      Pattern.compile("test|session\\.(top|root)Directory|maven\\.surefire\\.debug");
+      Pattern.compile(
+          "test|session\\.(top|root)Directory|maven\\.(surefire\\.debug|build\\.cache\\.enabled)");
 
   private MavenInvocation() {}
 
@@ -104,20 +107,36 @@ final class MavenInvocation {
     }
   }
 
+  /** Not through Maven's own reader, which knows no model newer than 4.0. */
   private static boolean aggregates(File folder, File module) {
-    try (InputStream pom = new FileInputStream(new File(folder, "pom.xml"))) {
-      Model model = new MavenXpp3Reader().read(pom, false);
-      List<String> listed = new ArrayList<>(model.getModules());
-      model.getProfiles().forEach(profile -> listed.addAll(profile.getModules()));
+    try {
+      DocumentBuilder reader = DocumentBuilderFactory.newInstance().newDocumentBuilder();
+      reader.setErrorHandler(new DefaultHandler());
+      Document pom = reader.parse(new File(folder, "pom.xml"));
+      List<String> listed = texts(pom, "module");
+      listed.addAll(texts(pom, "subproject"));
       for (String path : listed) {
         File target = new File(folder, path).getCanonicalFile();
         if (module.equals(target.isFile() ? target.getParentFile() : target)) {
           return true;
         }
       }
-      return false;
-    } catch (IOException | XmlPullParserException noPom) {
+      // From model 4.1 on, a parent that lists nothing builds the folders that it holds.
+      return listed.isEmpty()
+          && !texts(pom, "modelVersion").contains("4.0.0")
+          && texts(pom, "packaging").contains("pom")
+          && folder.equals(module.getParentFile());
+    } catch (IOException | ParserConfigurationException | SAXException noPom) {
       return false;
     }
+  }
+
+  private static List<String> texts(Document pom, String element) {
+    List<String> texts = new ArrayList<>();
+    NodeList found = pom.getElementsByTagName(element);
+    for (int i = 0; i < found.getLength(); i++) {
+      texts.add(found.item(i).getTextContent().trim());
+    }
+    return texts;
   }
 }

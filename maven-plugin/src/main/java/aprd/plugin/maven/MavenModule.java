@@ -20,6 +20,7 @@ import org.apache.maven.toolchain.Toolchain;
 final class MavenModule {
   private final MavenProject project;
   private final List<File> generated = new ArrayList<>();
+  private final List<Map<String, Object>> releases = new ArrayList<>();
   private List<String> rootsBeforeGoal = Collections.emptyList();
   private Map<String, Object> compiler;
 
@@ -45,16 +46,37 @@ final class MavenModule {
     }
   }
 
-  /** Further executions compile extras, such as a module descriptor or classes for a newer JDK. */
-  void compiledBy(Object compilerMojo) throws DependencyResolutionRequiredException {
-    if (compiler != null) {
-      return;
-    }
+  /** Of further executions, only those that compile classes for a newer JDK have code to patch. */
+  void compiledBy(Object compilerMojo, String execution)
+      throws DependencyResolutionRequiredException {
     Reflected mojo = new Reflected(compilerMojo);
-    List<String> classPath = new ArrayList<>(project.getCompileClasspathElements());
-    classPath.remove(project.getBuild().getOutputDirectory());
+    File versioned = versionedOutput(mojo);
+    if (versioned != null) {
+      List<File> roots = files(mojo.field("compileSourceRoots").texts());
+      Map<String, Object> release = Json.object("name", name(project) + "/" + execution);
+      release.put("directory", project.getBasedir());
+      release.put("source_roots", Sources.writtenByPeople(roots, project.getBasedir(), generated));
+      release.put("output_dirs", Collections.singletonList(versioned));
+      release.put("compiler", compiler(mojo, project.getCompileClasspathElements()));
+      releases.add(release);
+    } else if (compiler == null) {
+      List<String> classPath = new ArrayList<>(project.getCompileClasspathElements());
+      classPath.remove(project.getBuild().getOutputDirectory());
+      compiler = compiler(mojo, classPath);
+    }
+  }
+
+  private File versionedOutput(Reflected mojo) {
+    String output = mojo.field("outputDirectory").text();
+    if (output != null && mojo.field("multiReleaseOutput").isTrue()) {
+      return new File(output, "META-INF/versions/" + mojo.field("release").text());
+    }
+    return output != null && output.contains("META-INF/versions/") ? new File(output) : null;
+  }
+
+  private Map<String, Object> compiler(Reflected mojo, List<String> classPath) {
     String executable = mojo.field("fork").isTrue() ? mojo.field("executable").text() : null;
-    compiler = Json.object("java_home", javaHome(mojo, executable, "javac"));
+    Map<String, Object> compiler = Json.object("java_home", javaHome(mojo, executable, "javac"));
     compiler.put("class_path", files(classPath));
     compiler.put("options", Sources.javacOptions(options(mojo)));
     compiler.put("encoding", mojo.field("encoding").text());
@@ -67,11 +89,13 @@ final class MavenModule {
     if (annotationOutput instanceof File) {
       generated.add((File) annotationOutput);
     }
+    return compiler;
   }
 
-  Map<String, Object> describe() throws DependencyResolutionRequiredException {
+  /** The project, and then each of its multi-release source sets as a module of its own. */
+  List<Map<String, Object>> describe() throws DependencyResolutionRequiredException {
     if (compiler == null) {
-      compiledBy(null);
+      compiledBy(null, "");
     }
     Build build = project.getBuild();
     File directory = project.getBasedir();
@@ -91,7 +115,9 @@ final class MavenModule {
     module.put("output_dirs", files(Collections.singleton(build.getOutputDirectory())));
     module.put("archive", packaged != null && packaged.isFile() ? packaged : usualJar);
     module.put("compiler", compiler);
-    return module;
+    List<Map<String, Object>> modules = new ArrayList<>(Collections.singleton(module));
+    modules.addAll(releases);
+    return modules;
   }
 
   /** The JDK that a mojo uses: the one it was told to, its toolchain's, or Maven's own. */

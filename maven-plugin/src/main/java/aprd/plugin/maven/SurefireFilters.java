@@ -41,7 +41,14 @@ final class SurefireFilters {
         excludes.add(include.substring(1));
       }
     }
-    if (includes.isEmpty()) {
+    List<File> suites = new ArrayList<>();
+    if (selected.isEmpty()) {
+      suites.addAll(MavenModule.files(mojo.field("suiteXmlFiles").texts()));
+    }
+    if (!suites.isEmpty()) {
+      includes.clear();
+      excludes.clear();
+    } else if (includes.isEmpty()) {
       includes.addAll(isFailsafe ? FAILSAFE_INCLUDES : USUAL_INCLUDES);
     }
     includes.removeIf(include -> include.startsWith("!"));
@@ -58,6 +65,9 @@ final class SurefireFilters {
         "exclude_tags", split(Collections.singletonList(mojo.field("excludedGroups").text())));
     filters.put("include_tests", globs(includes));
     filters.put("exclude_tests", globs(excludes));
+    filters.put("include_engines", split(mojo.field("includeJUnit5Engines").texts()));
+    filters.put("exclude_engines", split(mojo.field("excludeJUnit5Engines").texts()));
+    filters.put("suite_files", suites);
     filters.put("command_line", fromCommandLine ? selected : null);
     return filters;
   }

@@ -22,12 +22,15 @@ import java.util.regex.Pattern;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.MavenProject;
 
 /** One execution of Surefire or Failsafe, read from its mojo after Maven has configured it. */
 final class SurefireTask {
   static final String INTEGRATION = "integration-test";
 
+  private static final String LAST_OPTIONS = "_JAVA_OPTIONS";
   private static final Pattern FAILURES = Pattern.compile(" (failures|errors)=\"[1-9]");
   private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|[^\\s\"'])+");
 
@@ -42,10 +45,32 @@ final class SurefireTask {
     session = event.getSession();
     project = event.getProject();
     mojo = new Reflected(event.getMojo());
-    String execution = event.getExecution().getExecutionId();
+    name = name(project, event.getExecution().getGoal(), event.getExecution().getExecutionId());
+  }
+
+  private static String name(MavenProject project, String goal, String execution) {
     String task = execution.replaceFirst("^default-(test|cli)$", "test");
-    boolean isFailsafe = event.getExecution().getGoal().equals(INTEGRATION);
-    name = MavenModule.name(project) + ":" + (isFailsafe ? INTEGRATION : task);
+    return MavenModule.name(project) + ":" + (goal.equals(INTEGRATION) ? INTEGRATION : task);
+  }
+
+  /** Every execution that the POM declares, if the project has tests. */
+  static List<String> namesIn(MavenProject project) {
+    List<String> names = new ArrayList<>();
+    if (project.getTestCompileSourceRoots().stream().noneMatch(root -> new File(root).exists())) {
+      return names;
+    }
+    for (Plugin plugin : project.getBuildPlugins()) {
+      if (!plugin.getArtifactId().matches("maven-(surefire|failsafe)-plugin")) {
+        continue;
+      }
+      String goal = plugin.getArtifactId().contains("failsafe") ? INTEGRATION : "test";
+      for (PluginExecution execution : plugin.getExecutions()) {
+        if (execution.getGoals().contains(goal) && !"none".equals(execution.getPhase())) {
+          names.add(name(project, goal, execution.getId()));
+        }
+      }
+    }
+    return names;
   }
 
   /** Sets the mojo up for aprd's own build. A POM can overrule properties, but not this. */
@@ -62,6 +87,40 @@ final class SurefireTask {
     mojo.set("testFailureIgnore", true);
     mojo.set("skipAfterFailureCount", 0);
     mojo.set("disableXmlReport", false);
+  }
+
+  /**
+   * Through the variable that a JVM reads last: Surefire 2 cannot pass an apostrophe as an
+   * argument, and no {@code argLine} overrules it.
+   */
+  void addAgents(Request request) {
+    List<File> classPath = new ArrayList<>();
+    project.getArtifacts().forEach(artifact -> classPath.add(artifact.getFile()));
+    classPath.removeIf(file -> file == null);
+    List<String> arguments = request.guardArguments(classPath);
+    arguments.addAll(request.list("test-argument"));
+
+    Map<Object, Object> variables = new HashMap<>(mojo.field("environmentVariables").map());
+    Object own = variables.getOrDefault(LAST_OPTIONS, System.getenv(LAST_OPTIONS));
+    StringBuilder options = new StringBuilder(own == null ? "" : own.toString());
+    for (String argument : arguments) {
+      char quote = argument.contains("\"") ? '\'' : '"';
+      options.append(' ').append(quote).append(argument).append(quote);
+    }
+    variables.put(LAST_OPTIONS, options.toString().trim());
+    mojo.set("environmentVariables", variables);
+
+    // Maven's own JVM cannot be guarded.
+    String mode = String.valueOf(mojo.field("forkMode").text());
+    if (request.isGuarded() && (mode.matches("never|none") || runsInMaven())) {
+      mojo.set("forkMode", "once");
+      mojo.set("forkCount", "1");
+      mojo.set("argLine", null);
+    }
+  }
+
+  private boolean runsInMaven() {
+    return String.valueOf(mojo.field("forkCount").text()).matches("0+(\\.0*)?C?");
   }
 
   boolean runs() {
@@ -99,11 +158,6 @@ final class SurefireTask {
       Map<Object, Object> properties = new HashMap<>(request.map("test-property"));
       properties.putAll(mojo.field("systemPropertyVariables").map());
       mojo.set("systemPropertyVariables", properties);
-      String own = mojo.field("argLine").text();
-      for (String added : request.list("test-argument")) {
-        own = (own == null ? "" : own + " ") + '"' + added + '"';
-        mojo.set("argLine", own);
-      }
     }
   }
 
@@ -149,11 +203,12 @@ final class SurefireTask {
     if (mojo.field("enableAssertions").isTrue()) {
       jvm.addArgument("-ea");
     }
-    if (!"0".equals(mojo.field("forkCount").text())) {
+    if (!runsInMaven()) {
       for (Matcher words = WORD.matcher(argLine()); words.find(); ) {
         jvm.addArgument(words.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"));
       }
       mojo.field("environmentVariables").map().forEach(jvm::setVariable);
+      mojo.field("excludedEnvironmentVariables").texts().forEach(jvm::withholdVariable);
     }
     Map<Object, Object> properties = new HashMap<>(mojo.field("systemProperties").map());
     Object file = mojo.field("systemPropertiesFile").value();

@@ -63,9 +63,9 @@ final class Daemon {
     Path addressFile = new File(installation.home(), "daemon.json").toPath();
     String address = new String(Files.readAllBytes(addressFile), UTF_8);
     // A dead daemon's port may be someone else's by now, and a run holds the environment.
-    if (new File("/proc/self").exists()
-        && !new File("/proc", Json.member(address, "pid").get(0)).exists()) {
-      throw new IOException("the daemon has ended");
+    // Where there is no /proc to tell by, `aprd notify` asks the daemon's lock.
+    if (!new File("/proc", Json.member(address, "pid").get(0)).exists()) {
+      throw new IOException("the daemon may have ended");
     }
     int port = Integer.parseInt(Json.member(address, "port").get(0));
     URI runs = URI.create("http://127.0.0.1:" + port + "/api/runs");

@@ -1,5 +1,6 @@
 package aprd.plugin;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -37,13 +38,17 @@ public final class Reflected {
     }
   }
 
-  /** Calls a method without parameters. */
+  /** Calls a method that has no parameters, or takes any number of arguments. */
   public Reflected call(String name) {
     for (Class<?> type : types()) {
       try {
-        Method method = type.getDeclaredMethod(name);
+        Method method = callableWithNothing(type, name);
         method.setAccessible(true);
-        return new Reflected(method.invoke(target));
+        if (!method.isVarArgs()) {
+          return new Reflected(method.invoke(target));
+        }
+        Object none = Array.newInstance(method.getParameterTypes()[0].getComponentType(), 0);
+        return new Reflected(method.invoke(target, none));
       } catch (NoSuchMethodException inherited) {
         continue;
       } catch (ReflectiveOperationException failed) {
@@ -51,6 +56,16 @@ public final class Reflected {
       }
     }
     return new Reflected(null);
+  }
+
+  private static Method callableWithNothing(Class<?> type, String name)
+      throws NoSuchMethodException {
+    for (Method method : type.getDeclaredMethods()) {
+      if (method.getName().equals(name) && method.isVarArgs() && method.getParameterCount() == 1) {
+        return method;
+      }
+    }
+    return type.getDeclaredMethod(name);
   }
 
   public boolean isTrue() {

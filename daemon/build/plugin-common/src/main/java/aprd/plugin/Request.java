@@ -56,6 +56,28 @@ public final class Request {
     return items;
   }
 
+  /** Whether the build runs patched code, which has to be under the guard. */
+  public boolean isGuarded() {
+    return !list("guard-argument").isEmpty();
+  }
+
+  /** What puts a JVM with this class path under the guard; nothing in a build that needs none. */
+  public List<String> guardArguments(Iterable<File> classPath) {
+    List<String> arguments = list("guard-argument");
+    for (File jar : classPath) {
+      // Mockito would attach this agent through another process, which the guard denies.
+      if (isGuarded() && jar.getName().startsWith("byte-buddy-agent")) {
+        arguments.add("-javaagent:" + jar);
+      }
+    }
+    return arguments;
+  }
+
+  /** The root of the build that it is meant for. */
+  public File directory() {
+    return new File(fields.getProperty("directory"));
+  }
+
   /** The fields {@code name.KEY}, by key. */
   public Map<String, String> map(String name) {
     Map<String, String> entries = new TreeMap<>();

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Collects the descriptions of one build's modules and test tasks, and sends them off. */
@@ -17,6 +18,7 @@ public final class Run {
   private final long startedAt = System.currentTimeMillis();
   private final Map<Object, Map<String, Object>> modules = new LinkedHashMap<>();
   private final Map<Object, Map<String, Object>> tasks = new LinkedHashMap<>();
+  private final Set<String> notRun = new TreeSet<>();
 
   /** Descriptions of the same module add up. */
   public synchronized void addModule(Map<String, Object> module) {
@@ -25,6 +27,15 @@ public final class Run {
 
   public synchronized void addTask(Map<String, Object> task) {
     tasks.put(task.get("name"), task);
+  }
+
+  /** Names a test task that has tests. Unless it is added too, it counts as not run. */
+  public synchronized void expectTask(String name) {
+    notRun.add(name);
+  }
+
+  public synchronized boolean hasTask(Object name) {
+    return tasks.containsKey(name);
   }
 
   public synchronized boolean hasTasks() {
@@ -40,6 +51,8 @@ public final class Run {
     run.put("finished_at_ms", System.currentTimeMillis());
     run.put("modules", reachableModules());
     run.put("tasks", tasks.values());
+    notRun.removeAll(tasks.keySet());
+    run.put("tasks_not_run", notRun);
 
     File directory = (File) invocation.get("directory");
     Request request = Request.forBuildAt(directory);

@@ -22,6 +22,7 @@ public final class TestJvm {
   private final List<String> arguments = new ArrayList<>();
   private final Map<String, String> properties = new TreeMap<>();
   private final Map<String, String> environment = new TreeMap<>();
+  private final List<String> withheld = new ArrayList<>();
 
   /** Properties may be secret, so they are kept apart from the other arguments. */
   public void addArgument(String argument) {
@@ -48,10 +49,15 @@ public final class TestJvm {
     }
   }
 
+  public void withholdVariable(String name) {
+    withheld.add(name);
+  }
+
   public void describeIn(Map<String, Object> task) {
     task.put("jvm_arguments", arguments);
     task.put("system_properties", properties);
     task.put("environment", environment);
+    task.put("withheld_variables", withheld);
   }
 
   /** The home of the JDK that {@code tool} belongs to; that of this JVM if it is not a path. */
