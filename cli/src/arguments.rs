@@ -252,7 +252,7 @@ pub struct SearchFlags {
     /// Use these generators only: regression, template, predicate, retrieval
     #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
     pub only: Vec<GeneratorName>,
-    /// Keep the best N patches [default: 5]
+    /// Keep the best N patches, and at least one for each independent fault [default: 5]
     #[arg(long, value_name = "N")]
     pub patches: Option<usize>,
     /// Put the best N through the real build; the daemon does the rest when idle [default: 1]

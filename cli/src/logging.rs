@@ -6,7 +6,7 @@ use std::panic;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use aprd_host::Folders;
+use aprd_host::{Folders, Redactor};
 use tracing_subscriber::EnvFilter;
 
 const LIMIT_BYTES: u64 = 2 << 20;
@@ -37,7 +37,10 @@ impl Write for BoundedFile {
         if fs::metadata(&self.path).is_ok_and(|file| file.len() + bytes.len() as u64 > self.limit) {
             fs::rename(&self.path, self.path.with_added_extension("1"))?;
         }
-        File::options().create(true).append(true).open(&self.path)?.write(bytes)
+        let mut entry = String::from_utf8_lossy(bytes).into_owned();
+        Redactor::with_all(&mut entry);
+        File::options().create(true).append(true).open(&self.path)?.write_all(entry.as_bytes())?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -129,19 +129,13 @@ fn check_inference(folders: &Folders, options: &Options) -> [Check; 3] {
 
 fn check_confinement() -> Check {
     let support = confine::support();
-    let unconfined = match (support.writes, support.network) {
-        (true, true) => {
-            return Check::of(
-                "confinement",
-                Ok("candidates get scratch folders and a loopback of their own".into()),
-            );
-        }
-        (true, false) => "reach the network",
-        (false, true) => "write outside their scratch folders",
-        (false, false) => "reach the network and write outside their scratch folders",
+    let beneath = match (support.writes, support.network) {
+        (true, true) => "and the kernel confines the workers' writes and network too",
+        (true, false) => "and the kernel confines the workers' writes too, but not their network",
+        (false, true) => "and the kernel confines the workers' network too, but not their writes",
+        (false, false) => "with no confinement by the kernel beneath it",
     };
-    let remedy = "Confinement needs Linux with Landlock and unprivileged user namespaces.";
-    Check::warning("confinement", format!("Candidates can {unconfined} here."), remedy)
+    Check::of("confinement", Ok(format!("patched code runs under the guard, {beneath}")))
 }
 
 fn check_daemon(folders: &Folders) -> Check {

@@ -2,7 +2,7 @@
 
 use aprd_api::{BreakingChange, Outcome, Repair};
 
-use super::words::{outcome_style, reason_words, state};
+use super::words::{left_out, outcome_style, reason_words, state};
 use super::{more, patch};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
@@ -61,7 +61,7 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
     if !repair.notes.is_empty() || !repair.patches.is_empty() {
         text.gap();
     }
-    for note in &repair.notes {
+    for note in repair.notes.iter().chain(&left_out(repair)) {
         text.block(PLAIN, 0, note);
     }
     if let Some(best) = repair.patches.first().filter(|best| !best.expired && !best.branch.is_empty()) {
@@ -138,6 +138,13 @@ mod tests {
     #[test]
     fn a_branch_with_uncommitted_work_is_pointed_out() {
         assert!(rendered(&sample("name", true), Detail::Best).contains("uncommitted work"));
+    }
+
+    #[test]
+    fn files_that_the_branches_lack_are_named() {
+        let mut repair = sample("name", false);
+        repair.snapshot.left_out = vec!["src/main/resources/local.yml".into()];
+        assert!(rendered(&repair, Detail::Best).contains("no branch holds: src/main/resources/local.yml."));
     }
 
     #[test]

@@ -57,6 +57,7 @@ pub fn reason_words(reason: SetAsideReason) -> &'static str {
         SetAsideReason::Flaky => "flaky",
         SetAsideReason::NotReproduced => "not reproduced",
         SetAsideReason::FailsInWorker => "fails in aprd's worker only",
+        SetAsideReason::NeedsAccess => "needs access that aprd.toml does not allow",
         SetAsideReason::Unwritten => "not written yet",
     }
 }
@@ -88,7 +89,7 @@ pub fn tests_run(patch: &Patch) -> String {
         PatchStatus::Confirmed => {
             format!("the real build passes {}", count(patch.evidence.build_passed, "test"))
         }
-        PatchStatus::Screened => "the covering tests pass; the real build has not run it yet".into(),
+        PatchStatus::Screened => "it passed screening; the real build has not run it yet".into(),
     }
 }
 
@@ -99,4 +100,15 @@ pub fn effect(patch: &Patch) -> String {
         Some(changed) => format!("changes the course of {changed} of {reached} reaching it"),
         None => format!("keeps the {reached} reaching it green"),
     }
+}
+
+/// The uncommitted files that the tests ran with and the branches lack.
+pub fn left_out(repair: &Repair) -> Option<String> {
+    const NAMED: usize = 5;
+    let files = &repair.snapshot.left_out;
+    let more = if files.len() > NAMED { format!(" and {} more", files.len() - NAMED) } else { String::new() };
+    (!files.is_empty() && !repair.patches.is_empty()).then(|| {
+        let named = files[..files.len().min(NAMED)].join(", ");
+        format!("The tests ran with uncommitted changes that no branch holds: {named}{more}.")
+    })
 }

@@ -28,8 +28,10 @@ pub struct Options {
     pub workers: Option<usize>,
     /// Stop after ranking the suspicious lines.
     pub locate_only: bool,
-    /// Let candidates reach the host's services instead of a loopback of their own.
+    /// Let patched code reach every service of this machine.
     pub host_network: bool,
+    /// What else it may do outside its scratch folders, such as `connect localhost:5432`.
+    pub allow: Vec<String>,
     /// Ignored files that the build needs, relative to the repository's root.
     pub copy: Vec<String>,
     /// Globs over paths that no patch may edit.
@@ -59,6 +61,7 @@ impl Default for Options {
             workers: None,
             locate_only: false,
             host_network: false,
+            allow: Vec::new(),
             copy: Vec::new(),
             never_patch: Vec::new(),
             without: Vec::new(),

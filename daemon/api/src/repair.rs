@@ -63,6 +63,16 @@ pub struct Snapshot {
     pub commit: String,
     /// Whether `commit`, and so every patch branch, holds uncommitted work.
     pub dirty: bool,
+    /// The uncommitted files that the build got and the branches do not hold.
+    pub left_out: Vec<String>,
+    /// Changes with their contents. Empty if there are none.
+    pub left_out_digest: String,
+}
+
+impl Snapshot {
+    pub fn has_the_files_of(&self, other: &Self) -> bool {
+        self.tree == other.tree && self.left_out_digest == other.left_out_digest
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +100,8 @@ pub enum SetAsideReason {
     FailsInWorker,
     /// The test, or the code that it calls, is only a placeholder so far.
     Unwritten,
+    /// It needs something that patched code is denied, such as a service.
+    NeedsAccess,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -18,6 +18,8 @@ pub struct TestRun {
     /// Every module whose production code the tasks can reach.
     pub modules: Vec<Module>,
     pub tasks: Vec<TestTask>,
+    /// The names of the build's test tasks that have tests and were not among those to run.
+    pub tasks_not_run: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +91,8 @@ pub struct TestTask {
     pub system_properties: Values,
     /// What the task sets on top of the invocation's environment.
     pub environment: Values,
+    /// The invocation's variables that the task withholds.
+    pub withheld_variables: Vec<String>,
     pub working_directory: PathBuf,
     pub filters: Filters,
     pub report_dirs: Vec<PathBuf>,
@@ -101,12 +105,17 @@ pub struct TestTask {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Filters {
-    /// JUnit Platform tag expressions, or the class names of JUnit 4 categories.
+    /// JUnit Platform tag expressions, or expressions over the names of JUnit 4 categories.
     pub include_tags: Vec<String>,
     pub exclude_tags: Vec<String>,
     /// The build's own globs over `package.Class.method`.
     pub include_tests: Vec<String>,
     pub exclude_tests: Vec<String>,
+    /// The ids of JUnit Platform engines.
+    pub include_engines: Vec<String>,
+    pub exclude_engines: Vec<String>,
+    /// TestNG's suite files, with their parameters and listeners.
+    pub suite_files: Vec<String>,
     /// Filters from the command line (`--tests`, `-Dtest`), which narrow this run only.
     pub command_line: Vec<String>,
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use aprd_api::{Invocation, Values};
+use aprd_api::{BuildTool, Invocation, Values};
 use aprd_host::{Cancel, Folders};
+use walkdir::WalkDir;
 
 use crate::request::Request;
 use crate::{Job, tool};
@@ -65,16 +66,35 @@ fn command(folders: &Folders, invocation: &Invocation) -> Command {
         }
     }
     command.args(invocation.system_properties.0.iter().map(|(name, value)| format!("-D{name}={value}")));
-    command
-        .arg(format!("-Dorg.gradle.daemon.registry.base={}", folders.cache.join("gradle-daemons").display()));
+    command.arg(format!("-Dorg.gradle.daemon.registry.base={}", daemons(folders, invocation).display()));
     command.arg(format!("-Dorg.gradle.daemon.idletimeout={DAEMON_IDLE_MS}"));
     // A cached configuration would keep an earlier request's filters.
     command.args([
         "-Dorg.gradle.unsafe.isolated-projects=false",
         "--no-configuration-cache",
         "--console=plain",
+        // A build scan would publish the build, and what the patched code printed.
+        "--no-scan",
     ]);
     command
+}
+
+/// Beside the user's own daemons.
+fn daemons(folders: &Folders, invocation: &Invocation) -> PathBuf {
+    user_home(&invocation.environment).unwrap_or_else(|| folders.home.clone()).join("aprd-daemons")
+}
+
+/// A daemon logs all that its builds print, secrets included. It does not miss the file.
+pub fn remove_logs(folders: &Folders, invocation: &Invocation) {
+    if invocation.tool == BuildTool::Gradle {
+        // Version 1 kept its daemons in the cache, where their logs still lie.
+        for folder in [daemons(folders, invocation), folders.cache.join("gradle-daemons")] {
+            let files = WalkDir::new(folder).max_depth(2).into_iter().flatten();
+            for log in files.filter(|file| file.path().extension().is_some_and(|ending| ending == "log")) {
+                let _ = fs::remove_file(log.path());
+            }
+        }
+    }
 }
 
 /// Applies the plugin in `jar`, while it exists, to the build at `project` or else to any.

@@ -14,6 +14,8 @@ use crate::{Job, tool};
 
 pub const EXTEND_SCRIPT: &str = include_str!("../scripts/extend-maven.sh");
 const EXTENSIONS: &str = "maven.ext.class.path";
+/// A build that goes on past failing tests would be cached as a success, and the user's next one would skip them.
+const BUILD_CACHE: &str = "maven.build.cache.enabled";
 const EMPTY_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>aprd</groupId>\
                          <artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging></project>";
 
@@ -42,6 +44,11 @@ pub fn fetch_command(invocation: &Invocation, jar: &Path, request: &mut Request)
     };
     // Maven then reads the project's .mvn folder, which may name its settings and proxy.
     command.env("MAVEN_BASEDIR", &invocation.directory);
+    // Maven 4 looks for it only beside the POM.
+    let settings = invocation.directory.join(".mvn");
+    if settings.is_dir() {
+        std::os::unix::fs::symlink(settings, request.folder().join(".mvn"))?;
+    }
     command
         .args(invocation.arguments.iter().filter(about_repositories))
         .arg("--file")
@@ -74,15 +81,27 @@ fn command(invocation: &Invocation, jar: &Path, request: &mut Request) -> Comman
     tool::prepare(&mut command, invocation);
     command.args(["-c", &script, "mvn"]).arg(jar).arg(&invocation.directory);
     command.arg(maven.get_program()).arg(maven.get_args().next().unwrap_or_default());
-    for (name, value) in &invocation.system_properties.0 {
-        if name == EXTENSIONS {
+    let takes_requested_properties = is_maven_3(&invocation.executable);
+    for (name, value) in invocation.system_properties.0.iter().filter(|(name, _)| *name != BUILD_CACHE) {
+        if name == EXTENSIONS || !takes_requested_properties {
             command.arg(format!("-D{name}={value}"));
         } else {
             request.fields.set(&format!("property.{name}"), value);
         }
     }
-    command.args(["--batch-mode", "--no-transfer-progress"]);
+    command.arg(format!("-D{BUILD_CACHE}=false")).args(["--batch-mode", "--no-transfer-progress"]);
     command
+}
+
+/// Later versions hand an extension only copies of their properties.
+fn is_maven_3(executable: &Path) -> bool {
+    let libraries =
+        executable.canonicalize().ok().and_then(|mvn| fs::read_dir(mvn.parent()?.with_file_name("lib")).ok());
+    libraries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|jar| jar.file_name().as_encoded_bytes().starts_with(b"maven-core-3"))
 }
 
 /// In Surefire's patterns a `*` stops at a package's border.

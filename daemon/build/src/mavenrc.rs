@@ -21,12 +21,12 @@ pub fn hook_script(jar: &Path, project: &Path) -> String {
 }
 
 /// `file`, which is `None` if there is none, with exactly one block for `id`.
-pub fn with_block(file: Option<&[u8]>, id: &str, project: &Path, hook: &Path) -> Vec<u8> {
+pub fn with_block(file: Option<&[u8]>, id: &str, hook: &Path) -> Vec<u8> {
     let (begin, end) = markers(id);
     let hook = quoted(hook);
-    let project = project.to_string_lossy().replace(char::is_control, "?");
+    // It names no project, since people publish this file with their dotfiles.
     let block = format!(
-        "{begin}# For {project}; `aprd init --remove` there takes it out.\nif [ -r {hook} ]; then . {hook}; fi\n{end}"
+        "{begin}# `aprd init --remove` in the project takes it out.\nif [ -r {hook} ]; then . {hook}; fi\n{end}"
     );
     let file = file.unwrap_or(CREATED);
     match split(file, id) {
@@ -84,7 +84,7 @@ mod tests {
             let mut ids = ["a1", "b2", "c3", "a1"];
             let mut file = original.clone();
             for id in ids {
-                file = Some(with_block(file.as_deref(), id, Path::new("/p\nq"), Path::new("/h")));
+                file = Some(with_block(file.as_deref(), id, Path::new("/h")));
             }
             random.shuffle(&mut ids);
             for id in ids {
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_line_added_after_the_block_stays_a_line() {
-        let file = [&with_block(Some(b"A=1"), "a1", Path::new("/p"), Path::new("/h"))[..], b"B=2\n"].concat();
+        let file = [&with_block(Some(b"A=1"), "a1", Path::new("/h"))[..], b"B=2\n"].concat();
         assert_eq!(without_block(&file, "a1").unwrap(), b"A=1\nB=2\n");
     }
 

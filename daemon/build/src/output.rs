@@ -2,12 +2,10 @@
 
 use aprd_api::Invocation;
 
-use crate::maven;
+use crate::{maven, redactor_for};
 
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 400;
-/// Shorter values are too likely to be ordinary words.
-const SHORTEST_SECRET: usize = 6;
 const ADVICE: [&str; 6] = [
     "-> [Help",
     "[Help ",
@@ -20,14 +18,16 @@ const ADVICE: [&str; 6] = [
 /// With paths relative to the build, and without the values of its environment and properties.
 pub fn explanation(output: &str, invocation: &Invocation) -> String {
     let output = without_colours(output).replace(&format!("{}/", invocation.directory.display()), "");
-    let output = redact(output, invocation);
     let lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !is_class_loading(line)).collect();
     let mut chosen = [gradle_lines(&lines), maven_lines(&lines)].concat();
     if chosen.is_empty() {
         chosen = lines[lines.len().saturating_sub(MAX_LINES / 2)..].to_vec();
     }
     let shown = chosen.into_iter().filter(|line| !line.trim().is_empty()).take(MAX_LINES);
-    shown.map(|line| line.chars().take(MAX_LINE_CHARS).collect::<String>()).collect::<Vec<_>>().join("\n")
+    let cut: Vec<String> = shown.map(|line| line.chars().take(MAX_LINE_CHARS).collect()).collect();
+    let mut explanation = cut.join("\n");
+    redactor_for(invocation).text(&mut explanation);
+    explanation
 }
 
 pub fn without_colours(output: &str) -> String {
@@ -85,13 +85,4 @@ fn maven_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
     let errors = lines[verdict.unwrap_or(0)..].iter().filter_map(|line| line.strip_prefix("[ERROR] "));
     let useful = errors.take_while(|line| !ADVICE.iter().any(|advice| line.starts_with(advice)));
     useful.filter(|line| !line.trim_start().starts_with("at ") && !line.starts_with("Command was")).collect()
-}
-
-fn redact(output: String, invocation: &Invocation) -> String {
-    let all = [&invocation.environment, &invocation.system_properties, &invocation.project_properties];
-    let is_a_path = |value: &str| value.starts_with('/') && std::path::Path::new(value).exists();
-    let mut secrets: Vec<&String> = all.iter().flat_map(|values| values.0.values()).collect();
-    secrets.retain(|value| value.len() >= SHORTEST_SECRET && !is_a_path(value));
-    secrets.sort_by_key(|value| std::cmp::Reverse(value.len()));
-    secrets.into_iter().fold(output, |output, secret| output.replace(secret, "***"))
 }

@@ -1,15 +1,15 @@
 //! Builds a plugin's jar from the embedded sources, against the user's own Gradle or Maven.
 
-use std::fs::{self, File};
-use std::io::{Cursor, Write};
+use std::fs::File;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation};
-use aprd_host::{Cancel, Folders, JavaSource, Jdk, Problem, create_once, fingerprint};
+use aprd_host::jar::{add_classes, add_file};
+use aprd_host::{Cancel, Folders, JavaSource, Problem, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
-use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::{gradle, maven, tool};
@@ -33,34 +33,22 @@ pub fn jar(folders: &Folders, invocation: &Invocation, cancel: &Cancel) -> Resul
     let key = fingerprint(sources.iter().map(|source| source.text).chain([MAVEN_INDEX]));
     let folder = folders.cache.join("plugins").join(format!("{name}-{key}"));
     create_once(&folder, |draft| {
-        let classes =
-            compile(&tool::jdk(invocation)?, folders, name, &sources, &libraries(invocation, cancel)?)?;
+        let classes = tool::jdk(invocation)?.compile_for_java_8(
+            folders,
+            name,
+            &sources,
+            &libraries(invocation, cancel)?,
+        )?;
         let index = (invocation.tool == BuildTool::Maven).then_some((MAVEN_INDEX_PATH, MAVEN_INDEX));
         pack(File::create(draft.join(JAR_NAME))?, &classes, index)
     })?;
     Ok(folder.join(JAR_NAME))
 }
 
-/// For Java 8, since the build may later run on an older JVM than this JDK.
-pub fn compile(
-    jdk: &Jdk,
-    folders: &Folders,
-    name: &str,
-    sources: &[JavaSource],
-    libraries: &[PathBuf],
-) -> Result<PathBuf> {
-    jdk.compile_with(folders, name, sources, libraries, if jdk.major > 8 { &["--release", "8"] } else { &[] })
-}
-
 pub fn pack(file: File, classes: &Path, resource: Option<(&str, &[u8])>) -> Result<()> {
     let mut jar = ZipWriter::new(file);
-    resource.map_or(Ok(()), |(name, content)| add(&mut jar, name, content))?;
-    for class in WalkDir::new(classes).sort_by_file_name() {
-        let class = class?.into_path();
-        if class.is_file() {
-            add(&mut jar, &class.strip_prefix(classes)?.to_string_lossy(), &fs::read(&class)?)?;
-        }
-    }
+    resource.map_or(Ok(()), |(name, content)| add_file(&mut jar, name, content))?;
+    add_classes(&mut jar, classes, |_| true)?;
     jar.finish()?;
     Ok(())
 }
@@ -69,13 +57,8 @@ pub fn pack(file: File, classes: &Path, resource: Option<(&str, &[u8])>) -> Resu
 pub fn with_installation(jar: &Path, properties: &str) -> Result<Vec<u8>> {
     let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
     copy.merge_archive(ZipArchive::new(File::open(jar)?)?)?;
-    add(&mut copy, "aprd/plugin/installation.properties", properties.as_bytes())?;
+    add_file(&mut copy, "aprd/plugin/installation.properties", properties.as_bytes())?;
     Ok(copy.finish()?.into_inner())
-}
-
-fn add(jar: &mut ZipWriter<impl Write + std::io::Seek>, name: &str, content: &[u8]) -> Result<()> {
-    jar.start_file(name, SimpleFileOptions::default())?;
-    Ok(jar.write_all(content)?)
 }
 
 /// Asks the tool where it is installed, which sees through wrappers and version managers' shims.

@@ -1,6 +1,5 @@
 //! Finds a build's root and its tool from the files alone.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,6 +7,7 @@ use aprd_api::{BuildTool, Invocation, Values};
 use aprd_host::Problem;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::pom::aggregates;
 use crate::tool;
 
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
@@ -133,18 +133,6 @@ fn has_any(folder: &Path, names: &[&str]) -> bool {
     names.iter().any(|name| folder.join(name).exists())
 }
 
-fn aggregates(folder: &Path, module: &Path) -> bool {
-    let pom = fs::read(folder.join("pom.xml")).unwrap_or_default();
-    let pom = String::from_utf8_lossy(&pom);
-    let mut pieces = pom.split("<!--");
-    let first = pieces.next().unwrap_or_default();
-    let outside_comments = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1)).chain([first]);
-    outside_comments
-        .flat_map(|text| text.split("<module>").skip(1))
-        .filter_map(|listed| folder.join(listed.split('<').next()?.trim()).canonicalize().ok())
-        .any(|listed| listed == module || (listed.is_file() && listed.parent() == Some(module)))
-}
-
 /// `top` and the folders below it that could be modules: not sources, outputs or hidden ones.
 fn candidate_folders(top: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
     let could_be_a_module = |entry: &DirEntry| {
@@ -160,6 +148,8 @@ fn candidate_folders(top: &Path, depth: usize) -> impl Iterator<Item = PathBuf> 
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn repository(files: &[(&str, &str)]) -> (tempfile::TempDir, PathBuf) {
@@ -179,6 +169,28 @@ mod tests {
             repository(&[("pom.xml", pom), ("libs/core/pom.xml", ""), ("sample/pom.xml", "")]);
         assert_eq!(Project::detect(&root.join("libs/core"), &root).unwrap().directory, root);
         assert_eq!(Project::detect(&root.join("sample"), &root).unwrap().directory, root.join("sample"));
+    }
+
+    #[test]
+    fn a_maven_4_subproject_belongs_to_the_pom_that_lists_or_discovers_it() {
+        let model = |version: &str, rest: &str| {
+            format!(
+                "<project><modelVersion>{version}</modelVersion><packaging>pom</packaging>{rest}</project>"
+            )
+        };
+        for (pom, is_root) in [
+            (model("4.1.0", "<subprojects><subproject>core</subproject></subprojects>"), true),
+            (model("4.1.0", "<subprojects><subproject>other</subproject></subprojects>"), false),
+            (model("4.1.0", ""), true),
+            (model("4.0.0", ""), false),
+        ] {
+            let (_scratch, root) = repository(&[("pom.xml", &pom), ("core/pom.xml", "")]);
+            assert_eq!(
+                Project::detect(&root.join("core"), &root).unwrap().directory == root,
+                is_root,
+                "{pom}"
+            );
+        }
     }
 
     #[test]

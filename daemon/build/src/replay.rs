@@ -1,17 +1,20 @@
 //! Runs a build's tests again, in a worktree.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{BuildTool, Invocation, TestRun};
+use aprd_api::{BuildTool, Invocation, TestResult, TestRun};
+use aprd_host::guard::{Access, Attempt, Guard, Post};
 use aprd_host::process::{self, Process};
 use aprd_host::{Cancel, Folders, now_ms};
 
 use crate::relocate::relocate;
 use crate::request::Request;
 use crate::watchdog::Watchdog;
-use crate::{fill_results, gradle, maven, output, plugin, tool};
+use crate::{Resolver, fill_results, gradle, maven, output, plugin, tool};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
@@ -25,16 +28,26 @@ pub struct Job<'a> {
     /// Globs as in `Options::tests`; empty means all.
     pub tests: &'a [String],
     pub limit: Duration,
-    /// Fails a test that takes longer, even one that spins. JUnit 5 then runs each test method on a
-    /// thread of its own, where it does not see the thread-local state of its set-up.
+    /// Fails a test that takes longer, even one that spins.
     pub test_limit: Option<Duration>,
+    /// Puts the test JVMs under the guard, which allows only this outside the worktree.
+    pub guarded: Option<&'a [Access]>,
 }
 
 impl<'a> Job<'a> {
     /// Every unit test, for up to an hour.
     pub fn new(invocation: &'a Invocation, repository: &'a Path, worktree: &'a Path) -> Self {
         let limit = Duration::from_secs(3600);
-        Self { invocation, repository, worktree, tasks: &[], tests: &[], limit, test_limit: None }
+        Self {
+            invocation,
+            repository,
+            worktree,
+            tasks: &[],
+            tests: &[],
+            limit,
+            test_limit: None,
+            guarded: None,
+        }
     }
 }
 
@@ -46,6 +59,33 @@ pub struct Built {
     pub completed: bool,
     /// Why it is not completed.
     pub errors: String,
+    /// What the guard denied.
+    pub attempts: Vec<Attempt>,
+}
+
+impl Built {
+    /// Takes in a further build of the same worktree. Of a test that both ran, the first result counts.
+    pub fn absorb(&mut self, more: Self) {
+        for mut task in more.run.tasks {
+            match self.run.tasks.iter_mut().find(|known| known.name == task.name) {
+                Some(known) => {
+                    let seen: HashSet<String> = known.results.iter().map(TestResult::id).collect();
+                    known
+                        .results
+                        .extend(task.results.drain(..).filter(|result| !seen.contains(&result.id())));
+                }
+                None => self.run.tasks.push(task),
+            }
+        }
+        for module in more.run.modules {
+            if self.run.modules.iter().all(|known| known.name != module.name) {
+                self.run.modules.push(module);
+            }
+        }
+        self.run.tasks_not_run.retain(|name| self.run.tasks.iter().all(|task| task.name != *name));
+        self.attempts.extend(more.attempts);
+        (self.completed, self.errors) = (more.completed, more.errors);
+    }
 }
 
 /// Goes on past failing tests, never takes a test task as up to date, and never notifies the daemon.
@@ -57,12 +97,18 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     if !invocation.directory.is_dir() {
         let errors = format!("The commit has no folder {}.", job.invocation.directory.display());
         let run = TestRun { version: aprd_api::VERSION, invocation, ..TestRun::default() };
-        return Ok(Built { run, completed: false, errors });
+        return Ok(Built { run, completed: false, errors, attempts: Vec::new() });
     }
     let jar = plugin::jar(folders, &invocation, cancel)?;
     let mut request = Request::new(folders, &invocation.directory)?;
     request.fields.set_list("task", job.tasks);
     let watchdog = Watchdog::attach(folders, &invocation, job.test_limit, &mut request)?;
+    let mut post = None;
+    if let Some(allowed) = job.guarded {
+        let resolver = Resolver::new(folders, Some(job.invocation)).cancelled_by(cancel);
+        let guard = Guard::build(folders, &resolver, &tool::jdk(&invocation)?)?;
+        post = Some(post_guard(&guard, [job.worktree, &watchdog.log], allowed, &mut request)?);
+    }
     let mut command = match invocation.tool {
         BuildTool::Gradle => gradle::test_command(folders, &invocation, job, &jar, &mut request)?,
         BuildTool::Maven => maven::test_command(&invocation, job, &jar, &mut request),
@@ -71,7 +117,9 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     Process::lower_priority(&mut command);
 
     let started_at_ms = now_ms();
-    let finished = process::run(&mut command, job.limit, cancel)?;
+    let finished = process::run(&mut command, job.limit, cancel);
+    gradle::remove_logs(folders, &invocation);
+    let finished = finished?;
     // An answer that the time limit cut short is no answer.
     let described: Option<TestRun> = if finished.status.is_some() { request.answer()? } else { None };
     let name = tool::name(invocation.tool);
@@ -98,5 +146,22 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
         errors = unreadable.to_string();
     }
     watchdog.add_failures(&mut run);
-    Ok(Built { run, completed: errors.is_empty(), errors })
+    if post.as_ref().is_some_and(|post| !post.has_started())
+        && run.tasks.iter().any(|task| !task.results.is_empty())
+    {
+        errors = format!("{name} started the test JVM without aprd's guard, so its results do not count.");
+    }
+    let attempts = post.as_mut().map(Post::take_attempts).transpose()?.unwrap_or_default();
+    Ok(Built { run, completed: errors.is_empty(), errors, attempts })
+}
+
+fn post_guard(guard: &Guard, scratch: [&Path; 2], allowed: &[Access], request: &mut Request) -> Result<Post> {
+    let temporary = request.folder().join("tmp");
+    fs::create_dir(&temporary)?;
+    let scratch: Vec<_> = scratch.into_iter().chain([&*temporary]).map(Path::to_owned).collect();
+    let post = guard.post(&request.folder().join("guard"), &scratch, allowed)?;
+    request
+        .fields
+        .set_list("guard-argument", [&post.argument, &format!("-Djava.io.tmpdir={}", temporary.display())]);
+    Ok(post)
 }

@@ -113,7 +113,9 @@ impl Resolver {
         let name = tool::name(invocation.tool);
         let wanted = jars.iter().map(|jar| jar.text).collect::<Vec<_>>().join(", ");
         tracing::info!("fetching {wanted} with {name}");
-        let finished = process::run(&mut command, DOWNLOAD_LIMIT, &self.cancel)?;
+        let finished = process::run(&mut command, DOWNLOAD_LIMIT, &self.cancel);
+        gradle::remove_logs(&self.folders, invocation);
+        let finished = finished?;
         let Some(files) = request.answer::<Vec<PathBuf>>()? else {
             let cause = format!(
                 "{name} could not fetch {wanted}:\n{}",

@@ -1,10 +1,10 @@
 //! Finds the reports that belong to a run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
-use aprd_api::TestRun;
+use aprd_api::{BuildTool, TestRun};
 
 use crate::report;
 
@@ -32,6 +32,21 @@ pub fn fill_results(run: &mut TestRun) -> Result<()> {
         run.tasks[index].results = report::read_found(&files)?;
     }
     Ok(())
+}
+
+/// A sentence for the user if Surefire has run a suite of Cucumber's and reported none of its scenarios.
+pub fn unreported_scenarios(run: &TestRun) -> Option<String> {
+    let is_cucumber =
+        |jar: &PathBuf| jar.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"cucumber-"));
+    let tasks = run.tasks.iter().filter(|task| task.class_path.iter().any(is_cucumber));
+    let mut files = tasks.flat_map(|task| report::files_in(&task.report_dirs));
+    let is_empty =
+        |file: &PathBuf| report::read_files(std::slice::from_ref(file)).is_ok_and(|found| found.is_empty());
+    let empty = files.find(is_empty).filter(|_| run.invocation.tool == BuildTool::Maven)?;
+    Some(format!(
+        "{} lists no tests. Surefire 3.5.3 does not report Cucumber's scenarios, even failing ones; 3.5.4 does.",
+        empty.file_name()?.display()
+    ))
 }
 
 fn written_between(file: &Path, start_ms: u64, end_ms: u64, lag_ms: u64) -> bool {

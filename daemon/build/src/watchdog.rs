@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{BuildTool, Invocation, TestOutcome, TestResult, TestRun};
+use aprd_api::{Invocation, TestOutcome, TestResult, TestRun};
 use aprd_host::{Folders, JavaSource, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 
@@ -20,7 +20,7 @@ const HALTED: &str = "halted";
 
 pub struct Watchdog {
     limit: Duration,
-    log: PathBuf,
+    pub log: PathBuf,
 }
 
 impl Watchdog {
@@ -31,15 +31,13 @@ impl Watchdog {
         request: &mut Request,
     ) -> Result<Self> {
         if let Some(limit) = limit {
-            // JUnit 5 can fail a test that spins on any JDK, and go on with the others.
-            let timeout = "test-property.junit.jupiter.execution.timeout";
+            // JUnit 5 interrupts a test that waits. It must stay on its thread, which holds its transaction.
             request.fields.set(
-                &format!("{timeout}.testable.method.default"),
+                "test-property.junit.jupiter.execution.timeout.testable.method.default",
                 &format!("{} ms", limit.as_millis().max(1)),
             );
-            request.fields.set(&format!("{timeout}.thread.mode.default"), "SEPARATE_THREAD");
         }
-        let (is_asked_for, log) = (limit.is_some(), request.folder().join("hung"));
+        let log = request.folder().join("hung");
         let limit = limit.unwrap_or(DEFAULT_LIMIT);
         let agent = format!(
             "-javaagent:{}={},{}",
@@ -48,10 +46,7 @@ impl Watchdog {
             log.display()
         );
         request.fields.set_list("hung-log", [log.display().to_string()]);
-        // Surefire 2 cannot pass an apostrophe to a JVM, and then starts none.
-        if is_asked_for || invocation.tool != BuildTool::Maven || !agent.contains('\'') {
-            request.fields.set_list("test-argument", [agent]);
-        }
+        request.fields.set_list("test-argument", [agent]);
         Ok(Self { limit, log })
     }
 
@@ -93,7 +88,7 @@ fn jar(folders: &Folders, invocation: &Invocation) -> Result<PathBuf> {
     let key = fingerprint(sources.iter().map(|source| source.text));
     let (folder, name) = (folders.cache.join("plugins").join(format!("watchdog-{key}")), "aprd-watchdog.jar");
     create_once(&folder, |draft: &Path| {
-        let classes = plugin::compile(&tool::jdk(invocation)?, folders, "watchdog", &sources, &[])?;
+        let classes = tool::jdk(invocation)?.compile_for_java_8(folders, "watchdog", &sources, &[])?;
         plugin::pack(File::create(draft.join(name))?, &classes, Some(("META-INF/MANIFEST.MF", MANIFEST)))
     })?;
     Ok(folder.join(name))

@@ -82,7 +82,7 @@ impl<'a> Wiring<'a> {
             let hook = self.folder().join("mavenrc.sh");
             write_if_changed(&hook, mavenrc::hook_script(&jar, directory).as_bytes())?;
             let _lock = lock_folder_of(&entry)?;
-            let edited = mavenrc::with_block(read(&entry)?.as_deref(), &self.id, directory, &hook);
+            let edited = mavenrc::with_block(read(&entry)?.as_deref(), &self.id, &hook);
             if write_if_changed(&entry, &edited)? {
                 let (entry, directory) = (entry.display(), directory.display());
                 changes.push(format!("Added a marked block to {entry}, which loads it for {directory} only"));
@@ -179,9 +179,11 @@ pub fn write_if_changed(file: &Path, content: &[u8]) -> Result<bool> {
         fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         draft.write_all(content)?;
-        if let Ok(present) = target.metadata() {
-            draft.as_file().set_permissions(present.permissions())?;
-        }
+        // Gradle fails on an init script that it cannot read, and its home may be shared with another user.
+        let readable = std::os::unix::fs::PermissionsExt::from_mode(0o644);
+        draft
+            .as_file()
+            .set_permissions(target.metadata().map_or(readable, |present| present.permissions()))?;
         draft.persist(&target)?;
         Ok(())
     };

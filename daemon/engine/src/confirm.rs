@@ -1,28 +1,35 @@
 //! Putting a patch through the project's real build, in a worktree.
 //!
-//! A patch is confirmed when the build ran its exact commit, its target tests were seen to pass, and no test
-//! that passed on the unpatched snapshot fails or is missing.
+//! A patch is confirmed when the build, in a worktree, failed its target tests on the unpatched snapshot and passed
+//! them on its exact commit, no test that passed fails or is missing, and the guard saw no new effect.
 
 mod compare;
+mod reach;
 #[cfg(test)]
 mod tests;
 
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_api::{Patch, Repair, SetAsideReason, TestOutcome, TestResult};
-use aprd_git::Worktree;
+use aprd_api::{Options, Patch, Repair, SetAsideReason, TestOutcome, TestResult};
+use aprd_git::{LocalFiles, Worktree};
+use aprd_host::guard::{Attempt, explain};
 use aprd_host::{Cancel, Folders};
 use tempfile::TempDir;
 
+pub(crate) use compare::without_volatile_parts;
 use compare::{Shortfall, TargetState};
+
+use crate::access;
+use crate::suite::{class_name, outermost};
 
 const TESTS_NAMED_IN_A_REASON: usize = 3;
 
 /// The project's own build.
 pub trait Build: Send + Sync {
-    /// Runs the unit tests of `classes` in `worktree`, or with none every test, going on past failures.
+    /// Runs the unit tests of `classes` in `worktree`, or with none every test, under the guard and past failures.
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict>;
 
     /// Limits later builds to the test tasks that the user ran. False if those are unknown, or it has done so.
@@ -31,28 +38,36 @@ pub trait Build: Send + Sync {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct BuildVerdict {
     pub results: Vec<TestResult>,
     /// False after a compile error, a crash or the time limit. Failing tests alone leave it true.
     pub completed: bool,
     /// The lines of output that explain why it did not complete.
     pub errors: String,
+    /// What the guard denied.
+    pub attempts: Vec<Attempt>,
+    /// Sentences on the tests that the build left out.
+    pub omissions: Vec<String>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Confirmation {
     Confirmed {
         passed: Vec<String>,
+        /// Sentences on the tests that had no say.
+        omissions: Vec<String>,
     },
     Rejected {
         reason: String,
         /// The tests that should have passed. One that did not run is listed as skipped.
         broken: Vec<TestResult>,
     },
-    /// The unpatched snapshot does not build in a worktree, or its targets do not fail there.
+    /// The build in a worktree cannot judge the patch.
     Unusable {
         reason: String,
+        /// The targets pass there without it.
+        is_needless: bool,
     },
 }
 
@@ -60,7 +75,8 @@ pub(crate) struct Confirmer<'a> {
     build: &'a dyn Build,
     root: PathBuf,
     snapshot: String,
-    copy: Vec<String>,
+    allow: Vec<String>,
+    local_files: LocalFiles,
     worktrees: PathBuf,
     worktree: Option<Worktree>,
     worktree_parent: Option<TempDir>,
@@ -69,16 +85,20 @@ pub(crate) struct Confirmer<'a> {
     /// The snapshot's results in the worktree, built at most once. They overrule `baseline`, since a test
     /// may depend on something that only the user's checkout has.
     unpatched: Option<BuildVerdict>,
+    /// The targets that have failed on the snapshot in a worktree. The user's own build may have run other code.
+    seen_failing: HashSet<String>,
     known_flaky: Vec<String>,
 }
 
 impl<'a> Confirmer<'a> {
+    /// A `worktree` is one in which the build has shown the repair's failures.
     pub(crate) fn new(
         folders: &Folders,
         repair: &Repair,
         worktree: Option<Worktree>,
         baseline: Option<Vec<TestResult>>,
-        copy: &[String],
+        options: &Options,
+        local_files: &LocalFiles,
         build: &'a dyn Build,
     ) -> Self {
         let flaky = repair.set_aside.iter().filter(|aside| aside.reason == SetAsideReason::Flaky);
@@ -86,7 +106,9 @@ impl<'a> Confirmer<'a> {
             build,
             root: repair.project.clone(),
             snapshot: repair.snapshot.commit.clone(),
-            copy: copy.to_vec(),
+            allow: options.allow.clone(),
+            local_files: local_files.clone(),
+            seen_failing: repair.failing_tests.iter().filter(|_| worktree.is_some()).cloned().collect(),
             worktrees: folders.project(&repair.project).join("worktrees"),
             worktree,
             worktree_parent: None,
@@ -99,12 +121,14 @@ impl<'a> Confirmer<'a> {
     /// The targets are `patch.fixes`.
     pub(crate) fn confirm(&mut self, patch: &Patch, cancel: &Cancel) -> Result<Confirmation> {
         anyhow::ensure!(!patch.fixes.is_empty(), "patch {} names no test that it fixes", patch.id);
-        if let Some(reason) = self.unpatched.as_ref().and_then(|known| why_unusable(known, &patch.fixes)) {
-            return Ok(Confirmation::Unusable { reason });
+        if let Some(unusable) = self.unpatched.as_ref().and_then(|known| unusable(known, &patch.fixes)) {
+            return Ok(unusable);
         }
         let mut patched = self.build_commit(&patch.commit, &[], cancel)?;
-        if let Some(settled) = self.settle_without_unpatched_build(&patched, &patch.fixes) {
-            return Ok(settled);
+        match self.settle_without_unpatched_build(&patched, &patch.fixes) {
+            Some(Confirmation::Confirmed { .. }) if !self.fail_unpatched(&patch.fixes, cancel)? => {}
+            Some(settled) => return Ok(settled),
+            None => {}
         }
 
         let unpatched = self.unpatched(cancel)?;
@@ -113,8 +137,8 @@ impl<'a> Confirmer<'a> {
             self.unpatched = None;
             return self.confirm(patch, cancel);
         }
-        if let Some(reason) = why_unusable(&unpatched, &patch.fixes) {
-            return Ok(Confirmation::Unusable { reason });
+        if let Some(unusable) = unusable(&unpatched, &patch.fixes) {
+            return Ok(unusable);
         }
         let mut shortfalls = all_shortfalls(&unpatched.results, &patched.results, &patch.fixes);
         let deserves_another_run = patched.completed
@@ -124,7 +148,12 @@ impl<'a> Confirmer<'a> {
             patched = self.build_commit(&patch.commit, &[], cancel)?;
             shortfalls = all_shortfalls(&unpatched.results, &patched.results, &patch.fixes);
         }
-        Ok(if !patched.completed {
+        let escapes = patched.effects_beyond(&unpatched);
+        Ok(if !escapes.is_empty() {
+            let tried = explain(escapes, &[]).0;
+            let reason = format!("In the real build it tried to {tried}, which the unpatched code does not.");
+            Confirmation::Rejected { reason, broken: Vec::new() }
+        } else if !patched.completed {
             let reason = format!("The build does not finish with it: {}", patched.errors.trim());
             let failures = shortfalls.into_iter().map(|shortfall| shortfall.result);
             Confirmation::Rejected {
@@ -132,10 +161,79 @@ impl<'a> Confirmer<'a> {
                 broken: failures.filter(|result| result.outcome == TestOutcome::Failed).collect(),
             }
         } else if shortfalls.is_empty() {
-            confirmed(&patched)
+            self.unless_blocked(patch, &patched, &unpatched)
         } else {
             rejected(shortfalls)
         })
+    }
+
+    /// Whether a build of their classes alone shows that the targets fail on the snapshot.
+    fn fail_unpatched(&mut self, targets: &[String], cancel: &Cancel) -> Result<bool> {
+        if !targets.iter().all(|target| self.seen_failing.contains(target)) {
+            let class = |target: &String| {
+                outermost(class_name(target.split('#').next().unwrap_or(target))).to_owned()
+            };
+            let classes: Vec<String> =
+                targets.iter().map(class).collect::<BTreeSet<_>>().into_iter().collect();
+            let unpatched = self.build_commit(&self.snapshot.clone(), &classes, cancel)?;
+            self.seen_failing.extend(targets.iter().filter(|target| unpatched.fails(target)).cloned());
+        }
+        Ok(targets.iter().all(|target| self.seen_failing.contains(target)))
+    }
+
+    /// A test that the guard keeps from passing cannot vouch for the patch, which matters if it may run it.
+    fn unless_blocked(
+        &self,
+        patch: &Patch,
+        patched: &BuildVerdict,
+        unpatched: &BuildVerdict,
+    ) -> Confirmation {
+        let lost: Vec<TestResult> = match &self.baseline {
+            Some(baseline) => {
+                compare::regressions(baseline, &unpatched.results).into_iter().map(|it| it.result).collect()
+            }
+            None => {
+                unpatched.results.iter().filter(|it| it.outcome != TestOutcome::Passed).cloned().collect()
+            }
+        };
+        let has_passed =
+            |test: &TestResult| compare::target_state(&patched.results, &test.id()) == TargetState::Passed;
+        let (blocked, others): (Vec<&TestResult>, Vec<_>) = lost
+            .iter()
+            .filter(|test| !has_passed(test))
+            .partition(|test| !unpatched.attempts_of(test).is_empty());
+        let needs = |tests: &[&TestResult]| {
+            let names: Vec<String> = tests.iter().map(|test| test.id()).collect();
+            access::needs(&names, tests.iter().flat_map(|test| unpatched.attempts_of(test)), &self.allow)
+        };
+        let files: Vec<&str> =
+            patch.also_at.iter().map(|at| at.file.as_str()).chain([patch.file.as_str()]).collect();
+        let mut concerned = blocked.clone();
+        if let Some(worktree) = self.worktree.as_ref().filter(|_| !blocked.is_empty()) {
+            let sources = reach::Sources::below(worktree.path());
+            concerned.retain(|test| sources.may_reach(outermost(class_name(&test.class)), &files));
+        }
+        if !concerned.is_empty() {
+            let rest =
+                "Until then no patch that they may run is confirmed, unless `ignore_tests` lists them.";
+            return Confirmation::Unusable {
+                reason: format!("{} {rest}", needs(&concerned)),
+                is_needless: false,
+            };
+        }
+        let mut omissions = patched.omissions.clone();
+        if !blocked.is_empty() {
+            omissions.push(format!("{} They do not refer to the patched code.", needs(&blocked)));
+        }
+        if let (Some(first), true) = (others.first(), self.baseline.is_some()) {
+            let more =
+                if others.len() > 1 { format!(" and {} more", others.len() - 1) } else { String::new() };
+            omissions.push(format!(
+                "{}{more} passed in your build, and in a worktree not even unpatched.",
+                first.id()
+            ));
+        }
+        confirmed(patched, omissions)
     }
 
     /// The verdict, where a build of the unpatched snapshot could not change it.
@@ -144,7 +242,7 @@ impl<'a> Confirmer<'a> {
         patched: &BuildVerdict,
         targets: &[String],
     ) -> Option<Confirmation> {
-        if !patched.completed || self.unpatched.is_some() {
+        if !patched.completed || !patched.attempts.is_empty() || self.unpatched.is_some() {
             return None;
         }
         let baseline = self.baseline.as_deref();
@@ -163,7 +261,7 @@ impl<'a> Confirmer<'a> {
             }
             None => compare::can_hide_nothing(&patched.results),
         };
-        is_proven.then(|| confirmed(patched))
+        is_proven.then(|| confirmed(patched, patched.omissions.clone()))
     }
 
     fn looks_flaky(&self, shortfall: &Shortfall, unpatched: &[TestResult]) -> bool {
@@ -206,7 +304,7 @@ impl<'a> Confirmer<'a> {
                 let parent = self.worktree_parent.insert(TempDir::new_in(&self.worktrees)?);
                 // A build may take its project's name from its folder.
                 let folder = parent.path().join(self.root.file_name().unwrap_or("project".as_ref()));
-                absent.insert(Worktree::create(&self.root, &folder, commit, &self.copy)?)
+                absent.insert(Worktree::create(&self.root, &folder, commit, &self.local_files)?)
             }
         };
         let verdict = self.build.test(worktree.path(), classes, cancel)?;
@@ -221,28 +319,46 @@ impl BuildVerdict {
         self.completed && compare::target_state(&self.results, target) == TargetState::Failed
     }
 
-    /// Whether it passes `targets` and all that `unpatched` passed.
+    /// Whether it passes `targets` and all that `unpatched` passed, with no new effect.
     pub(crate) fn mends(&self, unpatched: &Self, targets: &[String]) -> bool {
-        self.completed && all_shortfalls(&unpatched.results, &self.results, targets).is_empty()
+        self.completed
+            && all_shortfalls(&unpatched.results, &self.results, targets).is_empty()
+            && self.effects_beyond(unpatched).is_empty()
+    }
+
+    pub(crate) fn attempts_of(&self, test: &TestResult) -> Vec<&Attempt> {
+        fn parts(result: &TestResult) -> (&str, &str) {
+            (&result.class, result.name.split(['(', '[', '{']).next().unwrap_or_default())
+        }
+        if self.attempts.is_empty() {
+            return Vec::new();
+        }
+        access::made_by(parts(test), &self.attempts, &self.results.iter().map(parts).collect::<Vec<_>>())
+    }
+
+    fn effects_beyond(&self, unpatched: &Self) -> Vec<&Attempt> {
+        let known: HashSet<String> = unpatched.attempts.iter().map(Attempt::effect).collect();
+        self.attempts.iter().filter(|attempt| !known.contains(&attempt.effect())).collect()
     }
 }
 
-fn why_unusable(unpatched: &BuildVerdict, targets: &[String]) -> Option<String> {
+fn unusable(unpatched: &BuildVerdict, targets: &[String]) -> Option<Confirmation> {
     const ADVICE: &str = "If the build needs ignored files, list them under `copy` in aprd.toml.";
-    if !unpatched.completed {
-        return Some(format!(
-            "The unpatched code does not build in a worktree. {ADVICE}\n{}",
-            unpatched.errors.trim()
-        ));
-    }
-    let states: Vec<_> =
-        targets.iter().map(|target| compare::target_state(&unpatched.results, target)).collect();
-    if let Some((target, _)) = targets.iter().zip(&states).find(|(_, state)| **state == TargetState::NotRun) {
-        return Some(format!("The build does not run {target} in a worktree, even unpatched. {ADVICE}"));
-    }
-    (!states.contains(&TargetState::Failed)).then(|| {
-        format!("{} passes in a worktree with no patch, so the build cannot confirm one.", targets[0])
-    })
+    let in_state =
+        |state| targets.iter().find(|target| compare::target_state(&unpatched.results, target) == state);
+    let (reason, is_needless) = if !unpatched.completed {
+        (
+            format!("The unpatched code does not build in a worktree. {ADVICE}\n{}", unpatched.errors.trim()),
+            false,
+        )
+    } else if let Some(target) = in_state(TargetState::NotRun) {
+        (format!("The build does not run {target} in a worktree, even unpatched. {ADVICE}"), false)
+    } else if in_state(TargetState::Failed).is_none() {
+        (format!("{} passes in a worktree with no patch, so it needs none.", targets[0]), true)
+    } else {
+        return None;
+    };
+    Some(Confirmation::Unusable { reason, is_needless })
 }
 
 fn all_shortfalls(unpatched: &[TestResult], patched: &[TestResult], targets: &[String]) -> Vec<Shortfall> {
@@ -253,14 +369,14 @@ fn all_shortfalls(unpatched: &[TestResult], patched: &[TestResult], targets: &[S
     shortfalls
 }
 
-fn confirmed(patched: &BuildVerdict) -> Confirmation {
+fn confirmed(patched: &BuildVerdict, omissions: Vec<String>) -> Confirmation {
     let passed = patched
         .results
         .iter()
         .filter(|result| result.outcome == TestOutcome::Passed)
         .map(TestResult::id)
         .collect();
-    Confirmation::Confirmed { passed }
+    Confirmation::Confirmed { passed, omissions }
 }
 
 fn rejected(shortfalls: Vec<Shortfall>) -> Confirmation {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::VERSION;
-use aprd_host::fingerprint;
+use aprd_host::{Redactor, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::jvm::{ClassIndex, Execution, MethodInfo, Ran, Status, TestName};
@@ -24,6 +24,7 @@ pub(crate) struct Coverage {
     methods_by_slot: HashMap<u32, Vec<i64>>,
     /// Each test class's checksum, and the classes that it names.
     test_classes: HashMap<String, (i64, Vec<String>)>,
+    redactor: Redactor,
 }
 
 /// What is still true of one test class.
@@ -68,7 +69,7 @@ impl Known {
 
 impl Coverage {
     /// Forgets the test classes that are gone.
-    pub fn open(folder: PathBuf, setting: String, index: &ClassIndex) -> Self {
+    pub fn open(folder: PathBuf, setting: String, index: &ClassIndex, redactor: Redactor) -> Self {
         let (mut slots_by_method, mut methods_by_slot) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for MethodInfo { digest, slots } in index.classes.iter().flat_map(|class| &class.methods) {
             slots.iter().for_each(|slot| methods_by_slot.entry(*slot).or_default().push(*digest));
@@ -77,7 +78,7 @@ impl Coverage {
         let tests = index.classes.iter().filter(|class| class.test);
         let test_classes: HashMap<_, _> =
             tests.map(|class| (class.name.clone(), (class.checksum, class.references.clone()))).collect();
-        let coverage = Self { folder, setting, slots_by_method, methods_by_slot, test_classes };
+        let coverage = Self { folder, setting, slots_by_method, methods_by_slot, test_classes, redactor };
         let wanted: HashSet<PathBuf> =
             coverage.test_classes.keys().map(|class| coverage.file(class)).collect();
         for entry in fs::read_dir(&coverage.folder).into_iter().flatten().flatten() {
@@ -158,6 +159,15 @@ impl Coverage {
         if ran.died || run().any(|test| !test.started) {
             return;
         }
+        // A parameterised test's name holds its arguments, and would not select it once redacted.
+        let holds_secret = |name: &String| {
+            let mut redacted = name.clone();
+            self.redactor.test_name(&mut redacted);
+            redacted != *name
+        };
+        if run().any(|test| holds_secret(&test.name.display)) {
+            return;
+        }
         let (passed, failed): (Vec<&Execution>, Vec<_>) =
             run().partition(|test| test.status == Status::Passed);
         let slots: HashSet<u32> =
@@ -226,7 +236,12 @@ mod tests {
             class("Base", base, &[]),
             ClassInfo { methods, ..ClassInfo::default() },
         ];
-        Coverage::open(folder.to_owned(), String::new(), &ClassIndex { classes, ..ClassIndex::default() })
+        Coverage::open(
+            folder.to_owned(),
+            String::new(),
+            &ClassIndex { classes, ..ClassIndex::default() },
+            Redactor::default(),
+        )
     }
 
     fn measured() -> Ran {

@@ -16,8 +16,11 @@ const MAX_MESSAGES: usize = 3;
 const MAX_VALUE_LENGTH: usize = 60;
 
 static EXPECTED_EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is:expect.*?)((?:[a-z_]\w*\.)+[A-Z][\w$.]*(?:Exception|Error|Throwable)|(?:[a-z_]\w*\.)+[A-Z][\w$.]* to be thrown)").expect("a valid pattern")
+    Regex::new(r"(?is:\bexpect.*?)((?:[a-z_]\w*\.)+[A-Z][\w$.]*(?:Exception|Error|Throwable)|(?:[a-z_]\w*\.)+[A-Z][\w$.]* to be thrown)").expect("a valid pattern")
 });
+/// What follows these is the actual exception.
+static ACTUAL_PART: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b(but|not to (raise|throw|be thrown))\b").expect("a valid pattern"));
 static EXPECTED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?s)[eE]xpected: ?(?:<(.*?)>|is <?(.*?)>?\s|(.*?)\s) *but|expected \[(.*?)\] but"#)
         .expect("a valid pattern")
@@ -47,7 +50,7 @@ impl Expectation {
         let mut expectation = Self::default();
         for test in failing {
             // What is read here may end up in a commit.
-            if !(lab.holds_secret)(&test.baseline.message) {
+            if !lab.redactor.occurs_in(&test.baseline.message) {
                 expectation.read_message(&test.baseline.message);
             }
             let is_assertion =
@@ -73,7 +76,15 @@ impl Expectation {
     }
 
     pub fn read_message(&mut self, message: &str) {
-        if let Some(found) = EXPECTED_EXCEPTION.captures(message) {
+        // Both quote the exception that must not be thrown, with whatever its own message says.
+        if ["Unexpected exception thrown", "Expecting code not to raise"]
+            .iter()
+            .any(|words| message.contains(words))
+        {
+            return;
+        }
+        let wanted = ACTUAL_PART.split(message).next().unwrap_or_default();
+        if let Some(found) = EXPECTED_EXCEPTION.captures(wanted) {
             self.exceptions.push(found[1].trim_end_matches(" to be thrown").replace('$', "."));
             return;
         }
@@ -157,6 +168,19 @@ mod tests {
             read("expected shop.Cart$Full to be thrown, but nothing was thrown").exceptions,
             ["shop.Cart.Full"]
         );
+    }
+
+    #[test]
+    fn an_exception_that_must_not_be_thrown_is_not_expected() {
+        for message in [
+            "Unexpected exception thrown: java.lang.NullPointerException",
+            "lenient ==> Unexpected exception thrown: shop.Oops: expected: <1> but was: java.io.IOError",
+            "\nExpecting code not to raise a throwable but caught\n  \"java.lang.NullPointerException",
+            "Unexpected java.io.IOException",
+            "expected: <null> but was: <java.io.IOException>",
+        ] {
+            assert_eq!(read(message).exceptions, [""; 0], "{message}");
+        }
     }
 
     #[test]

@@ -1,15 +1,14 @@
 //! Screens through the build tool, for a failure that the build shows and the workers do not.
 //!
-//! Each candidate costs a build and runs unconfined, so only a few likely edits that call nothing new are tried.
+//! Each candidate costs a build, so only the likeliest edits are tried.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{Confidence, Event, GeneratorName, Stage, TestResult};
+use aprd_api::{Confidence, Event, GeneratorName, SetAsideReason, Stage, TestResult};
 use aprd_models::LanguageModel;
-use aprd_models::edits::is_name;
 
 use crate::change::Change;
 use crate::confirm::{Confirmation, Confirmer};
@@ -18,15 +17,13 @@ use crate::generator::Candidate;
 use crate::lab::Lab;
 use crate::locate::Suspect;
 use crate::regression::Reverts;
-use crate::reproduce::unpatched_runs;
-use crate::source::Difference;
-use crate::suite::{Suite, class_name, outermost};
-use crate::{Request, publish, rank, rewrite, template};
+use crate::reproduce::{is_same_failure, unpatched_runs};
+use crate::suite::{Suite, outermost};
+use crate::test_names::classes_behind;
+use crate::{Request, access, publish, rank, rewrite, template};
 
 const LINES_TRIED: usize = 20;
 const CHANGED_LINE: f64 = 0.9;
-const HARMLESS_NAMES: [&str; 10] =
-    ["true", "false", "long", "double", "Math", "min", "max", "abs", "equals", "Objects"];
 
 /// Returns false if the build does not show the failure in a worktree either.
 pub(crate) fn search(
@@ -39,12 +36,31 @@ pub(crate) fn search(
     let (progress, options, cancel) = (lab.progress, lab.options, lab.cancel);
     let repair = progress.read(Clone::clone);
     let mut targets = request.run.tasks[request.task].results.clone();
-    targets.retain(|result| repair.failing_tests.contains(&result.id()));
-    let classes = Vec::from_iter(BTreeSet::from_iter(
-        targets.iter().map(|target| outermost(class_name(&target.class)).to_owned()),
-    ));
+    let is_blocked = |test: String| {
+        repair.set_aside.iter().any(|aside| aside.test == test && aside.reason == SetAsideReason::NeedsAccess)
+    };
+    targets.retain(|result| repair.failing_tests.contains(&result.id()) && !is_blocked(result.id()));
+    let classes = targets.iter().flat_map(|target| classes_behind(&target.class, &lab.index));
+    let classes = Vec::from_iter(BTreeSet::from_iter(classes.map(|class| outermost(&class).to_owned())));
     let unpatched = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
-    targets.retain(|target| unpatched.fails(&target.id()));
+    if !unpatched.completed {
+        progress
+            .note(format!("The unpatched code does not build in a worktree.\n{}", unpatched.errors.trim()));
+    }
+    targets.retain(|target| {
+        let again = unpatched.results.iter().find(|result| result.id() == target.id());
+        let is_same = unpatched.fails(&target.id())
+            && again
+                .is_none_or(|again| is_same_failure(target, again.message.as_deref().unwrap_or_default()));
+        let attempts = unpatched.attempts_of(target);
+        if is_same || attempts.is_empty() {
+            return unpatched.fails(&target.id());
+        }
+        progress.note(access::needs(&[target.id()], attempts, &options.allow));
+        progress.update(|repair| repair.set_aside.retain(|aside| aside.test != target.id()));
+        progress.set_aside(&target.id(), SetAsideReason::NeedsAccess);
+        false
+    });
     // A flaky test would let any candidate through.
     if !targets.is_empty() {
         let again = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
@@ -80,7 +96,8 @@ pub(crate) fn search(
         }
         publish::publish(&candidate, number, &fixes, 0, progress)?;
         // Its rivals have not been tried.
-        let confidence = rank::confidence(&candidate, None).min(Confidence::Medium);
+        let most = if options.first { Confidence::Low } else { Confidence::Medium };
+        let confidence = rank::confidence(&candidate, None).min(most);
         progress.update(|repair| repair.patches.iter_mut().for_each(|patch| patch.confidence = confidence));
         let Some(patch) = publish::next_unconfirmed(progress).filter(|_| options.confirm > 0) else { break };
         progress.stage(Stage::Confirm);
@@ -105,7 +122,8 @@ fn candidates(
     targets
         .iter()
         .flat_map(|target| &target.message)
-        .filter(|text| !(lab.holds_secret)(text))
+        // A redacted value must not end up in a patch.
+        .filter(|text| !text.contains("${"))
         .for_each(|text| cluster.expectation.read_message(text));
     for (path, lines) in &change.lines {
         let Some(file) = lab.editable_path(path)? else { continue };
@@ -125,13 +143,8 @@ fn candidates(
     let leads = rewrite::leads(&cluster.suspects, &[], lab.options.at.as_ref());
     let mut found = Vec::new();
     if lab.options.uses(GeneratorName::Template) {
-        found = template::likeliest(
-            &leads[..leads.len().min(LINES_TRIED)],
-            &cluster.expectation,
-            calls_nothing_new,
-            model,
-            lab,
-        )?;
+        found =
+            template::likeliest(&leads[..leads.len().min(LINES_TRIED)], &cluster.expectation, model, lab)?;
     }
     if lab.options.uses(GeneratorName::Regression) {
         found.extend(Reverts::of_each(change.statements(), &leads).candidates(&change));
@@ -144,15 +157,4 @@ fn candidates(
     found.retain(|candidate| seen.insert(candidate.key.clone()));
     lab.progress.update(|repair| repair.stats.candidates += found.len() as u64);
     Ok(found)
-}
-
-/// Another name or string could send a deletion to another path.
-fn calls_nothing_new(candidate: &Candidate) -> bool {
-    candidate.revisions.iter().all(|revision| {
-        let (before, after) = revision.sides();
-        let is_harmless =
-            |word: &&str| HARMLESS_NAMES.contains(word) || !is_name(word) && !word.starts_with('"');
-        let Difference { removed, added } = Difference::between(before, &after);
-        added.iter().all(is_harmless) && removed.iter().all(is_harmless)
-    })
 }

@@ -111,7 +111,7 @@ impl Candidate {
 
     /// The passing tests that reach any of its places, as far as screening has time for them.
     pub fn covering(&self, suite: &Suite) -> Vec<Arc<Test>> {
-        suite.covering_any(&Vec::from_iter(self.places.iter().map(|place| place.slot)))
+        suite.covering_a_patch(&Vec::from_iter(self.places.iter().map(|place| place.slot)))
     }
 }
 
@@ -123,14 +123,34 @@ pub(crate) fn meaning(revisions: &[Revision]) -> String {
         let span = member(lines.start).start.min(lines.start)..member(lines.end).end.max(lines.end);
         let start = file.line_span(file.line_of(span.start)).start;
         let text = revision.text_of(&(start..span.end));
-        format!(
-            "{} {start} {}",
-            file.path,
-            words(&text).join(" ").replace("this . ", "").replace("final ", "")
-        )
+        format!("{} {start} {}", file.path, without_needless_words(&text))
     }));
     parts.sort();
     aprd_host::fingerprint(parts)
+}
+
+/// `this.` is needed before a name that the text declares too.
+fn without_needless_words(text: &str) -> String {
+    let mut tokens = words(text);
+    tokens.retain(|token| *token != "final");
+    let is_type = |token: &str| {
+        token.starts_with(char::is_uppercase)
+            || ["]", ">", "var", "boolean", "byte", "char", "short", "int", "long", "float", "double"]
+                .contains(&token)
+    };
+    let is_declared = |name: &str| tokens.windows(2).any(|pair| pair[1] == name && is_type(pair[0]));
+    let mut kept = Vec::new();
+    let mut rest = &tokens[..];
+    while let [first, others @ ..] = rest {
+        rest = match rest {
+            ["this", ".", name, ..] if !is_declared(name) => &rest[2..],
+            _ => {
+                kept.push(*first);
+                others
+            }
+        };
+    }
+    kept.join(" ")
 }
 
 /// One generator's search for one group of failing tests. It can stop after any step and go on later.
@@ -147,4 +167,16 @@ pub(crate) trait Generator {
 
     /// New tests have been measured, so a place that gave patches may now give better ones.
     fn reopen(&mut self, place: &Place);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_is_not_the_parameter_that_hides_it() {
+        let same = |one: &str, other: &str| without_needless_words(one) == without_needless_words(other);
+        assert!(same("int f(int n) { return this.limit; }", "int f(final int n) { return limit; }"));
+        assert!(!same("int f(int limit) { return this.limit; }", "int f(int limit) { return limit; }"));
+    }
 }

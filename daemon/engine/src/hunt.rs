@@ -104,14 +104,10 @@ impl<'a> Hunt<'a> {
         knowledge: &'a Knowledge,
         options: &Options,
     ) -> Self {
-        let Diagnosis { suite, change, mut clusters, took } = diagnosis;
-        // Shards share out the clusters if there are enough, and otherwise each cluster's sites.
-        let mut shard = options.shard;
-        if let Some(Shard { number, count }) = shard.take_if(|shard| clusters.len() >= shard.count) {
-            clusters.sort_by_key(|cluster| cluster.failing.iter().map(|test| test.label.clone()).min());
-            clusters = clusters.into_iter().skip(number - 1).step_by(count).collect();
-        }
-        let runners = clusters.iter().map(|cluster| runners(cluster, shard, knowledge, options)).collect();
+        let Diagnosis { suite, change, clusters, took } = diagnosis;
+        // Shards split the sites, never the clusters, which depend on what each had time to measure.
+        let runners =
+            clusters.iter().map(|cluster| runners(cluster, options.shard, knowledge, options)).collect();
         // Slow tests must not leave the search with nothing.
         let budget = Duration::from_secs(options.budget_seconds);
         let time_left = budget.saturating_sub(took).max(budget / 2);

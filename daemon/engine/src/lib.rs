@@ -2,6 +2,7 @@
 //!
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
+mod access;
 mod adaptation;
 mod change;
 mod confirm;
@@ -32,6 +33,7 @@ mod shortlist;
 mod source;
 mod suite;
 mod template;
+mod test_names;
 mod unwritten;
 mod verdicts;
 
@@ -40,13 +42,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use aprd_api::{Device, DeviceInUse, Event, Options, Outcome, Repair, TestResult, TestRun};
-use aprd_git::Worktree;
-use aprd_host::{Artifacts, Cancel, Cancelled, Folders};
+use aprd_git::{LocalFiles, Worktree};
+use aprd_host::{Artifacts, Cancel, Cancelled, Folders, Redactor};
 use aprd_models::LanguageModel;
 
 pub use adaptation::adapt;
 pub use confirm::{Build, BuildVerdict};
 use knowledge::Knowledge;
+pub use lab::remove_labs;
 pub use merge::merge;
 use progress::Progress;
 pub use recovery::repairs_on_branches;
@@ -75,8 +78,9 @@ pub struct Context<'a> {
     pub build: &'a dyn Build,
     pub artifacts: &'a dyn Artifacts,
     pub cancel: &'a Cancel,
-    /// Whether a text holds a value of the build's environment or properties.
-    pub holds_secret: &'a (dyn Fn(&str) -> bool + Sync),
+    /// What copies of the snapshot get besides its commit.
+    pub local_files: &'a LocalFiles,
+    pub redactor: &'a Redactor,
     /// Gets each event, with the record after it.
     pub observer: &'a (dyn Fn(&Repair, &Event) + Sync),
 }
@@ -153,7 +157,7 @@ pub fn confirm_remaining(
     context: &Context,
 ) -> Result<()> {
     let mut confirmer =
-        confirm::Confirmer::new(folders, repair, None, baseline, &options.copy, context.build);
+        confirm::Confirmer::new(folders, repair, None, baseline, options, context.local_files, context.build);
     let progress = Progress::new(repair.clone(), context.observer);
     let result = (|| {
         while let Some(patch) = publish::next_unconfirmed(&progress) {

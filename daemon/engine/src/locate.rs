@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -123,9 +124,9 @@ pub(crate) fn suspects(
         let changed = change
             .lines
             .iter()
-            .find(|(path, _)| path.ends_with(source.as_str()))
+            .find(|(path, _)| Path::new(path).ends_with(source))
             .map_or(&[][..], |(_, lines)| lines);
-        let asked_for = lab.options.at.as_ref().is_some_and(|at| at.file.ends_with(source.as_str()));
+        let asked_for = lab.options.at.as_ref().is_some_and(|at| Path::new(&at.file).ends_with(source));
         for (line, slot) in slots {
             if let Some(covering) = failing_counts.get(slot) {
                 let ochiai = ochiai(*covering, failing.len(), passing_counts.get(slot).copied().unwrap_or(0));

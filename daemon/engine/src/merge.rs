@@ -57,9 +57,13 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
     });
     let mut ranked = Vec::from_iter(ranked);
     ranked.sort_by_key(|(order, _)| *order);
-    merged.patches = (1..=MOST_PATCHES)
-        .zip(ranked)
-        .map(|(number, (_, patch))| Patch { id: format!("{ID}.{number}"), ..patch })
+    let kept = ranked
+        .into_iter()
+        .enumerate()
+        .filter(|(place, ((_, better, _), _))| *place < MOST_PATCHES || *better == 0);
+    merged.patches = (1..)
+        .zip(kept)
+        .map(|(number, (_, (_, patch)))| Patch { id: format!("{ID}.{number}"), ..patch })
         .collect();
     Some(merged)
 }

@@ -77,7 +77,8 @@ pub(crate) fn confirm(
 ) -> Result<Confirmation> {
     let confirmation = confirmer.confirm(patch, cancel)?;
     match &confirmation {
-        Confirmation::Confirmed { passed } => {
+        Confirmation::Confirmed { passed, omissions } => {
+            omissions.iter().for_each(|note| progress.note(note));
             let mut patch = Patch { status: PatchStatus::Confirmed, ..patch.clone() };
             patch.evidence.build_passed = passed.len();
             progress.update(|repair| {
@@ -100,7 +101,16 @@ pub(crate) fn confirm(
             progress.emit(Event::PatchConfirmed { patch: Box::new(patch) });
         }
         Confirmation::Rejected { reason, .. } => withdraw(patch, reason, progress)?,
-        Confirmation::Unusable { reason } => progress.note(reason),
+        Confirmation::Unusable { reason, is_needless } => {
+            progress.note(reason);
+            let is_for_the_same =
+                |other: &Patch| other.status == PatchStatus::Screened && other.fixes == patch.fixes;
+            for other in progress.read(|repair| repair.patches.clone()) {
+                if *is_needless && is_for_the_same(&other) {
+                    withdraw(&other, reason, progress)?;
+                }
+            }
+        }
     }
     Ok(confirmation)
 }

@@ -4,7 +4,6 @@ use std::thread;
 
 use anyhow::Result;
 use aprd_api::{Event, Options, Outcome, PatchStatus, Repair, SetAsideReason, Stage};
-use aprd_host::confine;
 use aprd_models::{Download, Setup};
 
 use crate::confirm::Confirmer;
@@ -12,7 +11,7 @@ use crate::diagnose::diagnose;
 use crate::hunt::Hunt;
 use crate::lab::Lab;
 use crate::progress::Progress;
-use crate::{Context, Engine, LoadedModel, Request, fallback};
+use crate::{Context, Engine, LoadedModel, Request, access, fallback};
 
 pub(crate) fn run(
     engine: &mut Engine,
@@ -24,9 +23,9 @@ pub(crate) fn run(
     let Engine { folders, model, jvms, knowledge } = engine;
     let (worktree, baseline) = (request.worktree.take(), request.baseline.take());
     let options = &request.options;
-    let mut confirmer = progress
-        .read(|repair| Confirmer::new(folders, repair, worktree, baseline, &options.copy, context.build));
-    note_confinement(options, progress);
+    let mut confirmer = progress.read(|repair| {
+        Confirmer::new(folders, repair, worktree, baseline, options, context.local_files, context.build)
+    });
     progress.update(|repair| repair.shard = options.shard);
 
     // The model and the corpus load while the tests are measured.
@@ -81,6 +80,11 @@ pub(crate) fn run(
         ));
     }
     hunt.search_and_confirm(&mut confirmer, &mut lab)?;
+    if progress.read(|repair| repair.patches.is_empty()) {
+        access::rejections(&lab.escapes(), &options.allow).into_iter().for_each(|note| progress.note(note));
+    } else if options.first {
+        progress.note("The search stopped at its first patch and saw no rivals, so its confidence is low.");
+    }
     Ok(conclude(options, progress))
 }
 
@@ -93,18 +97,15 @@ fn load_model(slot: &mut Option<LoadedModel>, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-fn note_confinement(options: &Options, progress: &Progress) {
-    let support = confine::support();
-    if !support.writes {
-        progress.note("This system has no Landlock, so candidates can write outside their scratch folders.");
-    }
-    if !support.network && !options.host_network {
-        progress.note("This system allows no user namespaces, so candidates share its network.");
-    }
-}
-
 fn unreproduced(progress: &Progress) -> Outcome {
-    let any_is = |reason| progress.read(|repair| repair.set_aside.iter().any(|test| test.reason == reason));
+    let any_is = |reason| {
+        progress.read(|repair| {
+            repair
+                .set_aside
+                .iter()
+                .any(|aside| aside.reason == reason && repair.failing_tests.contains(&aside.test))
+        })
+    };
     if any_is(SetAsideReason::Unwritten) {
         progress.note("The code is only a placeholder so far, so there is nothing to repair yet.");
         return Outcome::NoPatch;
@@ -114,10 +115,12 @@ fn unreproduced(progress: &Progress) -> Outcome {
             .note("The failure comes and goes with no change to the code, so any patch could pass by luck.");
         return Outcome::Flaky;
     }
-    progress.note(
-        "The failure did not happen again on a snapshot. The test may be rarely flaky, or depend on \
-         other test classes, on files outside the repository, or on a service of this machine.",
-    );
+    if any_is(SetAsideReason::NotReproduced) || !any_is(SetAsideReason::NeedsAccess) {
+        progress.note(
+            "The failure did not happen again on a snapshot. The test may be rarely flaky, or depend on \
+             other test classes or on files that git ignores.",
+        );
+    }
     Outcome::NotReproduced
 }
 

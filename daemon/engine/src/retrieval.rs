@@ -11,6 +11,7 @@ use regex::Regex;
 
 use crate::corpus::Corpus;
 use crate::generator::{Candidate, Case, Generator, Place};
+use crate::jvm::Execution;
 use crate::lab::Lab;
 use crate::rewrite::{self, Alteration, Attempt, IMPORTABLE, LineLead};
 use crate::source::syntax::ancestors;
@@ -71,7 +72,7 @@ impl<'a> Retrieval<'a> {
         lab.progress.stage(Stage::Generate);
         let lead = &self.leads[turn.lead];
         let mut question = Question::about(&lead.code, lead.index);
-        question.failure = Some(failure(&case.failing[0].baseline.message));
+        question.failure = Some(failure(&case.failing[0].baseline));
         let nearest = self.corpus.nearest(&question.line, REPLAYED)?;
         let Some(shown) = nearest.get(turn.round).or(nearest.first()) else { return Ok(Vec::new()) };
         let mut names = names(lead, lab)?;
@@ -146,8 +147,11 @@ impl Generator for Retrieval<'_> {
 }
 
 /// As the adapter was trained to read it: without packages, or the framework's own exception.
-fn failure(message: &str) -> String {
-    let short = PACKAGE.replace_all(message, "$1");
+fn failure(Execution { thrown, message, .. }: &Execution) -> String {
+    let parts: Vec<&str> =
+        thrown.iter().take(1).chain([message]).map(String::as_str).filter(|part| !part.is_empty()).collect();
+    let whole = parts.join(": ");
+    let short = PACKAGE.replace_all(&whole, "$1");
     match short.split_once(": ") {
         Some((thrown, rest)) if thrown.starts_with("Assertion") || thrown == "ComparisonFailure" => rest,
         _ => &short,
@@ -186,10 +190,15 @@ mod tests {
 
     #[test]
     fn a_failure_is_cut_down_to_what_tells() {
-        assert_eq!(
-            failure("org.opentest4j.AssertionFailedError: expected: <1.5> but was: <2>"),
-            "expected: <1.5> but was: <2>"
-        );
-        assert_eq!(failure("java.lang.ArithmeticException: / by zero"), "ArithmeticException: / by zero");
+        let told = |thrown: &str, message: &str| {
+            failure(&Execution {
+                thrown: vec![thrown.into()],
+                message: message.into(),
+                ..Execution::default()
+            })
+        };
+        assert_eq!(told("org.opentest4j.AssertionFailedError", "expected: <1.5>"), "expected: <1.5>");
+        assert_eq!(told("java.lang.ArithmeticException", "/ by zero"), "ArithmeticException: / by zero");
+        assert_eq!(told("java.lang.NullPointerException", ""), "NullPointerException");
     }
 }

@@ -101,6 +101,9 @@ fn judge(
             (group, rest) = rest.split_at(size.min(rest.len()));
             size *= GROWTH;
             let ran = seat.run(&candidate.trial(std::mem::take(&mut fresh)).running(group, limits))?;
+            if ran.has_escaped {
+                return Ok(Verdict::Fails);
+            }
             mends_any |= group.iter().any(|test| test.passed_in(&ran));
             for test in group.iter().filter(|test| !test.passed_in(&ran)) {
                 let stopped = test.was_stopped_in(&ran);

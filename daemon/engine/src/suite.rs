@@ -1,5 +1,6 @@
 //! The project's tests as the worker knows them, with the lines that each covers.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use aprd_api::{SetAsideReason, TestOutcome, TestResult};
 use crate::coverage::Known;
 use crate::jvm::{ClassIndex, Execution, Ran, Status};
 use crate::lab::{Lab, Trial};
+use crate::test_names::classes_behind;
 
 /// A candidate may run this many times the lines that the unpatched code did, plus the floor.
 const FUEL_FACTOR: u64 = 30;
@@ -27,6 +29,8 @@ const PATIENT_TIME_FLOOR: Duration = Duration::from_secs(12);
 const INDIRECT_RELEVANCE: f64 = 0.05;
 /// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
 const COVERING_TIME: Duration = Duration::from_secs(2);
+/// What the slowest test of each class may take on top of that, when a patch's own text is checked.
+const START_UP_TIME: Duration = Duration::from_secs(15);
 /// JUnit holds each case of a parameterised test against each one that is asked for, which for
 /// thousands takes minutes.
 const CASES_OF_A_TEST: usize = 100;
@@ -188,11 +192,11 @@ impl Suite {
             .iter()
             .for_each(|result| *this_run.entry(result.class.clone()).or_default() += result.duration_ms);
         let compiled: HashSet<&str> = index.classes.iter().map(|class| class.name.as_str()).collect();
-        let classes = known_classes
-            .clone()
-            .into_iter()
-            .chain(this_run)
-            .map(|(class, millis)| (class_name(&class).to_owned(), millis));
+        let classes = known_classes.clone().into_iter().chain(this_run).flat_map(|(class, millis)| {
+            let is_compiled = compiled.contains(class.as_str());
+            let behind = if is_compiled { vec![class] } else { classes_behind(&class, index) };
+            behind.into_iter().map(move |class| (class, millis))
+        });
         Self {
             passing: Vec::new(),
             measured: HashSet::new(),
@@ -296,7 +300,9 @@ impl Suite {
 
     pub fn set_aside_if_it_passed(&self, test: &Test, lab: &Lab) {
         if test.baseline.status == Status::Failed && self.passed_in_build.contains(&test.label) {
-            lab.progress.set_aside(&test.label, SetAsideReason::FailsInWorker);
+            let is_blocked = !test.baseline.attempts.is_empty();
+            let reason = if is_blocked { SetAsideReason::NeedsAccess } else { SetAsideReason::FailsInWorker };
+            lab.progress.set_aside(&test.label, reason);
         }
     }
 
@@ -306,10 +312,22 @@ impl Suite {
     }
 
     pub fn covering_any(&self, slots: &[u32]) -> Vec<Arc<Test>> {
+        quickest(self.reaching(slots), COVERING_TIME)
+    }
+
+    /// Also the slowest test of each class, which may only have paid for starting the JVM or a framework.
+    pub fn covering_a_patch(&self, slots: &[u32]) -> Vec<Arc<Test>> {
+        let (mut others, mut slowest, mut classes) = (self.reaching(slots), Vec::new(), HashSet::new());
+        others.sort_by_key(|test| Reverse(test.baseline.duration));
+        slowest.extend(others.extract_if(.., |test| classes.insert(test.owner.clone())));
+        [quickest(others, COVERING_TIME), quickest(slowest, START_UP_TIME)].concat()
+    }
+
+    fn reaching(&self, slots: &[u32]) -> Vec<Arc<Test>> {
         let reaches = |test: &&Arc<Test>| {
             slots.iter().any(|slot| test.count(*slot) > 0) && test.sound.get() != Some(&false)
         };
-        quickest(self.passing.iter().filter(reaches).cloned().collect(), COVERING_TIME)
+        self.passing.iter().filter(reaches).cloned().collect()
     }
 }
 
@@ -397,5 +415,20 @@ mod tests {
 
         assert_eq!(covering.len(), CASES_OF_A_TEST + 1);
         assert_eq!(covering[CASES_OF_A_TEST].baseline.name.method, "other");
+    }
+
+    #[test]
+    fn the_test_that_paid_for_the_start_up_still_checks_a_patch() {
+        let test = |millis| {
+            let duration = Duration::from_millis(millis);
+            Arc::new(Test::new(
+                "AgeTest",
+                Execution { duration, coverage: vec![(1, 1)], ..Execution::default() },
+            ))
+        };
+        let mut suite = Suite::new(&BTreeMap::new(), &[], &ClassIndex::default());
+        suite.passing = vec![test(2500), test(1), test(2)];
+
+        assert_eq!((suite.covering(1).len(), suite.covering_a_patch(&[1]).len()), (2, 3));
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::VERSION;
-use aprd_host::Problem;
+use aprd_host::{Problem, Redactor};
 use serde_json::json;
 
 use crate::generator::Place;
@@ -18,9 +18,15 @@ use crate::suite::Test;
 /// Each candidate comes with the tests that it had to pass, and whether it did.
 pub(crate) fn append<'a>(
     path: &Path,
+    redactor: &Redactor,
     failing: &[Arc<Test>],
     candidates: impl Iterator<Item = (&'a Place, Vec<Revision>, &'a Entrant<'a>, bool)>,
 ) -> Result<()> {
+    let redacted_id = |test: &Arc<Test>| {
+        let mut id = test.baseline.name.id.clone();
+        redactor.text(&mut id);
+        id
+    };
     let mut lines = String::new();
     for (place, revisions, entrant, passed) in candidates {
         let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
@@ -35,7 +41,7 @@ pub(crate) fn append<'a>(
             "static_state": entrant.fresh,
             "splices": splices(&revisions[0]),
             "elsewhere": Vec::from_iter(elsewhere),
-            "tests": counted.map(|test| &test.baseline.name.id).collect::<Vec<_>>(),
+            "tests": counted.map(redacted_id).collect::<Vec<_>>(),
             "passed": passed,
         });
         lines += &format!("{record}\n");

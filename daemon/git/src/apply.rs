@@ -2,30 +2,55 @@
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aprd_host::Problem;
-use git2::{DiffFile, MergeFileInput, Repository, Tree};
+use git2::{DiffFile, MergeFileInput};
 use tempfile::NamedTempFile;
 
 use crate::line_endings::{is_crlf, to_crlf};
 use crate::repository::{find_commit, open, read_blob};
 
-/// Merges the commit's own change into the working tree, or changes nothing on a conflict. Returns the
-/// files that changed: none if the fix was there already.
-pub fn apply(root: &Path, fix_commit: &str) -> Result<Vec<String>> {
+/// One file of a fix. It needs no git object, which `git gc` may remove.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileChange {
+    pub path: PathBuf,
+    pub before: Option<Vec<u8>>,
+    pub after: Option<Vec<u8>>,
+}
+
+/// The commit's own change.
+pub fn changes_of(root: &Path, fix_commit: &str) -> Result<Vec<FileChange>> {
     let repository = open(root)?;
     let fix = find_commit(&repository, fix_commit)?;
-    merge(&repository, root, &fix.parent(0)?.tree()?, &fix.tree()?)
+    let diff = repository.diff_tree_to_tree(Some(&fix.parent(0)?.tree()?), Some(&fix.tree()?), None)?;
+    let change = |delta: git2::DiffDelta| {
+        let path = delta.new_file().path().context("a change without a path")?;
+        let read =
+            |side: DiffFile| side.exists().then(|| read_blob(&repository, side.id(), path)).transpose();
+        Ok(FileChange {
+            path: path.to_owned(),
+            before: read(delta.old_file())?,
+            after: read(delta.new_file())?,
+        })
+    };
+    diff.deltas().map(change).collect()
+}
+
+/// Merges a fix into the working tree, or changes nothing on a conflict. Returns the files that changed: none
+/// if the fix was there already.
+pub fn apply(root: &Path, fix: &[FileChange]) -> Result<Vec<String>> {
+    merge(root, fix.iter().map(|file| (&*file.path, &file.before, &file.after)))
 }
 
 /// The reverse of [`apply`].
-pub fn undo(root: &Path, fix_commit: &str) -> Result<Vec<String>> {
-    let repository = open(root)?;
-    let fix = find_commit(&repository, fix_commit)?;
-    merge(&repository, root, &fix.tree()?, &fix.parent(0)?.tree()?)
+pub fn undo(root: &Path, fix: &[FileChange]) -> Result<Vec<String>> {
+    merge(root, fix.iter().map(|file| (&*file.path, &file.after, &file.before)))
 }
+
+type Content = Option<Vec<u8>>;
 
 /// A file's next content, ready beside it; `None` removes the file.
 struct Change {
@@ -33,22 +58,23 @@ struct Change {
     draft: Option<NamedTempFile>,
 }
 
-fn merge(repository: &Repository, root: &Path, from: &Tree, to: &Tree) -> Result<Vec<String>> {
+fn merge<'a>(
+    root: &Path,
+    files: impl Iterator<Item = (&'a Path, &'a Content, &'a Content)>,
+) -> Result<Vec<String>> {
+    open(root)?;
     let mut changes = Vec::new();
-    for delta in repository.diff_tree_to_tree(Some(from), Some(to), None)?.deltas() {
-        let path = delta.new_file().path().context("a change without a path")?;
+    for (path, from, to) in files {
         let file = root.join(path);
         let current = fs::read(&file).ok();
-        let read = |side: DiffFile| -> Result<Option<Vec<u8>>> {
-            let stored = side.exists().then(|| read_blob(repository, side.id(), path)).transpose()?;
-            let wants_crlf = current.as_deref().is_some_and(is_crlf);
-            Ok(stored
-                .map(|stored| if wants_crlf && !stored.contains(&b'\r') { to_crlf(&stored) } else { stored }))
-        };
-        let (base, wanted) = (read(delta.old_file())?, read(delta.new_file())?);
+        let wants_crlf = current.as_deref().is_some_and(is_crlf);
+        let [base, wanted] = [from, to].map(|stored| {
+            stored
+                .clone()
+                .map(|stored| if wants_crlf && !stored.contains(&b'\r') { to_crlf(&stored) } else { stored })
+        });
         let merged = match (&base, &current, &wanted) {
             _ if current == wanted => continue,
-            _ if file.is_symlink() => return Err(conflict(path)),
             _ if current == base => wanted,
             (Some(base), Some(current), Some(wanted)) => {
                 Some(merge_text(base, current, wanted)?.ok_or_else(|| conflict(path))?)
@@ -56,6 +82,7 @@ fn merge(repository: &Repository, root: &Path, from: &Tree, to: &Tree) -> Result
             _ => return Err(conflict(path)),
         };
         if merged != current {
+            require_replaceable(root, path)?;
             let draft = merged.map(|content| write_draft(&file, &content)).transpose();
             changes.push(Change {
                 path: path.to_owned(),
@@ -74,6 +101,24 @@ fn merge(repository: &Repository, root: &Path, from: &Tree, to: &Tree) -> Result
         changed.push(path.to_string_lossy().into_owned());
     }
     Ok(changed)
+}
+
+/// A file is replaced by renaming, which would pass over its protection and cut its links.
+fn require_replaceable(root: &Path, path: &Path) -> Result<(), Problem> {
+    let refuse = |what: String, remedy| Err(Problem::usage(format!("{what}. Nothing was changed."), remedy));
+    let by_hand = "Make the edit that `aprd show` prints in the file itself.";
+    for part in path.ancestors().filter(|part| !part.as_os_str().is_empty()) {
+        if let Ok(target) = fs::read_link(root.join(part)) {
+            return refuse(format!("{} is a symbolic link to {}", part.display(), target.display()), by_hand);
+        }
+    }
+    match fs::metadata(root.join(path)) {
+        Ok(file) if file.permissions().readonly() => {
+            refuse(format!("{} is read-only", path.display()), "Make it writable, and try again.")
+        }
+        Ok(file) if file.nlink() > 1 => refuse(format!("{} has other hard links", path.display()), by_hand),
+        _ => Ok(()),
+    }
 }
 
 /// `None` on a conflict.

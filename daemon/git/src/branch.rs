@@ -105,7 +105,7 @@ pub fn own_branches(root: &Path) -> Result<Vec<OwnBranch>> {
 }
 
 pub fn branch_points_at(root: &Path, name: &str, commit: &str) -> bool {
-    let target = Repository::open(root).and_then(|repository| repository.refname_to_id(&full_name(name)));
+    let target = open(root).and_then(|repository| Ok(repository.refname_to_id(&full_name(name))?));
     target.is_ok_and(|target| target.to_string() == commit)
 }
 

@@ -13,11 +13,12 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::LocalFiles;
 use crate::listing::{File, Item, Listing, hash, list};
 
-/// Makes the plain folder `folder` hold exactly the commit's files and the ignored files named in `copy`.
-pub fn export(root: &Path, commit: &str, folder: &Path, copy: &[String]) -> Result<()> {
-    let listing = list(root, commit, copy)?;
+/// Makes the plain folder `folder` hold exactly the commit's files and the `local` ones.
+pub fn export(root: &Path, commit: &str, folder: &Path, local: &LocalFiles) -> Result<()> {
+    let listing = list(root, commit, local)?;
     ensure_scratch(root, folder)?;
     write_listing(&listing, folder)?;
     remove_unlisted(&listing, &folders_of(&listing), folder, Path::new(""))
@@ -121,7 +122,7 @@ fn remove_unlisted(
 }
 
 /// Removes whatever is at `path`, read-only folders too, and follows no link.
-pub(crate) fn remove(path: &Path) -> io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     match fs::symlink_metadata(path) {
         Ok(found) if found.is_dir() => {
             unlock_folder(path, &found)?;

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use aprd_api::Snapshot;
+use aprd_host::Problem;
 use git2::build::TreeUpdateBuilder;
 use git2::{DiffOptions, FileMode, Patch, Repository, Time, Tree};
 
 use crate::line_endings;
 use crate::listing::stays_inside;
-use crate::repository::{MODE_EXECUTABLE, find_commit, has_filter_program, open, signature};
+use crate::repository::{MODE_EXECUTABLE, find_commit, is_filtered, open, signature};
 
 const CONTEXT_LINES: u32 = 3;
 
@@ -34,7 +35,12 @@ pub fn commit_fix(
     for (path, content) in files {
         let path = Path::new(path);
         ensure!(stays_inside(path), "{} is outside the working tree", path.display());
-        refuse_foreign_file(&repository, &before, path)?;
+        if let Some(why) = obstacle(&repository, &before, path) {
+            let remedy = "Add it to `never_patch` in aprd.toml.";
+            return Err(
+                Problem::setup(format!("Cannot commit a fix to {}: {why}.", path.display()), remedy).into()
+            );
+        }
         let old = before.get_path(path).ok();
         let old_blob = old.as_ref().and_then(|entry| repository.find_blob(entry.id()).ok());
         // Normalising a file that was committed with CRLF would turn every line into a change.
@@ -73,23 +79,29 @@ pub fn diff_of(root: &Path, commit: &str) -> Result<(String, Vec<String>)> {
     ))
 }
 
+/// Why no commit on top of `commit` can change the file at `path`.
+pub fn why_unpatchable(root: &Path, commit: &str, path: &str) -> Result<Option<String>> {
+    let repository = open(root)?;
+    let tree = find_commit(&repository, commit)?.tree()?;
+    Ok(obstacle(&repository, &tree, Path::new(path)))
+}
+
 /// A commit of this repository can only hold plain files of its own.
-fn refuse_foreign_file(repository: &Repository, tree: &Tree, path: &Path) -> Result<()> {
-    let is_foreign = |part: &Path| {
-        tree.get_path(part)
-            .is_ok_and(|entry| [FileMode::Commit, FileMode::Link].map(i32::from).contains(&entry.filemode()))
-    };
-    if path.ancestors().any(is_foreign) || has_filter_program(repository, path) {
-        return Err(aprd_host::Problem::setup(
-            format!(
-                "Cannot commit a fix to {}: it is in a submodule, behind a link or under a git filter.",
-                path.display()
-            ),
-            "Add it to `never_patch` in aprd.toml, or run aprd in the repository that holds it.",
-        )
-        .into());
-    }
-    Ok(())
+fn obstacle(repository: &Repository, tree: &Tree, path: &Path) -> Option<String> {
+    let foreign = path.ancestors().find_map(|part| {
+        let entry = tree.get_path(part).ok()?;
+        if entry.filemode() == i32::from(FileMode::Commit) {
+            return Some(format!("it is in the submodule {}, where aprd can be run instead", part.display()));
+        }
+        let link = repository
+            .find_blob(entry.id())
+            .ok()
+            .filter(|_| entry.filemode() == i32::from(FileMode::Link))?;
+        Some(format!("{} is a symbolic link to {}", part.display(), String::from_utf8_lossy(link.content())))
+    });
+    foreign.or_else(|| {
+        is_filtered(repository, path).then(|| "git stores it through a filter or in another encoding".into())
+    })
 }
 
 /// Diffs travel as UTF-8, and a source need not be. Less context often avoids the bytes in question; failing

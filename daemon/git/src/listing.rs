@@ -7,16 +7,18 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use aprd_host::Problem;
 use git2::{ObjectType, Oid, Repository, Tree};
 use walkdir::WalkDir;
 
-use crate::line_endings;
+use crate::local_files::DiskFile;
 use crate::repository::{
-    MODE_EXECUTABLE, MODE_LINK, MODE_SUBMODULE, find_commit, has_filter_program, open, path_of, read_blob,
+    MODE_EXECUTABLE, MODE_LINK, MODE_SUBMODULE, find_commit, is_filtered, open, path_of, read_blob,
 };
+use crate::{LocalFiles, line_endings};
 
 /// By path, relative to the copy's root.
 pub(crate) type Listing = BTreeMap<PathBuf, Item>;
@@ -38,6 +40,7 @@ pub(crate) struct File {
 enum Origin {
     Blob { repository: Rc<Repository>, path: PathBuf, id: Oid },
     Disk(PathBuf),
+    Memory(Arc<[u8]>),
 }
 
 impl File {
@@ -47,6 +50,7 @@ impl File {
                 Ok(line_endings::as_checked_out(repository, path, read_blob(repository, *id, path)?))
             }
             Origin::Disk(path) => fs::read(path).with_context(|| format!("reading {}", path.display())),
+            Origin::Memory(content) => Ok(content.to_vec()),
         }
     }
 
@@ -59,13 +63,32 @@ impl File {
     }
 }
 
-pub(crate) fn list(root: &Path, commit: &str, copy: &[String]) -> Result<Listing> {
+pub(crate) fn list(root: &Path, commit: &str, local: &LocalFiles) -> Result<Listing> {
     let mut listing = Listing::new();
     add_commit(&mut listing, open(root)?, commit, Path::new(""))?;
-    for path in copy {
+    for (path, file) in local.left_out.iter() {
+        add_left_out(&mut listing, path, file.as_ref(), &local.digest);
+    }
+    for path in &local.copy {
         add_copied(&mut listing, root, Path::new(path))?;
     }
     Ok(listing)
+}
+
+/// A file that was deleted, or that has become a folder, is left out under its own name too.
+fn add_left_out(listing: &mut Listing, path: &Path, file: Option<&DiskFile>, digest: &str) {
+    let item = file.map(|DiskFile { content, mode, permissions }| match *mode {
+        MODE_LINK => Item::Link(path_of(content).to_owned()),
+        _ => Item::File(File {
+            permissions: *permissions,
+            version: hash((path, digest)),
+            origin: Origin::Memory(Arc::clone(content)),
+        }),
+    });
+    match item {
+        Some(item) => listing.insert(path.to_owned(), item),
+        None => listing.remove(path),
+    };
 }
 
 fn add_commit(listing: &mut Listing, repository: Repository, commit: &str, prefix: &Path) -> Result<()> {
@@ -79,7 +102,9 @@ fn add_commit(listing: &mut Listing, repository: Repository, commit: &str, prefi
     for (path, id, _) in entries.iter().filter(|(path, ..)| path.ends_with(".gitattributes")) {
         attributes.extend(read_blob(&repository, *id, path)?);
     }
-    let may_filter = String::from_utf8_lossy(&attributes).contains("filter=");
+    let may_filter = ["filter=", "working-tree-encoding="]
+        .iter()
+        .any(|name| String::from_utf8_lossy(&attributes).contains(name));
     let may_convert = !attributes.is_empty() || line_endings::autocrlf_is_on(&repository);
 
     for (path, id, mode) in entries {
@@ -93,8 +118,8 @@ fn add_commit(listing: &mut Listing, repository: Repository, commit: &str, prefi
                 _ => Item::EmptyFolder,
             },
             MODE_LINK => Item::Link(path_of(&read_blob(&repository, id, &path)?).to_owned()),
-            // The blob is a pointer or cipher text; the build needs what the user has.
-            _ if may_filter && has_filter_program(&repository, &path) && users_path.is_file() => {
+            // The blob is a pointer, cipher text or in another encoding; the build needs what the user has.
+            _ if may_filter && is_filtered(&repository, &path) && users_path.is_file() => {
                 Item::File(File::on_disk(&users_path, &fs::metadata(&users_path)?))
             }
             _ => {

@@ -3,12 +3,13 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use aprd_host::Problem;
 use git2::{Commit, ErrorCode, Index, IndexEntry, IndexTime, ObjectType, Oid, Repository, Signature, Time};
 
-use crate::line_endings;
+use crate::{command, line_endings};
 
 pub(crate) const MODE_FILE: u32 = 0o100644;
 pub(crate) const MODE_EXECUTABLE: u32 = 0o100755;
@@ -20,7 +21,7 @@ pub fn discover(dir: &Path) -> Result<PathBuf> {
     let dir = dir.canonicalize().map_err(|error| {
         Problem::usage(format!("Cannot open {}: {error}.", dir.display()), "Name a project's folder.")
     })?;
-    let repository = Repository::discover(&dir).map_err(|error| cannot_open(&dir, &error))?;
+    let repository = trusted(&dir, || Repository::discover(&dir))?;
     let root = repository.workdir().ok_or_else(|| {
         Problem::setup(
             format!("{} is a bare git repository, so it has no files to build.", dir.display()),
@@ -59,7 +60,34 @@ pub fn read_file(root: &Path, commit: &str, path: &str) -> Result<Option<Vec<u8>
 }
 
 pub(crate) fn open(root: &Path) -> Result<Repository> {
-    Ok(Repository::open(root).map_err(|error| cannot_open(root, &error))?)
+    if !root.exists() {
+        let remedy = "If you have moved the project, run aprd in its new folder.";
+        return Err(Problem::usage(format!("The project is no longer at {}.", root.display()), remedy).into());
+    }
+    match Repository::open(root) {
+        Err(error) if error.code() == ErrorCode::Owner => trusted(root, || Repository::open(root)),
+        opened => Ok(opened.map_err(|error| cannot_open(root, &error))?),
+    }
+}
+
+/// libgit2 knows only some forms of `safe.directory`, and can only stop checking for the whole process.
+/// So from the first repository of another user's on, git decides.
+fn trusted(dir: &Path, open: impl Fn() -> Result<Repository, git2::Error>) -> Result<Repository> {
+    static GIT_DECIDES: AtomicBool = AtomicBool::new(false);
+    let mut opened = open();
+    if opened.as_ref().is_err_and(|error| error.code() == ErrorCode::Owner) {
+        GIT_DECIDES.store(true, Ordering::SeqCst);
+        // SAFETY: it sets one flag, which other threads only read.
+        unsafe { git2::opts::set_verify_owner_validation(false)? };
+        opened = open();
+    }
+    if opened.is_ok() && GIT_DECIDES.load(Ordering::SeqCst) && !command::trusts(dir) {
+        let cause = format!("The git repository at {} belongs to another user.", dir.display());
+        return Err(
+            Problem::setup(cause, "If you trust it, add it to git's `safe.directory` setting.").into()
+        );
+    }
+    Ok(opened.map_err(|error| cannot_open(dir, &error))?)
 }
 
 fn cannot_open(dir: &Path, error: &git2::Error) -> Problem {
@@ -73,11 +101,6 @@ fn cannot_open(dir: &Path, error: &git2::Error) -> Problem {
         Problem::setup(
             format!("The git repository at {dir} uses SHA-256 object names, which aprd cannot read."),
             "Run aprd in a SHA-1 repository.",
-        )
-    } else if error.code() == ErrorCode::Owner {
-        Problem::setup(
-            format!("The git repository at {dir} belongs to another user."),
-            "If you trust it, add it to git's `safe.directory` setting.",
         )
     } else if error.code() == ErrorCode::NotFound {
         Problem::setup(
@@ -173,8 +196,19 @@ pub(crate) fn index_entry(path: &Path, id: Oid, mode: u32) -> IndexEntry {
     }
 }
 
-/// Whether a program such as Git LFS or git-crypt stands between this file and its blob. libgit2 runs none.
-pub(crate) fn has_filter_program(repository: &Repository, path: &Path) -> bool {
+/// Whether the user's file is not its blob: Git LFS, git-crypt or another encoding stands between them.
+/// libgit2 applies none of these.
+pub(crate) fn is_filtered(repository: &Repository, path: &Path) -> bool {
+    let encoding = repository.get_attr(path, "working-tree-encoding", git2::AttrCheckFlags::FILE_THEN_INDEX);
+    let is_reencoded = |name: &str| {
+        let content = repository.workdir().and_then(|root| std::fs::read(root.join(path)).ok());
+        !name.eq_ignore_ascii_case("UTF-8")
+            && content.is_some_and(|bytes| !bytes.is_ascii() || bytes.contains(&0))
+    };
+    if matches!(git2::AttrValue::from_string(encoding.ok().flatten()), git2::AttrValue::String(name) if is_reencoded(name))
+    {
+        return true;
+    }
     let filter = repository.get_attr(path, "filter", git2::AttrCheckFlags::FILE_THEN_INDEX);
     let git2::AttrValue::String(name) = git2::AttrValue::from_string(filter.ok().flatten()) else {
         return false;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use aprd_host::{Problem, fingerprint};
 use git2::{Index, Oid, Repository};
 
+use crate::LocalFiles;
 use crate::export::{ensure_scratch, remove, write_listing};
 use crate::listing::list;
 use crate::repository::{find_commit, open, path_of};
@@ -24,14 +25,14 @@ pub struct Worktree {
     folder: PathBuf,
     /// Its folder under `.git/worktrees`.
     entry: PathBuf,
-    copy: Vec<String>,
+    local: LocalFiles,
     files: Vec<PathBuf>,
     _owner: File,
 }
 
 impl Worktree {
-    /// Checks out `commit` in `folder`, which is emptied first, and adds the ignored files named in `copy`.
-    pub fn create(root: &Path, folder: &Path, commit: &str, copy: &[String]) -> Result<Self> {
+    /// Checks out `commit` in `folder`, which is emptied first, and adds the `local` files.
+    pub fn create(root: &Path, folder: &Path, commit: &str, local: &LocalFiles) -> Result<Self> {
         ensure_scratch(root, folder)?;
         let repository = open(root)?;
         let head = find_commit(&repository, commit)?.id();
@@ -52,7 +53,7 @@ impl Worktree {
             root: root.to_owned(),
             folder,
             entry,
-            copy: copy.to_vec(),
+            local: local.clone(),
             files: Vec::new(),
             _owner: owner,
         };
@@ -65,9 +66,14 @@ impl Worktree {
         &self.folder
     }
 
+    /// Takes effect at the next switch.
+    pub fn set_local_files(&mut self, local: &LocalFiles) {
+        self.local = local.clone();
+    }
+
     /// Makes every tracked file equal to `commit`'s. Untracked files, such as build outputs, stay.
     pub fn switch_to(&mut self, commit: &str) -> Result<()> {
-        let listing = list(&self.root, commit, &self.copy)?;
+        let listing = list(&self.root, commit, &self.local)?;
         for gone in self.files.iter().filter(|path| !listing.contains_key(*path)) {
             let behind_link = gone.ancestors().skip(1).any(|folder| self.folder.join(folder).is_symlink());
             if !behind_link {

@@ -1,7 +1,9 @@
-//! Confines a process that runs untested code, as far as the platform can enforce it.
+//! The kernel's confinement of a worker, beneath the guard, as far as the platform has any.
 
 use std::path::PathBuf;
 use std::process::Command;
+
+use crate::guard::Access;
 
 /// What a confined process may still do.
 #[derive(Clone, Debug)]
@@ -9,6 +11,23 @@ pub struct Allowance {
     pub writable: Vec<PathBuf>,
     /// Share the host's network instead of having a loopback of its own.
     pub host_network: bool,
+}
+
+impl Allowance {
+    /// At least what the guard lets through. The kernel knows neither hosts nor files that are not there yet.
+    pub fn beneath_guard(sandbox: PathBuf, allowed: &[Access]) -> Self {
+        let mut allowance = Self { writable: vec![sandbox], host_network: false };
+        for access in allowed {
+            match access {
+                Access::Write(path) => {
+                    allowance.writable.extend(path.ancestors().find(|path| path.is_dir()).map(PathBuf::from));
+                }
+                Access::Connect { .. } => allowance.host_network = true,
+                Access::Socket(_) | Access::Run(_) | Access::Load(_) => {}
+            }
+        }
+        allowance
+    }
 }
 
 /// What this machine can enforce.

@@ -25,7 +25,8 @@ pub fn support() -> Support {
     static SUPPORT: OnceLock<Support> = OnceLock::new();
     *SUPPORT.get_or_init(|| {
         let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-        let writes = required.handle_access(AccessFs::from_write(ABI::V1)).and_then(Ruleset::create).is_ok();
+        // The first version denies every move between two folders, even inside the sandbox.
+        let writes = required.handle_access(AccessFs::from_write(ABI::V2)).and_then(Ruleset::create).is_ok();
         // Distributions forbid user namespaces in several ways, so only trying tells.
         let mut trial = Command::new("/bin/sh");
         give_own_loopback(trial.args(["-c", ":"]));

@@ -13,6 +13,9 @@ use crate::{Cancel, Folders, Problem, create_once, fingerprint, process};
 const INSTALL_A_JDK: &str =
     "Install a JDK (8 or later), and put its `javac` on the PATH or set JAVA_HOME to it.";
 
+/// Every JVM takes options from these. They are meant for the user's programs, and can clash with aprd's own.
+pub const JVM_OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jdk {
     pub home: PathBuf,
@@ -72,6 +75,27 @@ impl Jdk {
         self.home.join("bin/java")
     }
 
+    /// `java` or `javac`, for work of aprd's own.
+    pub fn tool(&self, name: &str) -> Command {
+        let mut command = Command::new(self.home.join("bin").join(name));
+        for variable in JVM_OPTION_VARIABLES {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    /// Like `compile`, for classes that may later run on an older JVM than this JDK.
+    pub fn compile_for_java_8(
+        &self,
+        folders: &Folders,
+        name: &str,
+        sources: &[JavaSource],
+        class_path: &[PathBuf],
+    ) -> Result<PathBuf> {
+        let options: &[&str] = if self.major > 8 { &["--release", "8"] } else { &[] };
+        self.compile_with(folders, name, sources, class_path, options)
+    }
+
     /// Compiles `sources` into a cached folder of classes, once for each JDK and class path.
     pub fn compile(
         &self,
@@ -100,7 +124,7 @@ impl Jdk {
         let classes = folders.cache.join("classes").join(format!("{name}-{key}"));
         create_once(&classes, |output| {
             let unpacked = tempfile::tempdir()?;
-            let mut javac = Command::new(self.home.join("bin/javac"));
+            let mut javac = self.tool("javac");
             javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-nowarn", "-proc:none"]);
             javac.args(["-encoding", "UTF-8", "-cp", &class_path, "-d"]).arg(output).current_dir(&unpacked);
             javac.args(options);

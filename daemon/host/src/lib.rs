@@ -1,13 +1,16 @@
-//! The machine: folders, processes, confinement and JDKs. Platform-specific code lives here only.
+//! The machine: folders, processes, confinement and JDKs.
 
 mod artifacts;
 mod cancel;
 pub mod confine;
 mod folders;
+pub mod guard;
+pub mod jar;
 mod jdk;
 mod manners;
 mod problem;
 pub mod process;
+mod redact;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -16,8 +19,9 @@ use sha2::{Digest, Sha256};
 pub use artifacts::Artifacts;
 pub use cancel::{Cancel, Cancelled};
 pub use folders::{Folders, account_home, create_once};
-pub use jdk::{JavaSource, Jdk, join_paths, write_argument_file};
+pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};
 pub use problem::{Problem, ProblemKind};
+pub use redact::Redactor;
 
 /// Milliseconds since the Unix epoch.
 pub fn now_ms() -> u64 {

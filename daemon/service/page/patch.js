@@ -26,7 +26,7 @@ export function patchCard(patch, isBest, isApplied, act) {
     ["Revert", REVERTS[patch.revert] ?? ""],
     ["Seen", values],
     ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
-    ["Branch", patch.expired ? "Deleted, since its tests pass now." : command(id, `git cherry-pick ${patch.branch}`)],
+    ["Branch", branch(patch)],
   ].filter(([, detail]) => detail.length > 0);
   const actions = [
     isApplied
@@ -53,10 +53,17 @@ export function patchCard(patch, isBest, isApplied, act) {
   );
 }
 
+function branch({ id, branch: name, expired }) {
+  if (expired) {
+    return "Deleted, since its tests pass now.";
+  }
+  return name ? command(id, `git cherry-pick ${name}`) : "Deleted, since later repairs have patches for its tests.";
+}
+
 function testsRun({ status, evidence }) {
   return status === "confirmed"
     ? `The real build passes ${count(evidence.build_passed, "test")}.`
-    : "The covering tests pass. The real build has not run it yet.";
+    : "It passed screening. The real build has not run it yet.";
 }
 
 function effect({ passing_reached: reached, passing_changed: changed }) {

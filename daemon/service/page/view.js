@@ -81,6 +81,7 @@ export function repairDetail(repair, applied, { act, sourceOf }) {
   const failure = ({ test, message }) =>
     element("div", "failure", element("code", "", test), message && element("pre", "", message));
   const aside = ({ test, reason }) => element("p", "", element("code", "", test), ` (${words(reason)})`);
+  const file = (path) => element("p", "", element("code", "", path));
   const warning = "These branches hold your uncommitted work, which “git push --all” would publish.";
   const notes = section("Notes", repair.notes.map((note) => element("p", "note", note)));
   const cards = patches.map((patch, rank) => patchCard(patch, rank === 0, applied.includes(patch.id), act));
@@ -93,6 +94,7 @@ export function repairDetail(repair, applied, { act, sourceOf }) {
     section("Failing", repair.failures.slice(0, LISTED_FAILURES).map(failure)),
     section("Broken by this edit", repair.breaking_changes.map(breakingChange)),
     section("Patches", cards, (all) => [...all, snapshot.dirty && element("p", "warning", warning)]),
+    patches.length > 0 && section("Uncommitted files that no branch holds", snapshot.left_out.map(file)),
     section("Suspicious lines", suspiciousCode(repair, sourceOf)),
     section("Set aside", repair.set_aside.map(aside)),
     patches.length > 0 && notes,

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{Invocation, Options, Outcome, Repair};
-use aprd_host::fingerprint;
+use aprd_api::{Invocation, Options, Outcome, Repair, Snapshot};
+use aprd_engine::corpus;
+use aprd_host::{Folders, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Settings;
@@ -23,21 +24,33 @@ struct Answer {
     symptoms: Symptoms,
 }
 
-/// Names a search: known only once the tests have run.
-pub fn search_key(root: &Path, suite: &str, tree: &str, options: &Options) -> Result<String> {
-    Ok(fingerprint([serde_json::to_vec(&("search", root, suite, tree, options))?]))
+/// What decides an answer, besides the failures.
+pub struct Terms<'a> {
+    pub folders: &'a Folders,
+    pub snapshot: &'a Snapshot,
+    pub options: &'a Options,
+    pub settings: &'a Settings,
 }
 
-/// Names a whole `aprd repair`, build included. The environment enters as a digest only.
-pub fn request_key(
-    invocation: &Invocation,
-    tree: &str,
-    options: &Options,
-    settings: &Settings,
-) -> Result<String> {
-    let mut invocation = invocation.clone();
-    invocation.environment.0.retain(|name, _| !VOLATILE_VARIABLES.contains(&name.as_str()));
-    Ok(fingerprint([serde_json::to_vec(&("request", invocation, tree, options, settings))?]))
+impl Terms<'_> {
+    /// Names a search: known only once the tests have run.
+    pub fn search_key(&self, root: &Path, suite: &str) -> Result<String> {
+        self.key(&("search", root, suite))
+    }
+
+    /// Names a whole `aprd repair`, build included. The environment enters as a digest only.
+    pub fn request_key(&self, invocation: &Invocation) -> Result<String> {
+        let mut invocation = invocation.clone();
+        invocation.environment.0.retain(|name, _| !VOLATILE_VARIABLES.contains(&name.as_str()));
+        self.key(&("request", invocation))
+    }
+
+    fn key(&self, question: &impl Serialize) -> Result<String> {
+        let Self { folders, snapshot, options, settings } = self;
+        let code = (&snapshot.tree, &snapshot.left_out_digest);
+        let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders));
+        Ok(fingerprint([serde_json::to_vec(&(question, code, options, settings, aprd))?]))
+    }
 }
 
 pub fn covers(answered: &Symptoms, asked: &Symptoms) -> bool {
@@ -51,16 +64,9 @@ pub fn is_conclusive(repair: &Repair) -> bool {
 
 impl Store {
     /// Keeps a search's result as the answer to its failures, and in their tests' history.
-    pub fn remember(
-        &self,
-        suite: &str,
-        symptoms: &Symptoms,
-        options: &Options,
-        repair: &Repair,
-    ) -> Result<()> {
-        let key = search_key(&repair.project, suite, &repair.snapshot.tree, options)?;
-        self.put_answer(&key, symptoms, std::slice::from_ref(repair))?;
-        if is_conclusive(repair) && !options.locate_only {
+    pub fn remember(&self, suite: &str, symptoms: &Symptoms, terms: &Terms, repair: &Repair) -> Result<()> {
+        self.put_answer(&terms.search_key(&repair.project, suite)?, symptoms, std::slice::from_ref(repair))?;
+        if is_conclusive(repair) && !terms.options.locate_only {
             let mut history = self.suite(&repair.project, suite)?;
             for test in symptoms.keys() {
                 history.note_search(test, repair.patches.iter().any(|patch| patch.fixes.contains(test)));

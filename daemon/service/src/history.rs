@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 /// How often a test that has never passed is searched in vain before it is left alone.
 const FRUITLESS_SEARCHES: u32 = 3;
 
+/// A class's time is kept unless it doubles or halves by more than this, so that equal runs write nothing.
+const NOISE_MS: u64 = 200;
+
 /// The history of one test task.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Suite {
     runs: u64,
     tests: BTreeMap<String, Past>,
-    /// Every class ever seen to run, with its milliseconds.
+    /// The classes that it has been seen to run, with their milliseconds.
     pub classes: BTreeMap<String, u64>,
 }
 
@@ -63,14 +66,18 @@ impl Suite {
         }
     }
 
-    /// Takes in a run on the snapshot `commit`.
+    /// Takes in a run on the snapshot `commit`, or with `None` on code that has been edited since.
     ///
     /// The targets are the failures that began most recently, since those are what the developer is
     /// working on. Older ones get their turn again once the newer ones pass.
-    pub fn record(&mut self, results: &[TestResult], commit: &str) -> Triage {
-        self.runs += 1;
-        self.note_classes(results);
+    pub fn record(&mut self, results: &[TestResult], commit: Option<&str>) -> Triage {
         let verdicts = verdicts(results);
+        let green_now = commit.map(|commit| (commit.to_owned(), self.runs));
+        let repeats_the_last = verdicts.values().all(|result| result.outcome != TestOutcome::Failed)
+            && (commit.is_none() || self.tests.values().any(|past| past.last_green == green_now));
+        self.runs += u64::from(!repeats_the_last);
+        self.note_classes(results);
+        self.forget_renamed_cases(&verdicts);
         let (mut failed, mut triage) = (Vec::new(), Triage::default());
         for (test, result) in &verdicts {
             let past = self.tests.entry(test.clone()).or_default();
@@ -79,10 +86,11 @@ impl Suite {
                 failed.push(test);
             } else {
                 past.has_passed = true;
-                triage
-                    .mended
-                    .extend(past.failing.take().and_then(|failing| Some((failing.commit?, test.clone()))));
-                past.last_green = Some((commit.to_owned(), self.runs));
+                let failed_on = past.failing.take().and_then(|failing| failing.commit);
+                if let Some(commit) = commit {
+                    triage.mended.extend(failed_on.map(|failed_on| (failed_on, test.clone())));
+                    past.last_green = Some((commit.to_owned(), self.runs));
+                }
             }
             // A class that failed as a whole is never reported as passing, only its tests are.
             if !verdicts.contains_key(&result.class) {
@@ -105,10 +113,28 @@ impl Suite {
         triage
     }
 
-    /// Forgets failing tests that a complete run no longer has.
+    /// Forgets what an unfiltered run no longer has. After a failure, it may have stopped early.
     pub fn forget_absent(&mut self, results: &[TestResult]) {
+        let is_green = results.iter().all(|result| result.outcome != TestOutcome::Failed);
         let present: BTreeSet<_> = results.iter().map(TestResult::id).collect();
-        self.tests.retain(|test, past| past.failing.is_none() || present.contains(test));
+        self.tests.retain(|test, past| present.contains(test) || (past.failing.is_none() && !is_green));
+        let classes: BTreeSet<_> = results.iter().map(|result| &result.class).collect();
+        self.classes.retain(|class, _| !is_green || classes.contains(class));
+    }
+
+    /// Cases that are named after an address or a time have new names in every run.
+    fn forget_renamed_cases(&mut self, verdicts: &BTreeMap<String, &TestResult>) {
+        let is_case = |name: &str| !name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let new_cases =
+            verdicts.iter().filter(|(test, result)| is_case(&result.name) && !self.tests.contains_key(*test));
+        let classes: BTreeSet<&str> = new_cases.map(|(_, result)| result.class.as_str()).collect();
+        self.tests.retain(|test, past| {
+            let (class, name) = test.split_once('#').unwrap_or((test, ""));
+            past.failing.is_some()
+                || !classes.contains(class)
+                || !is_case(name)
+                || verdicts.contains_key(test)
+        });
     }
 
     pub fn note_search(&mut self, test: &str, found_patch: bool) {
@@ -134,15 +160,20 @@ impl Suite {
             let total = durations.entry(result.class.clone()).or_insert(0_u64);
             *total = total.saturating_add(result.duration_ms);
         }
-        self.classes.extend(durations);
+        for (class, new) in durations {
+            let known = self.classes.entry(class).or_insert(new);
+            if known.abs_diff(new) > NOISE_MS.max(new.min(*known)) {
+                *known = new;
+            }
+        }
     }
 }
 
 impl Past {
-    fn fail(&mut self, symptom: String, run: u64, commit: &str) {
+    fn fail(&mut self, symptom: String, run: u64, commit: Option<&str>) {
         let fresh = || Failing { since_run: Some(run), ..Failing::default() };
         let failing = self.failing.get_or_insert_with(fresh);
-        failing.commit = Some(commit.to_owned());
+        failing.commit = commit.map(str::to_owned);
         if failing.symptom != symptom {
             failing.symptom = symptom;
             failing.fruitless_searches = 0;

@@ -2,7 +2,7 @@ use super::*;
 use crate::testing::results;
 
 fn targets(suite: &mut Suite, run: &str) -> Vec<String> {
-    suite.record(&results(run), "commit").targets
+    suite.record(&results(run), Some("commit")).targets
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn skipped_and_flaky_tests_are_not_targets_and_a_skip_is_not_a_pass() {
 fn a_baseline_failure_is_set_aside_until_it_has_passed() {
     let mut suite = Suite::default();
     suite.adopt_baseline(&results("-a +b"));
-    let triage = suite.record(&results("-a -b"), "one");
+    let triage = suite.record(&results("-a -b"), Some("one"));
     assert_eq!(
         triage,
         Triage { targets: vec!["T#b".into()], already_failing: vec!["T#a".into()], ..Triage::default() }
@@ -76,20 +76,20 @@ fn a_test_that_never_passed_is_left_alone_after_fruitless_searches_until_it_fail
     let mut run = results("-a");
     for attempt in 0..FRUITLESS_SEARCHES {
         run[0].message = Some(format!("no connection to port {attempt}"));
-        assert_eq!(suite.record(&run, "commit").targets, ["T#a"]);
+        assert_eq!(suite.record(&run, Some("commit")).targets, ["T#a"]);
         suite.note_search("T#a", false);
     }
-    assert_eq!(suite.record(&run, "commit").already_failing, ["T#a"]);
+    assert_eq!(suite.record(&run, Some("commit")).already_failing, ["T#a"]);
     run[0].message = Some("expected: <1> but was: <2>".into());
-    assert_eq!(suite.record(&run, "commit").targets, ["T#a"]);
+    assert_eq!(suite.record(&run, Some("commit")).targets, ["T#a"]);
 }
 
 #[test]
 fn a_filtered_run_leaves_the_last_green_of_other_tests_alone() {
     let mut suite = Suite::default();
-    suite.record(&results("+a +b"), "one");
-    suite.record(&results("+b"), "two");
-    suite.record(&results("-a -b"), "three");
+    suite.record(&results("+a +b"), Some("one"));
+    suite.record(&results("+b"), Some("two"));
+    suite.record(&results("-a -b"), Some("three"));
     assert_eq!(suite.last_green(&["T#a".into()]).as_deref(), Some("one"));
     assert_eq!(suite.last_green(&["T#a".into(), "T#b".into()]).as_deref(), Some("two"));
 }
@@ -110,7 +110,7 @@ fn every_failure_is_either_a_target_or_set_aside_and_a_new_one_is_a_target() {
         let marked = |name| format!("{}{name} ", random.choice(['+', '-', '-', '?', '~']).unwrap());
         let run = results(&["", "a", "b", "c", "a"].map(marked).concat());
         let before: Vec<String> = suite.failing_tests().into_iter().cloned().collect();
-        let triage = suite.record(&run, "commit");
+        let triage = suite.record(&run, Some("commit"));
         let failed: BTreeSet<_> =
             run.iter().filter(|result| result.outcome == TestOutcome::Failed).map(TestResult::id).collect();
         let mut named = [triage.targets.clone(), triage.already_failing.clone()].concat();
@@ -119,4 +119,41 @@ fn every_failure_is_either_a_target_or_set_aside_and_a_new_one_is_a_target() {
         assert!(triage.already_failing.iter().all(|test| before.contains(test)));
         triage.targets.iter().for_each(|test| suite.note_search(test, random.bool()));
     }
+}
+
+#[test]
+fn a_green_run_that_repeats_the_last_changes_nothing() {
+    let (mut suite, mut run) = (Suite::default(), results("+a +b"));
+    suite.record(&run, Some("one"));
+    let before = serde_json::to_string(&suite).unwrap();
+    run[0].duration_ms += NOISE_MS / 2;
+    suite.record(&run, Some("one"));
+    assert_eq!(serde_json::to_string(&suite).unwrap(), before);
+
+    suite.record(&results("+a"), Some("two"));
+    suite.record(&results("+b"), Some("one"));
+    assert_eq!(suite.last_green(&["T#a".into(), "T#b".into()]).as_deref(), Some("one"));
+}
+
+#[test]
+fn a_run_on_code_that_was_edited_since_is_neither_a_last_green_nor_a_lesson() {
+    let mut suite = Suite::default();
+    suite.record(&results("+a"), Some("one"));
+    suite.record(&results("-a"), Some("two"));
+    assert!(suite.record(&results("+a"), None).mended.is_empty());
+    assert_eq!(suite.last_green(&["T#a".into()]).as_deref(), Some("one"));
+}
+
+#[test]
+fn tests_that_are_gone_or_renamed_in_every_run_are_forgotten() {
+    let mut suite = Suite::default();
+    suite.record(&results("+old"), Some("one"));
+    for address in 0..50 {
+        suite.record(&results(&format!("+a +case[Cart@{address:x}]")), Some("one"));
+    }
+    assert_eq!(Vec::from_iter(suite.tests.keys()), ["T#a", "T#case[Cart@31]", "T#old"]);
+    suite.forget_absent(&results("-a"));
+    assert_eq!(suite.tests.len(), 3);
+    suite.forget_absent(&results("+a"));
+    assert_eq!(Vec::from_iter(suite.tests.keys()), ["T#a"]);
 }

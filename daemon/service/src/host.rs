@@ -69,6 +69,7 @@ impl Host {
             .iter()
             .filter(|project| project.root.exists())
             .for_each(|project| service.remove_stale_worktrees(&project.root));
+        aprd_engine::remove_labs(&service.folders);
         let took_over = take_over(&service)?;
         let (watcher, signals) =
             (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?.unzip();

@@ -1,24 +1,25 @@
 //! Takes in a test run from any source, and decides what to do about it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Result;
 use aprd_api::{
     BuildTool, Failure, Invocation, Options, Repair, SetAside, SetAsideReason, Snapshot, TestOutcome,
-    TestResult, TestRun, VERSION,
+    TestResult, TestRun, TestTask, VERSION,
 };
 use aprd_build::{Project, report};
 use aprd_host::{Problem, now_ms};
 
-use crate::answers::{Symptoms, covers, search_key};
+use crate::answers::{Symptoms, Terms, covers};
 use crate::history::{symptom, verdicts};
 use crate::job::{Described, Job, Order, Work};
 use crate::service::lock;
 use crate::settings::Settings;
 use crate::store::Store;
 use crate::wire::{Receipt, RunNotice};
-use crate::{Service, builds, count, printable};
+use crate::{Service, builds, count, printable, secrets};
 
 /// The history of results that come without a report folder in the project.
 const UNNAMED_SUITE: &str = "reported";
@@ -31,6 +32,19 @@ pub struct Batch {
     pub results: Vec<TestResult>,
     /// Its index in the run's description, if there is one.
     pub task: Option<usize>,
+    /// When the build began, as far as is known.
+    pub started_at_ms: Option<u64>,
+}
+
+impl Batch {
+    /// Reports tell only when their tests ended, and how long they took.
+    pub fn of_reports(suite: String, results: Vec<TestResult>, files: &[PathBuf]) -> Self {
+        let written = files.iter().filter_map(|file| file.metadata().ok()?.modified().ok()).min();
+        let written_ms = written.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let spent_ms = results.iter().fold(0, |sum: u64, result| sum.saturating_add(result.duration_ms));
+        let started_at_ms = written_ms.map(|time| (time.as_millis() as u64).saturating_sub(spent_ms));
+        Self { suite, results, task: None, started_at_ms }
+    }
 }
 
 /// What the batches of one run share.
@@ -42,6 +56,8 @@ struct Arrival<'a> {
     run: Option<&'a TestRun>,
     settings: Settings,
     options: Options,
+    /// A file that was saved while the build ran, so that the results may be of other code than the snapshot's.
+    edited: Option<String>,
 }
 
 impl Service {
@@ -64,8 +80,10 @@ impl Service {
                 suite: builds::suite_name(task, &root),
                 results: task.results.clone(),
                 task: Some(index),
+                started_at_ms: Some(run.started_at_ms).filter(|time| *time > 0),
             });
-            return self.admit(&root, &run.invocation, Some(&run), batches.collect());
+            let batches = batches.collect();
+            return self.admit(&root, &run.invocation.clone(), Some(run), batches);
         };
 
         if reports.is_empty() && results.is_empty() {
@@ -73,19 +91,23 @@ impl Service {
         }
         let root = aprd_git::discover(&directory)?;
         let project = Project::detect(&directory.canonicalize()?, &root)?;
-        let mut batches = vec![Batch { suite: UNNAMED_SUITE.into(), results, task: None }];
+        let mut files = BTreeMap::<String, Vec<PathBuf>>::new();
+        let mut suites = BTreeMap::from([(UNNAMED_SUITE.to_owned(), results)]);
         for path in reports.iter().map(|path| directory.join(path)) {
             let paths = std::slice::from_ref(&path);
-            let (folder, results) = match path.parent().filter(|_| !path.is_dir()) {
-                Some(folder) => (folder, report::read_files(paths)?),
-                None => (path.as_path(), report::read_dirs(paths)?),
+            let (folder, results, read) = match path.parent().filter(|_| !path.is_dir()) {
+                Some(folder) => (folder, report::read_files(paths)?, paths.to_vec()),
+                None => (path.as_path(), report::read_dirs(paths)?, report::files_in(paths)),
             };
             let suite = builds::suite_of(folder, &root).unwrap_or_else(|| UNNAMED_SUITE.into());
-            match batches.iter_mut().find(|batch| batch.suite == suite) {
-                Some(batch) => batch.results.extend(results),
-                None => batches.push(Batch { suite, results, task: None }),
-            }
+            files.entry(suite.clone()).or_default().extend(read);
+            suites.entry(suite).or_default().extend(results);
         }
+        let batch = |(suite, results)| {
+            let files = files.remove(&suite).unwrap_or_default();
+            Batch::of_reports(suite, results, &files)
+        };
+        let batches = suites.into_iter().map(batch).collect();
         self.admit(&root, &self.invocation_for(&project)?, None, batches)
     }
 
@@ -99,14 +121,26 @@ impl Service {
         &self,
         root: &Path,
         invocation: &Invocation,
-        run: Option<&TestRun>,
-        batches: Vec<Batch>,
+        mut run: Option<TestRun>,
+        mut batches: Vec<Batch>,
     ) -> Result<Receipt> {
         let settings = Settings::load(&invocation.directory.canonicalize()?, root)?;
         let options = settings.options(&self.folders)?;
-        let described_roots = run.map(|run| builds::source_roots(run, root, root)).unwrap_or_default();
-        let (snapshot, source_roots) = self.snapshot(root, &described_roots)?;
-        let arrival = Arrival { root, snapshot, source_roots, invocation, run, settings, options };
+        let described_roots =
+            run.as_ref().map(|run| builds::source_roots(run, root, root)).unwrap_or_default();
+        let (snapshot, source_roots) = self.snapshot(root, &described_roots, &invocation.environment)?;
+        let started_at_ms = batches.iter().filter_map(|batch| batch.started_at_ms).min();
+        let edited = started_at_ms.map(|time| aprd_git::edited_since(root, &snapshot, &source_roots, time));
+        let edited = edited.transpose()?.flatten();
+
+        let redactor = secrets::redactor(root, invocation, &snapshot, &options);
+        if let Some(run) = &mut run {
+            redactor.learn_tasks(run);
+            run.tasks.iter_mut().for_each(|task| redactor.results(&mut task.results));
+        }
+        batches.iter_mut().for_each(|batch| redactor.results(&mut batch.results));
+        let run = run.as_ref();
+        let arrival = Arrival { root, snapshot, source_roots, invocation, run, settings, options, edited };
 
         let store = self.store();
         let mut project = store.project(root)?;
@@ -135,23 +169,26 @@ impl Service {
     ) -> Result<()> {
         let Arrival { root, snapshot, .. } = arrival;
         let task = arrival.run.zip(batch.task).map(|(run, index)| &run.tasks[index]);
+        let is_current = arrival.edited.is_none();
         let mut suite = store.suite(root, &batch.suite)?;
-        let triage = suite.record(&batch.results, &snapshot.commit);
+        let triage = suite.record(&batch.results, is_current.then_some(&snapshot.commit));
         self.learn_from_run(root, &triage, &snapshot.commit);
-        if task.is_some_and(builds::is_unfiltered) {
+        if arrival.run.zip(task).is_some_and(|(run, task)| builds::is_unfiltered(run, task)) {
             suite.forget_absent(&batch.results);
         }
         store.put_suite(root, &batch.suite, &suite)?;
         let (tests, targets) = (batch.results.len(), triage.targets.len());
         tracing::info!(root = %root.display(), suite = batch.suite, tests, targets, "a run arrived");
 
-        store.expire_patches(root, snapshot, &batch.results)?;
+        if is_current {
+            store.expire_patches(root, snapshot, &batch.results)?;
+        }
         let verdicts = verdicts(&batch.results);
         let passes =
             |test: &String| verdicts.get(test).is_some_and(|result| result.outcome != TestOutcome::Failed);
         self.stop_jobs(store, |job| {
             let is_green = targets_of(job, root, &batch.suite)?.keys().all(passes);
-            is_green.then_some("Its tests pass now.")
+            (is_green && is_current).then_some("Its tests pass now.")
         })?;
 
         if !triage.already_failing.is_empty() {
@@ -168,7 +205,10 @@ impl Service {
 
         let failed: Vec<&TestResult> = triage.targets.iter().map(|test| verdicts[test]).collect();
         let symptoms = symptoms(&failed);
-        let key = search_key(root, &batch.suite, &snapshot.tree, &arrival.options)?;
+        let settings = arrival.settings_for(task);
+        let terms =
+            Terms { folders: &self.folders, snapshot, options: &arrival.options, settings: &settings };
+        let key = terms.search_key(root, &batch.suite)?;
         if let Some(answer) = store.answer(&key, &symptoms)?.and_then(|repairs| repairs.into_iter().next()) {
             let id = &answer.id;
             receipt.messages.push(match answer.patches.len() {
@@ -205,7 +245,7 @@ impl Service {
                 describe_failures(&mut repair, &failed);
                 set_aside(&mut repair, triage.already_failing, SetAsideReason::AlreadyFailing);
                 let id = repair.id.clone();
-                self.enqueue(store, Job::new(arrival.order(repair, batch, symptoms), None))?;
+                self.enqueue(store, Job::new(arrival.order(repair, batch, symptoms, settings), None))?;
                 id
             }
         };
@@ -217,17 +257,29 @@ impl Service {
 }
 
 impl Arrival<'_> {
-    fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms) -> Order {
+    fn settings_for(&self, task: Option<&TestTask>) -> Settings {
         let mut settings = self.settings.clone();
         // A plugin reports another task than the unit tests only if the user opted it in.
-        let is_extra = match self.invocation.tool {
-            BuildTool::Gradle => !repair.task.ends_with(":test"),
-            BuildTool::Maven => repair.task.ends_with(":integration-test"),
+        let is_extra = |name: &String| match self.invocation.tool {
+            BuildTool::Gradle => !name.ends_with(":test"),
+            BuildTool::Maven => name.ends_with(":integration-test"),
         };
-        if self.run.is_some() && is_extra {
-            settings.tasks.push(repair.task.clone());
+        settings.tasks.extend(task.map(|task| task.name.clone()).filter(is_extra));
+        settings
+    }
+
+    fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms, settings: Settings) -> Order {
+        // A task that came from the build cache has no class path.
+        let description =
+            self.run.zip(batch.task).filter(|(run, task)| !run.tasks[*task].class_path.is_empty());
+        if description.is_none() {
+            // They may quote values that only a description of the task would give away as secrets.
+            repair.failures.iter_mut().for_each(|failure| failure.message.clear());
         }
-        let described = self.run.zip(batch.task).map(|(run, task)| {
+        if let Some(file) = &self.edited {
+            repair.notes.push(format!("{file} changed while the tests ran, so aprd ran the build again."));
+        }
+        let described = description.filter(|_| self.edited.is_none()).map(|(run, task)| {
             if (1..repair.started_at_ms).contains(&run.finished_at_ms) {
                 repair.started_at_ms = run.finished_at_ms;
             }

@@ -41,7 +41,14 @@ fn an_unchanged_failure_joins_its_running_repair_and_then_gets_the_stored_answer
 
 #[test]
 fn an_answer_lapses_with_its_branch_its_tree_or_its_settings() {
-    let changes: [fn(&Bench); 3] = [
+    let changes: [fn(&Bench); 6] = [
+        |bench| bench.write("aprd.toml", r#"ignore_tests = ["Flaky*"]"#),
+        |bench| bench.write("src/main/resources/rates.properties", "vat=19"),
+        |bench| {
+            bench.write("pairs.jsonl", r#"{"bug": "a = 1;", "fix": "a = 2;"}"#);
+            let file = bench.root.join("pairs.jsonl");
+            crate::corpus::add(&bench.service.folders, &file, &aprd_host::Cancel::default()).unwrap();
+        },
         |bench| bench.git("branch -D aprd/T/r1.1"),
         Bench::edit,
         |bench| bench.write("aprd.toml", "budget = 5"),
@@ -157,4 +164,37 @@ fn runs_that_reach_a_stand_in_are_handed_to_the_next_process() {
     bench.run("+a");
     assert_superseded(&bench, "r1", "pass now");
     host.stop().unwrap();
+}
+
+#[test]
+fn a_run_during_which_a_source_was_saved_is_built_again_and_proves_nothing_green() {
+    let bench = Bench::new();
+    let run_with_an_edit = |marked| {
+        let run = TestRun { started_at_ms: now_ms() - 1000, ..bench.described(marked) };
+        bench.edit();
+        bench.receive(run)
+    };
+    run_with_an_edit("-a");
+    assert!(bench.service.queue.active()[0].order.work.described_run().is_none());
+    assert!(bench.repair("r1").notes[0].contains("changed while the tests ran"));
+
+    let patch = bench.conclude_with_patch();
+    run_with_an_edit("+a");
+    assert!(aprd_git::branch_points_at(&bench.root, &patch.branch, &patch.commit));
+    assert_eq!(bench.service.store().suite(&bench.root, REPORTS).unwrap().last_green(&["T#a".into()]), None);
+
+    bench.receive(TestRun { started_at_ms: now_ms() + 1, ..bench.described("-a") });
+    assert!(bench.take_job().order.work.described_run().is_some());
+}
+
+#[test]
+fn a_message_is_not_stored_before_the_build_has_told_its_secrets() {
+    let bench = Bench::new();
+    let mut results = results("-a");
+    results[0].message = Some("refused hunter2hunter2".into());
+    bench
+        .service
+        .receive(RunNotice { directory: Some(bench.root.clone()), results, ..RunNotice::default() })
+        .unwrap();
+    assert_eq!(bench.repair("r1").failures, [Failure { test: "T#a".into(), message: String::new() }]);
 }

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use aprd_api::{Invocation, Options, Repair, Snapshot, TestResult, TestRun, TestTask};
-use aprd_host::Cancel;
+use aprd_api::{Invocation, Options, Repair, Snapshot, TestResult, TestRun};
+use aprd_host::{Cancel, Folders, Redactor};
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::answers::Symptoms;
-use crate::redact::Redactor;
+use crate::answers::{Symptoms, Terms};
+use crate::secrets;
 use crate::settings::Settings;
 use crate::wire::Progress;
+
+pub const EDITED: &str = "The code was edited again.";
 
 /// Holds the build's environment, so it never goes into the store.
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +26,12 @@ pub struct Order {
     pub options: Options,
     pub settings: Settings,
     pub work: Work,
+}
+
+impl Order {
+    pub fn terms<'a>(&'a self, folders: &'a Folders, snapshot: &'a Snapshot) -> Terms<'a> {
+        Terms { folders, snapshot, options: &self.options, settings: &self.settings }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,11 +49,11 @@ pub enum Work {
 }
 
 impl Work {
-    /// The test tasks of the user's own build, if a plugin described it.
-    pub fn described_tasks(&self) -> &[TestTask] {
+    /// The user's own build, if a plugin described it.
+    pub fn described_run(&self) -> Option<&TestRun> {
         match self {
-            Self::Triggered { described: Some(described), .. } => &described.run.tasks,
-            _ => &[],
+            Self::Triggered { described: Some(described), .. } => Some(&described.run),
+            _ => None,
         }
     }
 }
@@ -69,7 +77,9 @@ pub struct Job {
 
 impl Job {
     pub fn new(order: Order, listener: Option<UnboundedSender<Progress>>) -> Arc<Self> {
-        let redactor = Redactor::new(&order.invocation, order.work.described_tasks());
+        let Order { repair, invocation, options, work, .. } = &order;
+        let redactor = secrets::redactor(&repair.project, invocation, &repair.snapshot, options);
+        work.described_run().inspect(|run| redactor.learn_tasks(run));
         Arc::new(Self { order, cancel: Cancel::default(), redactor, listener, stop_reason: OnceLock::new() })
     }
 
@@ -97,7 +107,7 @@ impl Job {
         } else if own.branch != current.branch {
             Some("The branch was switched.")
         } else {
-            (own.tree != current.tree).then_some("The code was edited again.")
+            (!own.has_the_files_of(current)).then_some(EDITED)
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{Outcome, Repair};
+use aprd_git::FileChange;
 use aprd_host::fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,14 @@ pub struct Applied {
     pub project: PathBuf,
     pub patch: String,
     pub commit: String,
+}
+
+/// A [`FileChange`], with its contents in hexadecimal.
+#[derive(Serialize, Deserialize)]
+struct StoredChange {
+    path: PathBuf,
+    before: Option<String>,
+    after: Option<String>,
 }
 
 /// The part of a repair's record that is quick to read.
@@ -123,6 +132,24 @@ impl Store {
         self.put(&format!("project/{}", project_key(&project.root)), project)
     }
 
+    pub fn remove_project(&self, root: &Path) -> Result<()> {
+        self.remove(&format!("project/{}", project_key(root)))
+    }
+
+    /// A suite that has run at `to` already keeps that history.
+    pub fn move_suites(&self, from: &Path, to: &Path) -> Result<()> {
+        let prefix = format!("suite/{}/", project_key(from));
+        for key in self.keys(&prefix)? {
+            let name = &key[prefix.len()..];
+            if self.get::<Suite>(&format!("suite/{}/{name}", project_key(to)))?.is_none() {
+                self.put_suite(to, name, &self.suite(from, name)?)?;
+            }
+            self.remove(&format!("failing/{}/{name}", project_key(from)))?;
+            self.remove(&key)?;
+        }
+        Ok(())
+    }
+
     pub fn suite(&self, root: &Path, name: &str) -> Result<Suite> {
         Ok(self.get(&format!("suite/{}/{name}", project_key(root)))?.unwrap_or_default())
     }
@@ -144,7 +171,32 @@ impl Store {
     }
 
     pub fn put_applied(&self, applied: &[Applied]) -> Result<()> {
-        self.put("applied", &&applied[applied.len().saturating_sub(KEPT_REPAIRS)..])
+        let kept = &applied[applied.len().saturating_sub(KEPT_REPAIRS)..];
+        self.put("applied", &kept)?;
+        let is_needed = |key: &String| kept.iter().any(|applied| key.ends_with(&applied.commit));
+        self.keys("undo/")?.iter().filter(|key| !is_needed(key)).try_for_each(|key| self.remove(key))
+    }
+
+    /// An applied commit's change, which `undo` needs even after `git gc`.
+    pub fn put_changes(&self, commit: &str, changes: &[FileChange]) -> Result<()> {
+        let store = |FileChange { path, before, after }: &FileChange| StoredChange {
+            path: path.clone(),
+            before: before.as_ref().map(hex::encode),
+            after: after.as_ref().map(hex::encode),
+        };
+        self.put(&format!("undo/{commit}"), &Vec::from_iter(changes.iter().map(store)))
+    }
+
+    pub fn changes(&self, commit: &str) -> Result<Option<Vec<FileChange>>> {
+        let restore = |StoredChange { path, before, after }| {
+            Ok(FileChange {
+                path,
+                before: before.map(hex::decode).transpose()?,
+                after: after.map(hex::decode).transpose()?,
+            })
+        };
+        let stored = self.get::<Vec<StoredChange>>(&format!("undo/{commit}"))?;
+        stored.map(|changes| changes.into_iter().map(restore).collect()).transpose()
     }
 
     pub fn paused(&self) -> Result<bool> {

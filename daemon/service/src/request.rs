@@ -6,7 +6,7 @@ use anyhow::Result;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
 use crate::Service;
-use crate::answers::{Symptoms, request_key};
+use crate::answers::{Symptoms, Terms};
 use crate::job::{Job, Order, Work};
 use crate::settings::{self, Settings};
 use crate::wire::{Progress, RepairRequest};
@@ -39,11 +39,13 @@ impl Service {
             settings.test_timeout = Some(options.test_timeout_seconds);
         }
         options.since = options.since.map(|revision| aprd_git::resolve(&root, &revision)).transpose()?;
-        let (snapshot, source_roots) = self.snapshot(&root, &[])?;
+        let (snapshot, source_roots) = self.snapshot(&root, &[], &invocation.environment)?;
         let (listener, progress) = mpsc::unbounded_channel();
 
         let store = self.store();
-        let key = request_key(&invocation, &snapshot.tree, &options, &settings)?;
+        let key =
+            Terms { folders: &self.folders, snapshot: &snapshot, options: &options, settings: &settings }
+                .request_key(&invocation)?;
         if let Some(repairs) = store.answer(&key, &Symptoms::new())?.filter(|_| !fresh) {
             listener.send(Progress::Finished(repairs))?;
             return Ok(Ticket { progress, job: None });

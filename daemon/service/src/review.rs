@@ -1,6 +1,7 @@
 //! Applying, undoing and dismissing patches.
 
 use std::path::Path;
+use std::sync::MutexGuard;
 
 use anyhow::Result;
 use aprd_api::{Event, Outcome, Patch, Repair, VERSION};
@@ -17,7 +18,7 @@ const SEE_STATUS: &str = "`aprd status` lists the repairs and their patches.";
 impl Service {
     /// The repair that the selection names; if it names a patch, with that patch alone.
     pub fn show(&self, selection: &Selection) -> Result<Repair> {
-        select(&self.store(), selection)
+        select(&*self.store_for(selection)?, selection)
     }
 
     /// Only a file with a suspicious line can be had.
@@ -34,10 +35,12 @@ impl Service {
     }
 
     pub fn apply(&self, selection: &Selection) -> Result<Reviewed> {
-        let store = self.store();
+        let store = self.store_for(selection)?;
         let (repair, patch) = select_patch(&store, selection)?;
-        let files = aprd_git::apply(&repair.project, &patch.commit)?;
+        let changes = aprd_git::changes_of(&repair.project, &patch.commit)?;
+        let files = aprd_git::apply(&repair.project, &changes)?;
         if !files.is_empty() {
+            store.put_changes(&patch.commit, &changes)?;
             self.learn_from_patch(&repair, &patch);
             let mut applied = store.applied()?;
             applied.retain(|earlier| earlier.patch != patch.id);
@@ -49,7 +52,7 @@ impl Service {
     }
 
     pub fn undo(&self, selection: &Selection) -> Result<Reviewed> {
-        let store = self.store();
+        let store = self.store_for(selection)?;
         let mut applied = store.applied()?;
         let is_meant = |applied: &Applied| match (&selection.id, &selection.project) {
             (Some(id), _) => applied.patch == *id || repair_id(&applied.patch) == id,
@@ -60,7 +63,16 @@ impl Service {
             return Err(Problem::usage("There is no applied patch to undo.", remedy).into());
         };
         let Applied { project, patch, commit } = applied.remove(index);
-        let files = aprd_git::undo(&project, &commit)?;
+        let changes = match store.changes(&commit)? {
+            Some(changes) => changes,
+            None if aprd_git::resolve(&project, &commit).is_err() && aprd_git::discover(&project).is_ok() => {
+                store.put_applied(&applied)?;
+                let cause = format!("{patch} cannot be undone, since git has removed its commit.");
+                return Err(Problem::usage(cause, "Take the edit back by hand; `git diff` shows it.").into());
+            }
+            None => aprd_git::changes_of(&project, &commit)?,
+        };
+        let files = aprd_git::undo(&project, &changes)?;
         self.unlearn_patch(&project, &commit);
         store.put_applied(&applied)?;
         self.announce_change();
@@ -69,7 +81,7 @@ impl Service {
 
     /// Dismisses a patch, or all those of a repair.
     pub fn dismiss(&self, selection: &Selection) -> Result<Reviewed> {
-        let store = self.store();
+        let store = self.store_for(selection)?;
         let (selected, best) = select_patch(&store, selection)?;
         let patches = if selection.id.is_some() { selected.patches.clone() } else { vec![best] };
         let mut project = store.project(&selected.project)?;
@@ -95,6 +107,12 @@ impl Service {
         let notes = patches.iter().filter(survives).map(explain).collect();
         let patch = patches.iter().map(|patch| patch.id.as_str()).collect::<Vec<_>>().join(", ");
         Ok(Reviewed { version: VERSION, patch, files: Vec::new(), notes })
+    }
+
+    fn store_for(&self, selection: &Selection) -> Result<MutexGuard<'_, Store>> {
+        let store = self.store();
+        selection.project.iter().try_for_each(|root| self.catch_up(&store, root))?;
+        Ok(store)
     }
 }
 
@@ -139,7 +157,6 @@ fn repair_id(id: &str) -> &str {
 
 fn select(store: &Store, selection: &Selection) -> Result<Repair> {
     let Some(id) = &selection.id else {
-        selection.project.iter().try_for_each(|root| store.recover_patches(root))?;
         let mut repairs = store.repairs(selection.project.as_deref())?;
         if repairs.is_empty() {
             return Err(Problem::usage("There is no repair yet.", "Run `aprd repair`.").into());
@@ -192,6 +209,23 @@ mod tests {
         assert_eq!(bench.service.undo(&Selection::default()).unwrap().patch, "r1.1");
         assert_eq!(fs::read(bench.root.join(SOURCE)).unwrap(), before);
         assert!(bench.service.undo(&Selection::default()).unwrap_err().is::<Problem>());
+    }
+
+    #[test]
+    fn undo_works_after_git_has_collected_the_commit() {
+        let bench = Bench::new();
+        bench.run("-a");
+        let patch = bench.conclude_with_patch();
+        let before = fs::read(bench.root.join(SOURCE)).unwrap();
+        bench.service.apply(&named("r1")).unwrap();
+        bench.run("+a");
+        bench.git("reflog expire --expire=now --all");
+        bench.git("gc -q --prune=now");
+        assert!(aprd_git::resolve(&bench.root, &patch.commit).is_err());
+
+        bench.service.undo(&Selection::default()).unwrap();
+        assert_eq!(fs::read(bench.root.join(SOURCE)).unwrap(), before);
+        assert!(bench.service.store().keys("undo/").unwrap().is_empty());
     }
 
     #[test]

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::Result;
-use aprd_api::{Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, Snapshot, VERSION};
+use aprd_api::{
+    Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, Snapshot, VERSION, Values,
+};
 use aprd_host::{Folders, Problem, now_ms};
 use tokio::sync::broadcast;
 
@@ -35,6 +37,8 @@ pub struct Service {
     pub(crate) invocations: Mutex<BTreeMap<PathBuf, Invocation>>,
     /// When a plugin last reported the run behind each report folder.
     pub(crate) reported: Mutex<BTreeMap<PathBuf, SystemTime>>,
+    /// Tells the watcher that a watched project has moved.
+    pub(crate) watches_changed: AtomicBool,
     /// Last, so that it outlives the store.
     _lock: HomeLock,
 }
@@ -52,6 +56,7 @@ impl Service {
             last_device: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
+            watches_changed: AtomicBool::new(false),
             _lock: lock,
         };
         service.recover_from_last_run()?;
@@ -87,15 +92,20 @@ impl Service {
     }
 
     /// Snapshots the working tree. Returns the extra roots that it covered too.
-    pub(crate) fn snapshot(&self, root: &Path, new_roots: &[PathBuf]) -> Result<(Snapshot, Vec<PathBuf>)> {
+    pub(crate) fn snapshot(
+        &self,
+        root: &Path,
+        new_roots: &[PathBuf],
+        environment: &Values,
+    ) -> Result<(Snapshot, Vec<PathBuf>)> {
         let store = self.store();
-        store.recover_patches(root)?;
+        self.catch_up(&store, root)?;
         let mut project = store.project(root)?;
         project.source_roots.extend(new_roots.iter().cloned());
         store.put_project(&project)?;
         drop(store);
         let roots = project.source_roots();
-        Ok((aprd_git::snapshot(root, &roots)?, roots))
+        Ok((aprd_git::snapshot(root, &roots, environment)?, roots))
     }
 
     pub(crate) fn new_repair(&self, store: &Store, root: &Path, snapshot: Snapshot) -> Result<Repair> {
@@ -148,6 +158,9 @@ impl Service {
         repair.stage = None;
         repair.finished_at_ms = Some(now_ms());
         self.save(store, job, repair)?;
+        if !repair.patches.is_empty() {
+            store.drop_surplus_branches(&repair.project)?;
+        }
         tracing::info!(id = repair.id, outcome = ?repair.outcome, patches = repair.patches.len(), "finished");
         self.announce(Some(job), repair, Event::RepairFinished { outcome: repair.outcome });
         Ok(())
@@ -183,7 +196,11 @@ impl Service {
     pub(crate) fn supersede_outdated(&self) -> Result<()> {
         for job in self.queue.active().iter().filter(|job| !job.was_asked_for()) {
             // A snapshot can fail while git or an editor is at work; the next look will do.
-            let Ok(current) = aprd_git::snapshot(job.root(), &job.order.source_roots) else { continue };
+            let Ok(current) =
+                aprd_git::snapshot(job.root(), &job.order.source_roots, &job.order.invocation.environment)
+            else {
+                continue;
+            };
             let same = |other: &Job| other.id() == job.id();
             self.stop_jobs(&self.store(), |other| other.outdated_by(&current).filter(|_| same(other)))?;
         }

@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 
 use anyhow::Result;
 use aprd_api::{Device, GeneratorName, Options, Ranker, TestResult, VERSION};
+use aprd_host::guard::Access;
 use aprd_host::{Folders, Problem};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ const LONGEST_SECONDS: u64 = 7 * 24 * 3600;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     budget: Option<u64>,
-    /// Reaches into the build only when set, since JUnit then moves each test to a thread of its own.
+    /// Reaches into the build only when set, since a slow test may be in order there.
     pub(crate) test_timeout: Option<u64>,
     build_timeout: Option<u64>,
     patches: Option<usize>,
@@ -33,6 +34,7 @@ pub struct Settings {
     model: Option<String>,
     workers: Option<usize>,
     host_network: bool,
+    allow: Vec<String>,
     copy: Vec<String>,
     never_patch: Vec<String>,
     /// The paths of Gradle test tasks, or `:integration-test` for Failsafe, to repair besides the unit tests.
@@ -112,6 +114,7 @@ impl Settings {
             model: self.model.clone(),
             workers: self.workers,
             host_network: self.host_network,
+            allow: self.allow.clone(),
             copy: self.copy.clone(),
             never_patch: self.never_patch.clone(),
             ..default
@@ -160,6 +163,7 @@ pub fn check(options: &Options) -> Result<(), Problem> {
     if options.workers == Some(0) {
         return refuse("`workers` cannot be 0.".into(), "Choose at least 1.");
     }
+    Access::all(&options.allow, options.host_network)?;
     let stays_inside = |path: &str| {
         Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
     };
@@ -221,6 +225,7 @@ mod tests {
             ("patches = 0", "`patches`"),
             ("budget = \"long\"", "line 1"),
             ("copy = [\"../key\"]", "not inside the repository"),
+            ("allow = [\"everything\"]", "everything"),
             ("only = [\"templates\"]", "`template`"),
         ] {
             let message = Settings::parse(text).unwrap_err();

@@ -35,7 +35,7 @@ impl Service {
         };
 
         let store = self.store();
-        root.map_or(Ok(()), |root| store.recover_patches(root))?;
+        root.map_or(Ok(()), |root| self.catch_up(&store, root))?;
         let mut projects = Vec::new();
         for project in
             store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))

@@ -83,8 +83,13 @@ impl Bench {
     /// What a plugin would send.
     pub fn described(&self, marked: &str) -> TestRun {
         let report_dirs = vec![self.root.join(REPORTS)];
-        let task =
-            TestTask { name: ":test".into(), report_dirs, results: results(marked), ..TestTask::default() };
+        let task = TestTask {
+            name: ":test".into(),
+            report_dirs,
+            results: results(marked),
+            class_path: vec![self.root.join("target/classes")],
+            ..TestTask::default()
+        };
         let mut run = TestRun { tasks: vec![task], ..TestRun::default() };
         run.invocation.directory = self.root.clone();
         run
@@ -135,7 +140,9 @@ impl Bench {
         let Work::Triggered { suite, symptoms, .. } = &job.order.work else { panic!("not a triggered job") };
         let store = self.service.store();
         self.service.finish(&store, &job, &mut repair).unwrap();
-        store.remember(suite, symptoms, &job.order.options, &repair).unwrap();
+        store
+            .remember(suite, symptoms, &job.order.terms(&self.service.folders, &repair.snapshot), &repair)
+            .unwrap();
         self.service.queue.next(|_| false, Some(Duration::ZERO));
         patch
     }

@@ -1,5 +1,6 @@
 //! Keeps the records and the branches in step: after a crash, after a corrupt store, and once tests pass.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,8 +13,16 @@ use crate::service::has_confirmed_patch;
 use crate::store::Store;
 
 const CORRUPTED_AT: &str = "corrupted-at";
+/// A test that stays red through many edits keeps the branches of this many repairs.
+const REPAIRS_WITH_BRANCHES: usize = 5;
 
 impl Service {
+    /// Finds the records of the repository at `root` again, after a move or a corrupt store.
+    pub(crate) fn catch_up(&self, store: &Store, root: &Path) -> Result<()> {
+        self.adopt_moved(store, root)?;
+        store.recover_patches(root)
+    }
+
     pub(crate) fn recover_from_last_run(&self) -> Result<()> {
         let store = self.store();
         if store.set_aside.is_some() {
@@ -53,7 +62,7 @@ fn match_branches(repair: &mut Repair) -> Result<()> {
 
 impl Store {
     /// The first time that a project is seen after the store was corrupt, its branches get records again.
-    pub fn recover_patches(&self, root: &Path) -> Result<()> {
+    fn recover_patches(&self, root: &Path) -> Result<()> {
         let (corrupted_at, mut project) = (self.get::<u64>(CORRUPTED_AT)?, self.project(root)?);
         if corrupted_at <= project.recovered_at_ms {
             return Ok(());
@@ -73,6 +82,31 @@ impl Store {
         }
         project.recovered_at_ms = corrupted_at;
         self.put_project(&project)
+    }
+
+    /// Deletes the branches whose tests have patches from enough later repairs. The records keep their diffs.
+    pub fn drop_surplus_branches(&self, root: &Path) -> Result<()> {
+        let mut later = HashMap::<(Option<String>, String), usize>::new();
+        for mut repair in self.repairs(Some(root))? {
+            let (before, branch) = (repair.clone(), repair.snapshot.branch.clone());
+            let is_covered =
+                |test: &String| later.get(&(branch.clone(), test.clone())) >= Some(&REPAIRS_WITH_BRANCHES);
+            for patch in repair.patches.iter_mut().filter(|patch| !patch.expired && !patch.branch.is_empty())
+            {
+                if patch.fixes.iter().all(is_covered)
+                    && aprd_git::delete_branch(root, &patch.branch, &patch.commit)?
+                {
+                    patch.branch.clear();
+                }
+            }
+            if repair != before {
+                self.put_repair(&repair)?;
+            }
+            for test in HashSet::<&String>::from_iter(repair.patches.iter().flat_map(|patch| &patch.fixes)) {
+                *later.entry((branch.clone(), test.clone())).or_default() += 1;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes the branches of patches whose tests pass now. On another git branch, passing says nothing of them.
@@ -127,6 +161,24 @@ mod tests {
 
         bench.run("+c");
         assert!(!exists(&patches[2].branch));
+    }
+
+    #[test]
+    fn a_test_that_stays_red_keeps_the_branches_of_its_latest_repairs_only() {
+        let bench = Bench::new();
+        let conclude = |results| {
+            bench.edit();
+            bench.run(results);
+            bench.conclude_with_patch()
+        };
+        let other = conclude("-other");
+        let patches = ["-a"; 7].map(conclude);
+        let exists =
+            |patch: &aprd_api::Patch| aprd_git::branch_points_at(&bench.root, &patch.branch, &patch.commit);
+        assert!(exists(&other));
+        assert_eq!(patches.each_ref().map(exists), [false, false, true, true, true, true, true]);
+        let dropped = &bench.repair("r2").patches[0];
+        assert_eq!((dropped.branch.as_str(), dropped.expired, &dropped.diff), ("", false, &patches[0].diff));
     }
 
     #[test]

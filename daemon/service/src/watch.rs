@@ -3,18 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
-use aprd_api::Invocation;
+use aprd_api::{Invocation, Options, Snapshot};
 use aprd_build::{Project, report};
 use aprd_host::Problem;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::intake::Batch;
 use crate::service::lock;
-use crate::{HomeLock, Service, builds};
+use crate::{HomeLock, Service, builds, secrets};
 
 /// Events come in bursts.
 const BURST: Duration = Duration::from_millis(200);
@@ -118,6 +119,8 @@ impl Watcher {
                 }
                 Err(RecvTimeoutError::Timeout) => Ok(()),
             };
+            let has_moved = service.watches_changed.swap(false, Ordering::Relaxed);
+            let done = if has_moved { done.and(self.reload(service)) } else { done };
             done.unwrap_or_else(|error| tracing::warn!("watching: {error:#}"));
             for build in &mut self.builds {
                 if build.next_look.take_if(|due| *due <= Instant::now()).is_some() {
@@ -192,8 +195,11 @@ impl WatchedBuild {
         };
         build.arm(notifier);
         let batches = build.take(build.list());
+        let invocation = service.invocation_for(&build.project).unwrap_or_default();
+        let redactor = secrets::redactor(root, &invocation, &Snapshot::default(), &Options::default());
         let store = service.store();
-        for batch in batches {
+        for mut batch in batches {
+            redactor.results(&mut batch.results);
             let mut suite = store.suite(root, &batch.suite)?;
             suite.adopt_baseline(&batch.results);
             store.put_suite(root, &batch.suite, &suite)?;
@@ -234,17 +240,24 @@ impl WatchedBuild {
 
     /// Reads the reports that are new. One that is half written will be new again when it is finished.
     fn take(&mut self, listing: Listing) -> Vec<Batch> {
-        let mut suites = BTreeMap::<String, Vec<_>>::new();
+        let mut suites = BTreeMap::<String, (Vec<_>, Vec<_>)>::new();
         for file in listing.keys().filter(|file| self.taken.get(*file) != listing.get(*file)) {
             let suite =
                 file.parent().and_then(|folder| builds::suite_of(folder, &self.root)).unwrap_or_default();
             match report::read_files(std::slice::from_ref(file)) {
-                Ok(results) => suites.entry(suite).or_default().extend(results),
+                Ok(results) => {
+                    let (all_results, files) = suites.entry(suite).or_default();
+                    all_results.extend(results);
+                    files.push(file.clone());
+                }
                 Err(_) => tracing::debug!(file = %file.display(), "a report is not readable yet"),
             }
         }
         self.taken = listing;
-        suites.into_iter().map(|(suite, results)| Batch { suite, results, task: None }).collect()
+        suites
+            .into_iter()
+            .map(|(suite, (results, files))| Batch::of_reports(suite, results, &files))
+            .collect()
     }
 
     fn list(&self) -> Listing {

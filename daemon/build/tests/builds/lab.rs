@@ -50,7 +50,7 @@ impl Lab {
 
         // Kept between runs for its downloads. The registry is the one that aprd's own builds use.
         let gradle_home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("gradle-home");
-        let registry = folders.cache.join("gradle-daemons");
+        let registry = gradle_home.join("aprd-daemons");
         let gradle_options = format!(
             "\"-Dorg.gradle.daemon.registry.base={}\" -Dorg.gradle.daemon.idletimeout=60000",
             registry.display()

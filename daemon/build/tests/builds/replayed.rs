@@ -31,7 +31,7 @@ pub fn a_broken_build_is_not_completed_and_says_why(lab: &Lab) {
     assert!(!crashed.completed && crashed.errors.contains('3'), "{}", crashed.errors);
 
     write(&root.join(TEST_FILE), test_class("missing(\"from the shell\");"));
-    let Built { run, completed, errors } = test_core(lab, None, &Cancel::default()).unwrap();
+    let Built { run, completed, errors, .. } = test_core(lab, None, &Cancel::default()).unwrap();
     assert!(!completed && outcomes(&run).is_empty());
     assert!(errors.contains(TEST_FILE) && errors.contains("cannot find symbol"), "{errors}");
     assert!(

@@ -19,10 +19,8 @@ pub fn jars_are_fetched_once_and_then_need_no_tool(lab: &Lab) {
         .insert("maven.repo.local".into(), lab.root.join("m2").display().to_string());
     let folders = Folders { cache: lab.root.join("cache"), ..lab.folders.clone() };
     fs::create_dir_all(&folders.cache).unwrap();
-    for shared in ["plugins", "gradle-daemons"] {
-        fs::create_dir_all(lab.folders.cache.join(shared)).unwrap();
-        std::os::unix::fs::symlink(lab.folders.cache.join(shared), folders.cache.join(shared)).unwrap();
-    }
+    fs::create_dir_all(lab.folders.cache.join("plugins")).unwrap();
+    std::os::unix::fs::symlink(lab.folders.cache.join("plugins"), folders.cache.join("plugins")).unwrap();
     let gradle_files =
         std::path::Path::new(&lab.environment.0["GRADLE_USER_HOME"]).join("caches/modules-2/files-2.1");
     let _ = fs::remove_dir_all(gradle_files.join("org.opentest4j/opentest4j/1.0.0"));

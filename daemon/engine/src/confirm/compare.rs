@@ -124,8 +124,8 @@ fn results_of<'r>(results: &'r [TestResult], target: &str) -> Vec<&'r TestResult
     if !exact.is_empty() {
         return exact;
     }
-    let steady = steady_name(name);
-    in_class().filter(|result| steady_name(&result.name) == steady).collect()
+    let steady = without_volatile_parts(name);
+    in_class().filter(|result| without_volatile_parts(&result.name) == steady).collect()
 }
 
 /// Tests that passed `before` and do not `after`, and failures that are new.
@@ -171,7 +171,8 @@ type Pair<'r> = (Option<&'r TestResult>, Option<&'r TestResult>);
 /// Pairs results by name, then by the steady part of the name, then by their place in the class: a patch
 /// adds no test, so a new name beside a lost one is the same case with other arguments. Equal keys pair in order.
 fn pair_up<'r>(before: &'r [TestResult], after: &'r [TestResult]) -> Vec<Pair<'r>> {
-    let keys: [fn(&str) -> String; 3] = [str::to_owned, steady_name, |name| name.is_empty().to_string()];
+    let keys: [fn(&str) -> String; 3] =
+        [str::to_owned, without_volatile_parts, |name| name.is_empty().to_string()];
     let (mut old, mut new): (Vec<_>, Vec<_>) = (before.iter().collect(), after.iter().map(Some).collect());
     let mut pairs = Vec::new();
     for key in keys {
@@ -193,6 +194,6 @@ fn pair_up<'r>(before: &'r [TestResult], after: &'r [TestResult]) -> Vec<Pair<'r
     pairs
 }
 
-fn steady_name(name: &str) -> String {
-    VOLATILE.replace_all(name, "…").into_owned()
+pub(crate) fn without_volatile_parts(text: &str) -> String {
+    VOLATILE.replace_all(text, "…").into_owned()
 }

@@ -28,7 +28,8 @@ fn results(text: &str) -> Vec<TestResult> {
     text.split(", ").filter(|entry| !entry.is_empty()).map(read).collect()
 }
 
-/// Each step is the code that the worktree must hold, and the results. A leading `!` is a crash.
+/// Each step is the code that the worktree must hold, and the results. A leading `!` is a crash, and
+/// `; TEST deletes FILE` at the end is an attempt that the guard denied.
 struct Script(Mutex<VecDeque<(&'static str, &'static str)>>);
 
 impl Build for Script {
@@ -38,7 +39,22 @@ impl Build for Script {
         assert!(worktree.ends_with("project"), "it is named like the user's folder");
         let rest = answer.strip_prefix('!');
         let errors = rest.map_or("", |_| "cannot find symbol").to_owned();
-        Ok(BuildVerdict { results: results(rest.unwrap_or(answer)), completed: rest.is_none(), errors })
+        let (listed, denied) =
+            rest.unwrap_or(answer).split_once("; ").unwrap_or((rest.unwrap_or(answer), ""));
+        let attempts = denied.split_once(" deletes ").map(|(origin, target)| Attempt {
+            verb: "delete".into(),
+            target: target.into(),
+            detail: String::new(),
+            origin: origin.into(),
+        });
+        let attempts = attempts.into_iter().collect();
+        Ok(BuildVerdict {
+            results: results(listed),
+            completed: rest.is_none(),
+            errors,
+            attempts,
+            omissions: Vec::new(),
+        })
     }
 }
 
@@ -47,6 +63,8 @@ struct Case {
     folders: Folders,
     repair: Repair,
     patch: Patch,
+    /// The failing run was the user's own, and not one in a worktree.
+    is_reported: bool,
 }
 
 impl Case {
@@ -54,13 +72,15 @@ impl Case {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap().join("project");
         fs::create_dir(&root).unwrap();
-        fs::write(root.join(SOURCE), UNPATCHED).unwrap();
+        for (file, text) in [(SOURCE, UNPATCHED), ("Near.java", "new Cart()"), ("Far.java", "")] {
+            fs::write(root.join(file), text).unwrap();
+        }
         for arguments in ["init", "add .", "-c user.name=T -c user.email=t@localhost commit -m start"] {
             let mut git = Command::new("git");
             git.args(arguments.split(' ')).current_dir(&root).env("GIT_CONFIG_GLOBAL", "/dev/null");
             assert!(git.output().unwrap().status.success());
         }
-        let snapshot = aprd_git::snapshot(&root, &[]).unwrap();
+        let snapshot = aprd_git::snapshot(&root, &[], &Default::default()).unwrap();
         let fix = aprd_git::commit_fix(&root, &snapshot, &[(SOURCE.into(), PATCHED.into())], "Fix").unwrap();
         let patch = Patch {
             id: "r1.1".into(),
@@ -87,8 +107,14 @@ impl Case {
         Self {
             _folder: folder,
             folders,
-            repair: Repair { project: root, snapshot, ..Repair::default() },
+            repair: Repair {
+                project: root,
+                snapshot,
+                failing_tests: vec![target.into()],
+                ..Repair::default()
+            },
             patch,
+            is_reported: false,
         }
     }
 
@@ -100,13 +126,20 @@ impl Case {
         steps: &[(&'static str, &'static str)],
     ) -> Vec<String> {
         let script = Script(Mutex::new(steps.iter().copied().collect()));
+        let (Repair { project, snapshot, .. }, local) = (&self.repair, LocalFiles::default());
+        let worktree = (!self.is_reported).then(|| {
+            Worktree::create(project, &self.folders.home.join("project"), &snapshot.commit, &local).unwrap()
+        });
+        let (baseline, options) = (baseline.map(results), Options::default());
         let mut confirmer =
-            Confirmer::new(&self.folders, &self.repair, None, baseline.map(results), &[], &script);
+            Confirmer::new(&self.folders, &self.repair, worktree, baseline, &options, &local, &script);
         let verdicts =
             (0..times).map(|_| match confirmer.confirm(&self.patch, &Cancel::default()).unwrap() {
-                Confirmation::Confirmed { passed } => format!("confirmed {}", passed.len()),
+                Confirmation::Confirmed { passed, omissions } => {
+                    format!("confirmed {} {}", passed.len(), omissions.join(" ")).trim_end().to_owned()
+                }
                 Confirmation::Rejected { reason, broken } => format!("rejected {}: {reason}", broken.len()),
-                Confirmation::Unusable { reason } => format!("unusable: {reason}"),
+                Confirmation::Unusable { reason, .. } => format!("unusable: {reason}"),
             });
         let verdicts = verdicts.collect();
         assert!(script.0.lock().unwrap().is_empty(), "a scripted build did not run: {verdicts:?}");
@@ -182,7 +215,8 @@ fn a_crash_is_no_pass_even_when_every_report_is_green() {
 #[test]
 fn a_test_that_fails_in_any_worktree_is_not_blamed_on_the_patch_and_the_snapshot_is_built_once() {
     let steps = [(PATCHED, "+a, -b"), (UNPATCHED, "-a, -b"), (PATCHED, "+a, -b")];
-    assert_eq!(Case::new("T#a").verdicts(2, Some("-a, +b"), &steps), ["confirmed 1", "confirmed 1"]);
+    let verdict = "confirmed 1 T#b passed in your build, and in a worktree not even unpatched.";
+    assert_eq!(Case::new("T#a").verdicts(2, Some("-a, +b"), &steps), [verdict; 2]);
 }
 
 #[test]
@@ -261,14 +295,57 @@ fn a_given_worktree_is_reused_and_a_cancelled_build_is_no_verdict() {
         fn test(&self, worktree: &Path, _: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
             assert_eq!(worktree, self.0);
             cancel.cancel();
-            Ok(BuildVerdict { results: results("-a"), completed: true, errors: String::new() })
+            Ok(BuildVerdict { results: results("-a"), completed: true, ..BuildVerdict::default() })
         }
     }
     let case = Case::new("T#a");
     let Repair { project, snapshot, .. } = &case.repair;
     let worktree =
-        Worktree::create(project, &case.folders.home.join("given"), &snapshot.commit, &[]).unwrap();
+        Worktree::create(project, &case.folders.home.join("given"), &snapshot.commit, &Default::default())
+            .unwrap();
     let build = Interrupted(worktree.path().to_owned());
-    let mut confirmer = Confirmer::new(&case.folders, &case.repair, Some(worktree), None, &[], &build);
+    let mut confirmer = Confirmer::new(
+        &case.folders,
+        &case.repair,
+        Some(worktree),
+        None,
+        &Options::default(),
+        &Default::default(),
+        &build,
+    );
     assert!(confirmer.confirm(&case.patch, &Cancel::default()).unwrap_err().is::<Cancelled>());
+}
+
+#[test]
+fn a_failure_in_the_users_build_must_show_on_the_snapshot_too() {
+    let case = Case { is_reported: true, ..Case::new("T#a") };
+    let steps = [(PATCHED, "+a, +b"), (UNPATCHED, "-a"), (PATCHED, "+a, +b")];
+    assert_eq!(case.verdicts(2, Some("-a, +b"), &steps), ["confirmed 2"; 2]);
+    let steps = [(PATCHED, "+a, +b"), (UNPATCHED, "+a"), (UNPATCHED, "+a, +b")];
+    case.expect(Some("-a, +b"), &steps, "unusable: T#a passes in a worktree with no patch");
+}
+
+#[test]
+fn an_effect_that_the_unpatched_code_does_not_try_rejects_a_green_build() {
+    let (case, patched) = (Case::new("T#a"), (PATCHED, "+a; T#a deletes /srv/orders"));
+    let reason = "rejected 0: In the real build it tried to delete /srv/orders";
+    case.expect(Some("-a"), &[patched, (UNPATCHED, "-a")], reason);
+    case.expect(Some("-a"), &[patched, (UNPATCHED, "-a; T#a deletes /srv/cache")], reason);
+    case.expect(Some("-a"), &[patched, (UNPATCHED, "-a; T#a deletes /srv/orders")], "confirmed 1");
+}
+
+#[test]
+fn a_test_that_the_guard_fails_is_named_and_bars_confirmation_if_it_may_run_the_patch() {
+    let case = Case::new("T#a");
+    let near = [
+        (PATCHED, "+a, -Near#b; Near#b deletes /srv/x/y"),
+        (UNPATCHED, "-a, -Near#b; Near#b deletes /srv/x/y"),
+    ];
+    let told = "unusable: Near#b tried to delete /srv/x/y, which aprd does not let patched code do. \
+                To allow it, put `allow = [\"write /srv/x\"]`";
+    case.expect(Some("-a, +Near#b"), &near, told);
+    case.expect(None, &near, told);
+    let far =
+        [(PATCHED, "+a, -Far#b; Far#b deletes /srv/x/y"), (UNPATCHED, "-a, -Far#b; Far#b deletes /srv/x/y")];
+    case.expect(Some("-a, +Far#b"), &far, "confirmed 1 Far#b tried to delete /srv/x/y");
 }

@@ -97,6 +97,20 @@ pub fn forget_change(folders: &Folders, project: &Path, commit: &str) -> Result<
     Ok(())
 }
 
+/// The project has moved. Its history is mined again, but nothing else would bring back what was learnt.
+pub fn move_learnt(folders: &Folders, from: &Path, to: &Path) -> Result<()> {
+    let [old, new] = [from, to].map(|project| Shelf::at(folders, Kind::Learnt, project));
+    let entries = old.entries()?;
+    if !entries.is_empty() {
+        let _lock = new.lock()?;
+        new.append(&entries)?;
+    }
+    for shelf in [old, Shelf::at(folders, Kind::History, from)] {
+        aprd_git::remove(&shelf.folder)?;
+    }
+    Ok(())
+}
+
 pub(crate) fn is_production_java(path: &str) -> bool {
     let is_for_tests = |folder: &str| {
         ["test", "tests"].contains(&folder) || folder.ends_with("Test") || folder == "testFixtures"

@@ -17,10 +17,10 @@ use aprd_models::edits::Pair;
 use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
 
 pub(crate) use mining::is_production_java;
-pub use mining::{forget_change, learn_change};
+pub use mining::{forget_change, learn_change, move_learnt};
 pub use shelf::Kind;
 use shelf::{Cursor, Entry, Shelf};
-pub use sources::{Listed, add, list, remove};
+pub use sources::{Listed, add, added_digest, list, remove};
 
 const ENCODED_AT_ONCE: usize = 32;
 const LOADED_AT_ONCE: usize = 2000;

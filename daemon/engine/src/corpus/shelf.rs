@@ -114,6 +114,10 @@ impl Shelf {
         Ok(fs::rename(draft, self.folder.join(PAIRS_FILE))?)
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.folder.join(PAIRS_FILE).metadata().map_or(0, |file| file.len())
+    }
+
     pub fn still_has(&self, cursor: &Cursor) -> bool {
         let file = self.folder.join(PAIRS_FILE).metadata();
         cursor.inode.is_none()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::PairSource;
-use aprd_host::{Cancel, Folders, Problem};
+use aprd_host::{Cancel, Folders, Problem, fingerprint};
 use aprd_models::retrieval::starter_set;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,12 @@ pub fn list(folders: &Folders, project: Option<&Path>) -> Result<Vec<Listed>> {
     let shelves = shelves_for(folders, project.unwrap_or(Path::new("")))?.into_iter();
     let is_shared = |shelf: &Shelf| !matches!(shelf.label.kind, Kind::Learnt | Kind::History);
     shelves.filter(|shelf| project.is_some() || is_shared(shelf)).map(|shelf| describe(&shelf)).collect()
+}
+
+/// Changes with what `aprd corpus add` and `remove` do.
+pub fn added_digest(folders: &Folders) -> String {
+    let added = Shelf::all(folders).into_iter().filter(|shelf| shelf.label.kind > Kind::History);
+    fingerprint(added.map(|shelf| format!("{} {}", shelf.label.path.display(), shelf.bytes())))
 }
 
 /// Takes in a repository's history or a JSON Lines file, or brings it up to date. Also returns how many

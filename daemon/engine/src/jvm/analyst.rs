@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -45,6 +44,8 @@ pub(crate) struct ClassInfo {
     pub name: String,
     pub source: String,
     pub test: bool,
+    /// It runs tests that are not its own methods, such as Cucumber's scenarios.
+    pub suite: bool,
     pub instrumented: bool,
     pub references: Vec<String>,
     pub checksum: i64,
@@ -110,7 +111,7 @@ enum Reply<T> {
 
 impl Analyst {
     pub fn start(folders: &Folders, artifacts: &dyn Artifacts, jdk: &Jdk, scratch: &Path) -> Result<Self> {
-        let mut java = Command::new(jdk.java());
+        let mut java = jdk.tool("java");
         // The quick compiler alone: on few cores the optimising one costs more than a repair gains.
         java.args([
             "-XX:+UseSerialGC",

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use aprd_host::guard::{self, Guard};
 use aprd_host::{Artifacts, Folders, JavaSource, Jdk, Problem};
 use include_dir::{Dir, include_dir};
 
@@ -13,7 +14,7 @@ static DEBUGGER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/debugger/src
 static WORKER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/worker/src");
 
 const ANALYST_LIBRARIES: [&str; 3] =
-    ["org.ow2.asm:asm:9.11.1", "org.ow2.asm:asm-tree:9.11.1", "com.google.code.gson:gson:2.13.2"];
+    [guard::ASM, "org.ow2.asm:asm-tree:9.11.1", "com.google.code.gson:gson:2.13.2"];
 
 pub(super) fn analyst_class_path(
     folders: &Folders,
@@ -34,6 +35,7 @@ pub(crate) struct WorkerTools {
     pub class_path: Vec<PathBuf>,
     pub frameworks: Vec<&'static str>,
     pub debugger_class_path: Vec<PathBuf>,
+    pub guard: Guard,
 }
 
 impl WorkerTools {
@@ -85,7 +87,13 @@ impl WorkerTools {
         }
         class_path.push(jdk.compile(folders, "test-runner", &sources(&WORKER, &packages), &compile_path)?);
         let debugger_class_path = [runtime.clone()].into_iter().chain(tools_jar(jdk)).collect();
-        Ok(Self { runtime, class_path, frameworks, debugger_class_path })
+        Ok(Self {
+            runtime,
+            class_path,
+            frameworks,
+            debugger_class_path,
+            guard: Guard::build(folders, artifacts, jdk)?,
+        })
     }
 }
 

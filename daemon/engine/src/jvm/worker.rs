@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::Result;
 use aprd_api::{ObservedValue, Values};
 use aprd_host::confine::{self, Allowance};
-use aprd_host::{Cancel, Jdk, Problem, join_paths, write_argument_file};
+use aprd_host::guard::{Access, Attempt, Guard, Post};
+use aprd_host::{Cancel, JVM_OPTION_VARIABLES, Jdk, Problem, join_paths, write_argument_file};
 use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
@@ -26,9 +27,12 @@ pub(crate) struct Launch {
     pub arguments: Vec<String>,
     pub environment: Values,
     pub working_directory: PathBuf,
-    /// The only folder that the worker can write to.
+    /// The worker's own folder.
     pub sandbox: PathBuf,
-    pub host_network: bool,
+    /// The folders in it that tests may change.
+    pub scratch: Vec<PathBuf>,
+    pub guard: Guard,
+    pub allowed: Vec<Access>,
     /// The class path of the debugger that this worker runs under, if it does.
     pub debugger: Option<Vec<PathBuf>>,
     pub filters: Vec<(&'static str, String)>,
@@ -74,6 +78,8 @@ pub(crate) struct Execution {
     /// Each covered line's slot with its count, in order of slot.
     pub coverage: Vec<(u32, u32)>,
     pub rows: Vec<Row>,
+    /// What the guard denied it; known for the unpatched code.
+    pub attempts: Vec<Attempt>,
 }
 
 /// One hit of a probed site. A value is `0`, `1`, or `x` for one that threw or was not evaluated.
@@ -92,6 +98,10 @@ pub(crate) struct Ran {
     /// Predicates that the debugger caught changing something.
     pub impure: Vec<usize>,
     pub died: bool,
+    /// What the guard denied.
+    pub attempts: Vec<Attempt>,
+    /// It tried something that the unpatched code does not, so none of its tests has passed.
+    pub has_escaped: bool,
 }
 
 impl Ran {
@@ -102,30 +112,34 @@ impl Ran {
 
 pub(crate) struct Worker {
     channel: Channel,
+    guard: Post,
 }
 
 impl Worker {
     /// Returns at once; the JVM starts while other work goes on.
     pub fn spawn(launch: &Launch) -> Result<Self> {
+        let guard = launch.guard.post(&launch.sandbox.join("guard"), &launch.scratch, &launch.allowed)?;
+        let arguments = [std::slice::from_ref(&guard.argument), &launch.arguments].concat();
         let mut command = Command::new(launch.jdk.java());
+        command.env_clear().envs(&launch.environment.0).current_dir(&launch.working_directory);
         if let Some(class_path) = &launch.debugger {
             command.args(["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xmx128m", "-cp"]);
             command.arg(join_paths(class_path)).arg("aprd.debugger.Debugger").arg(launch.jdk.java());
+            for (name, options) in
+                JVM_OPTION_VARIABLES.iter().filter_map(|name| launch.environment.0.get_key_value(*name))
+            {
+                command.env_remove(name).env(format!("APRD_WORKER_{name}"), options);
+            }
         }
         if launch.jdk.major > 8 {
             let file = launch.sandbox.join("arguments");
-            write_argument_file(&file, &launch.arguments)?;
+            write_argument_file(&file, &arguments)?;
             command.arg(format!("@{}", file.display()));
         } else {
-            command
-                .args(long_class_path::shortened(&launch.arguments, &launch.sandbox.join("class-path.jar"))?);
+            command.args(long_class_path::shortened(&arguments, &launch.sandbox.join("class-path.jar"))?);
         }
-        command.env_clear().envs(&launch.environment.0).current_dir(&launch.working_directory);
-        confine::apply(
-            &mut command,
-            &Allowance { writable: vec![launch.sandbox.clone()], host_network: launch.host_network },
-        )?;
-        Ok(Self { channel: Channel::open(&mut command, &launch.sandbox.join("stderr.log"))? })
+        confine::apply(&mut command, &Allowance::beneath_guard(launch.sandbox.clone(), &launch.allowed))?;
+        Ok(Self { channel: Channel::open(&mut command, &launch.sandbox.join("stderr.log"))?, guard })
     }
 
     pub fn await_ready(&mut self, launch: &Launch, cancel: &Cancel) -> Result<()> {
@@ -150,14 +164,15 @@ impl Worker {
     pub fn request(&mut self, fields: &[String], limit: Duration, cancel: &Cancel) -> Result<Ran> {
         self.channel.send(&fields.iter().map(|field| escape(field)).collect::<Vec<_>>().join("\t"));
         let mut reader = Reader::default();
-        loop {
+        let ran = loop {
             match self.channel.receive(limit + GRACE, cancel)?.as_deref() {
-                Some("done") => return Ok(reader.ran),
-                Some("stuck") => return Ok(reader.died("the test ran too long and was stopped")),
+                Some("done") => break reader.ran,
+                Some("stuck") => break reader.died("the test ran too long and was stopped"),
                 Some(line) => reader.read(line),
-                None => return Ok(reader.died("the test ended its JVM")),
+                None => break reader.died("the test ended its JVM"),
             }
-        }
+        };
+        Ok(Ran { attempts: self.guard.take_attempts()?, ..ran })
     }
 }
 
@@ -226,6 +241,7 @@ impl Reader {
                     frames: pairs(frames),
                     coverage: pairs(coverage),
                     rows: std::mem::take(&mut self.rows),
+                    attempts: Vec::new(),
                 });
             }
             _ => tracing::debug!("a worker sent a line that means nothing"),

@@ -1,7 +1,8 @@
 //! A worker's command line: the build's own, moved into the sandbox.
 
 use aprd_api::Values;
-use aprd_host::{Jdk, join_paths};
+use aprd_host::guard::Access;
+use aprd_host::{JVM_OPTION_VARIABLES, Jdk, join_paths};
 
 use super::layout::Layout;
 use crate::Request;
@@ -16,6 +17,7 @@ pub(super) fn describe(
     layout: &Layout,
     jdk: &Jdk,
     tools: &WorkerTools,
+    allowed: &[Access],
     number: usize,
 ) -> Launch {
     let task = &request.run.tasks[request.task];
@@ -24,9 +26,19 @@ pub(super) fn describe(
     let moved = |value: &String| move_paths(value, &checkout, &tree);
     let temporary = sandbox.join("tmp").display().to_string();
 
+    let inherited = request.run.invocation.environment.0.iter();
+    let inherited = inherited.filter(|(name, _)| !task.withheld_variables.contains(name));
+    let mut environment = Values(
+        inherited.chain(&task.environment.0).map(|(name, value)| (name.clone(), moved(value))).collect(),
+    );
+    environment.0.insert("TMPDIR".to_owned(), temporary.clone());
+
     // Defaults come first, so that the build's own arguments override them.
     let mut arguments = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"].map(String::from).to_vec();
-    let has = |wanted: &dyn Fn(&str) -> bool| task.jvm_arguments.iter().any(|argument| wanted(argument));
+    let in_variables = JVM_OPTION_VARIABLES.iter().filter_map(|name| environment.0.get(*name));
+    let in_variables = in_variables.flat_map(|options| options.split([' ', '\t', '\n', '"', '\'']));
+    let chosen: Vec<&str> = task.jvm_arguments.iter().map(String::as_str).chain(in_variables).collect();
+    let has = |wanted: &dyn Fn(&str) -> bool| chosen.iter().any(|argument| wanted(argument));
     if !has(&|argument| argument.starts_with("-XX:+Use") && argument.ends_with("GC")) {
         arguments.push("-XX:+UseSerialGC".to_owned());
     }
@@ -44,7 +56,7 @@ pub(super) fn describe(
     }));
     arguments
         .extend(task.system_properties.0.iter().map(|(name, value)| format!("-D{name}={}", moved(value))));
-    // Mockito would attach this agent to its own JVM, through files that the sandbox forbids.
+    // Mockito would attach this agent to its own JVM, through a process that the guard denies.
     let self_attaching = layout.libraries.iter().filter(|jar| {
         jar.file_name().is_some_and(|name| name.to_string_lossy().starts_with("byte-buddy-agent"))
     });
@@ -54,19 +66,12 @@ pub(super) fn describe(
     arguments.push("aprd.worker.Worker".to_owned());
     arguments.extend(tools.frameworks.iter().map(|name| (*name).to_owned()));
 
-    let inherited = &request.run.invocation.environment.0;
-    let mut environment = Values(
-        inherited
-            .iter()
-            .chain(&task.environment.0)
-            .map(|(name, value)| (name.clone(), moved(value)))
-            .collect(),
-    );
-    environment.0.insert("TMPDIR".to_owned(), temporary);
-
     let filters = [
         ("include-tag", &task.filters.include_tags),
         ("exclude-tag", &task.filters.exclude_tags),
+        ("include-engine", &task.filters.include_engines),
+        ("exclude-engine", &task.filters.exclude_engines),
+        ("suite-file", &task.filters.suite_files),
         ("include-test", &task.filters.include_tests),
         ("exclude-test", &task.filters.exclude_tests),
     ];
@@ -76,11 +81,13 @@ pub(super) fn describe(
         environment,
         working_directory: layout.working_directory(number),
         sandbox,
-        host_network: request.options.host_network,
+        scratch: vec![layout.tree(number), temporary.into()],
+        guard: tools.guard.clone(),
+        allowed: allowed.to_vec(),
         debugger: (number == 0).then(|| tools.debugger_class_path.clone()),
         filters: filters
             .into_iter()
-            .flat_map(|(kind, values)| values.iter().map(move |value| (kind, value.clone())))
+            .flat_map(|(kind, values)| values.iter().map(move |value| (kind, moved(value))))
             .collect(),
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::Module;
+use aprd_git::LocalFiles;
 use aprd_host::fingerprint;
 
 use super::seat::Furnishing;
@@ -73,7 +74,12 @@ impl Layout {
         layout.class_path = layout.copies(&tests_first, modules)?;
         layout.libraries = layout.class_path.iter().filter(|entry| entry.is_file()).cloned().collect();
         let tested: Vec<PathBuf> = layout.mirrored.iter().map(|folder| folder.from.clone()).collect();
-        for module in modules {
+        // Of two classes with one name, as in multi-release sources, the first on the class path runs.
+        let mut in_order: Vec<&Module> = modules.iter().collect();
+        in_order.sort_by_key(|module| {
+            tested.iter().position(|entry| module.output_dirs.contains(entry)).unwrap_or(usize::MAX)
+        });
+        for module in in_order {
             if module.name != task.module && !module.output_dirs.iter().any(|output| tested.contains(output))
             {
                 // It may have a class of the same name, which these tests never run.
@@ -135,7 +141,13 @@ impl Layout {
         self.tree(number).join(&self.working_directory)
     }
 
-    pub fn furnishing(&self, number: usize, project: &Path, commit: &str, copy: &[String]) -> Furnishing {
+    pub fn furnishing(
+        &self,
+        number: usize,
+        project: &Path,
+        commit: &str,
+        local_files: &LocalFiles,
+    ) -> Furnishing {
         let link =
             |folder: &Folder| Some((self.tree(number).join(self.relative(&folder.from)?), folder.to.clone()));
         let on_class_path =
@@ -143,7 +155,7 @@ impl Layout {
         Furnishing {
             project: project.to_owned(),
             commit: commit.to_owned(),
-            copy: copy.to_vec(),
+            local_files: local_files.clone(),
             tree: self.tree(number),
             links: self.mirrored.iter().filter_map(link).collect(),
             class_folders: on_class_path.map(|folder| folder.display().to_string()).collect(),

@@ -2,6 +2,8 @@
 
 mod compile;
 mod crew;
+mod effects;
+mod folder;
 mod launch;
 mod layout;
 mod revised;
@@ -19,11 +21,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{Options, Repair};
-use aprd_host::{Cancel, Folders, Jdk};
+use aprd_host::guard::{Access, Attempt};
+use aprd_host::{Cancel, Folders, Jdk, Redactor};
 use wildmatch::WildMatch;
 
 pub(crate) use compile::{Compiled, MAX_VARIANTS, Program, Selected};
 pub(crate) use crew::Crew;
+use effects::Effects;
+use folder::LabFolder;
+pub use folder::remove_labs;
 use layout::Layout;
 pub(crate) use seat::{Seat, Trial};
 pub(crate) use variants::{Draft, Variant, weave};
@@ -49,6 +55,8 @@ pub(crate) struct Jvms {
     programs: u64,
     /// The test classes that the last repair left unmeasured.
     leftover: Option<Leftover>,
+    /// Last, so that it outlives the JVMs.
+    folder: Option<LabFolder>,
 }
 
 struct Leftover {
@@ -77,13 +85,14 @@ pub(crate) struct Lab<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress<'a>,
     pub cancel: &'a Cancel,
-    pub holds_secret: &'a (dyn Fn(&str) -> bool + Sync),
+    pub redactor: &'a Redactor,
     /// No new work is handed out after this.
     pub deadline: Instant,
     analyst: &'a mut Analyst,
     seats: &'a mut [Seat],
     programs: &'a mut u64,
     leftover: &'a mut Option<Leftover>,
+    effects: Arc<Effects>,
     layout: Layout,
     project: PathBuf,
     commit: String,
@@ -102,7 +111,11 @@ impl<'a> Lab<'a> {
         let (project, commit) =
             progress.read(|repair: &Repair| (repair.project.clone(), repair.snapshot.commit.clone()));
         let task = &request.run.tasks[request.task];
-        let layout = Layout::new(request, folders.project(&project).join("lab"))?;
+        let folder = LabFolder::path_for(folders, &project);
+        if jvms.folder.as_ref().is_none_or(|known| known.0 != folder) {
+            *jvms = Jvms { folder: Some(LabFolder(folder.clone())), ..Jvms::default() };
+        }
+        let layout = Layout::new(request, folder)?;
         let test_jdk = jdk_at(&task.java_home)?;
         // A module that has only tests names no compiler.
         let compiled = request.run.modules.iter().filter(|module| module.compiler.java_home.is_dir());
@@ -111,7 +124,7 @@ impl<'a> Lab<'a> {
 
         let key = format!("{} {}", compiler_jdk.home.display(), layout.fingerprint());
         if jvms.key != key {
-            *jvms = Jvms { key, ..Jvms::default() };
+            *jvms = Jvms { key, folder: jvms.folder.take(), ..Jvms::default() };
         }
         jvms.leftover = None;
         let _ = fs::remove_dir_all(layout.programs());
@@ -129,13 +142,16 @@ impl<'a> Lab<'a> {
 
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let workers = request.options.workers.unwrap_or(cores.min(MAX_DEFAULT_WORKERS)).max(1);
+        let allowed = Access::all(&request.options.allow, request.options.host_network)?;
+        let effects = Arc::<Effects>::default();
         let mut warm = std::mem::take(&mut jvms.seats).into_iter();
         for number in 0..=workers {
-            let launch = launch::describe(request, &layout, &test_jdk, &tools, number);
+            let launch = launch::describe(request, &layout, &test_jdk, &tools, &allowed, number);
             let kept = warm.next().filter(|seat| seat.launch == launch);
             let mut seat = kept.unwrap_or_else(|| Seat::new(launch, Arc::clone(&jvms.needs_room)));
             seat.assign(
-                layout.furnishing(number, &project, &commit, &request.options.copy),
+                layout.furnishing(number, &project, &commit, context.local_files),
+                Arc::clone(&effects),
                 context.cancel.clone(),
             )?;
             jvms.seats.push(seat);
@@ -145,13 +161,14 @@ impl<'a> Lab<'a> {
         let setting = format!("{} {:?}", jvms.key, task.filters);
         let folder = folders.project(&project).join("coverage").join(aprd_host::fingerprint([&task.name]));
         Ok(Self {
-            coverage: Arc::new(Coverage::open(folder, setting, &index)),
+            coverage: Arc::new(Coverage::open(folder, setting, &index, context.redactor.clone())),
             leftover: &mut jvms.leftover,
             index,
             options: &request.options,
             progress,
             cancel: context.cancel,
-            holds_secret: context.holds_secret,
+            redactor: context.redactor,
+            effects,
             deadline: Instant::now() + FAR_FUTURE,
             analyst,
             seats: &mut jvms.seats,
@@ -167,6 +184,11 @@ impl<'a> Lab<'a> {
     /// Has `classes` measured if the daemon is idle after this repair.
     pub fn leave_for_later(&mut self, classes: Vec<String>) {
         *self.leftover = Some(Leftover { coverage: Arc::clone(&self.coverage), classes });
+    }
+
+    /// The new effects for which candidates were rejected although their tests passed.
+    pub fn escapes(&self) -> Vec<Attempt> {
+        self.effects.escapes()
     }
 
     pub fn has_time(&self) -> bool {
@@ -199,23 +221,39 @@ impl<'a> Lab<'a> {
     /// The production file for a source such as `org/example/Cart.java`, if a patch may edit it.
     pub fn editable_file(&mut self, source: &str) -> Result<Option<Arc<SourceFile>>> {
         if !self.files.contains_key(source) {
-            let allowed = |path: &String| {
-                self.options.never_patch.iter().all(|glob| !WildMatch::new(glob).matches(path))
-            };
-            let mut found = None;
-            for (module, sources) in
-                self.layout.modules.iter().enumerate().filter(|_| source.ends_with(".java"))
-            {
-                for path in sources.roots.iter().map(|root| format!("{root}{source}")).filter(allowed) {
-                    found = found.or(self.read(path, module, sources.encoding.as_deref())?);
-                }
-            }
+            let found = if source.ends_with(".java") { self.find_editable(source)? } else { None };
             self.files.insert(source.to_owned(), found);
         }
         Ok(self.files[source].clone())
     }
 
-    /// The same, by its path in the repository.
+    /// Only the first file of that name counts, since the tests run no other.
+    fn find_editable(&self, source: &str) -> Result<Option<Arc<SourceFile>>> {
+        for (module, sources) in self.layout.modules.iter().enumerate() {
+            for path in sources.roots.iter().map(|root| format!("{root}{source}")) {
+                let file = self.read(path.clone(), module, sources.encoding.as_deref())?;
+                if file.is_none() && !self.project.join(&path).is_file() {
+                    continue;
+                }
+                if self.options.never_patch.iter().any(|glob| WildMatch::new(glob).matches(&path)) {
+                    return Ok(None);
+                }
+                let why = aprd_git::why_unpatchable(&self.project, &self.commit, &path)?;
+                let why =
+                    why.or_else(|| self.is_left_out(&path).then(|| "git overlooks your edits to it".into()));
+                let Some(why) = why else { return Ok(file) };
+                self.progress.note(format!("No patch was tried in {path}: {why}."));
+                return Ok(None);
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_left_out(&self, path: &str) -> bool {
+        self.progress.read(|repair| repair.snapshot.left_out.iter().any(|other| other == path))
+    }
+
+    /// Like `editable_file`, by its path in the repository.
     pub fn editable_path(&mut self, path: &str) -> Result<Option<Arc<SourceFile>>> {
         let mut roots = self.layout.modules.iter().flat_map(|module| &module.roots);
         let Some(source) = roots.find_map(|root| path.strip_prefix(root.as_str())) else { return Ok(None) };
@@ -234,7 +272,8 @@ impl<'a> Lab<'a> {
     }
 
     pub fn is_test_path(&self, path: &str) -> bool {
-        self.layout.test_roots.iter().any(|root| path.starts_with(root.as_str())) && path.contains("test")
+        self.layout.test_roots.iter().any(|root| path.starts_with(root.as_str()))
+            && path.to_lowercase().contains("test")
     }
 
     /// A test class's source, for reading only.

@@ -2,16 +2,20 @@
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use aprd_git::LocalFiles;
 use aprd_host::Cancel;
+use aprd_host::guard::Attempt;
 
+use super::effects::Effects;
 use super::{Program, launch};
-use crate::jvm::{Launch, Ran, Worker};
+use crate::access;
+use crate::jvm::{Execution, Launch, Ran, Status, Worker};
 
 const LOAD_PATIENCE: Duration = Duration::from_secs(30);
 /// A trial that takes longer is logged, for profiling.
@@ -22,7 +26,7 @@ const SLOW: Duration = Duration::from_millis(200);
 pub(super) struct Furnishing {
     pub project: PathBuf,
     pub commit: String,
-    pub copy: Vec<String>,
+    pub local_files: LocalFiles,
     pub tree: PathBuf,
     /// Where tests expect the build's output folders, and the copies to show there.
     pub links: Vec<(PathBuf, PathBuf)>,
@@ -64,6 +68,7 @@ pub(crate) struct Seat {
     pub(super) launch: Launch,
     pub(super) slots: u32,
     furnishing: Furnishing,
+    effects: Arc<Effects>,
     cancel: Cancel,
     worker: Option<Worker>,
     ready: bool,
@@ -82,6 +87,7 @@ impl Seat {
             launch,
             slots: 0,
             furnishing: Furnishing::default(),
+            effects: Arc::default(),
             cancel: Cancel::default(),
             worker: None,
             ready: false,
@@ -93,8 +99,13 @@ impl Seat {
     }
 
     /// Sets the seat up for a repair, and starts its JVM without waiting for it.
-    pub(super) fn assign(&mut self, furnishing: Furnishing, cancel: Cancel) -> Result<()> {
-        (self.furnishing, self.cancel, self.loaded) = (furnishing, cancel, None);
+    pub(super) fn assign(
+        &mut self,
+        furnishing: Furnishing,
+        effects: Arc<Effects>,
+        cancel: Cancel,
+    ) -> Result<()> {
+        (self.furnishing, self.effects, self.cancel, self.loaded) = (furnishing, effects, cancel, None);
         self.restore()
     }
 
@@ -106,9 +117,9 @@ impl Seat {
         self.cancel.check()?;
         let started = Instant::now();
         // An error leaves the worker in the middle of a request.
-        let ran = self.run_in_worker(trial).inspect_err(|_| self.worker = None)?;
+        let mut ran = self.run_in_worker(trial).inspect_err(|_| self.worker = None)?;
         // The small heap is there to bound runaway variants, not to fail real code.
-        if trial.variant == 0 && !self.has_room && ran.ran_out_of_memory() {
+        if trial.program.is_none() && !self.has_room && ran.ran_out_of_memory() {
             self.needs_room.store(true, Ordering::Relaxed);
             return self.run(trial);
         }
@@ -117,7 +128,64 @@ impl Seat {
             let slowest = slowest.map(|one| (&one.name.method, one.status, one.duration, one.steps));
             tracing::trace!(trial.variant, trial.fresh, tests = ran.executions.len(), ?slowest, elapsed = ?started.elapsed(), "a slow trial");
         }
+        if !ran.attempts.is_empty() && trial.program.is_none() {
+            self.effects.note_unpatched(&ran.attempts);
+            self.attribute_attempts(&mut ran);
+        } else if !ran.attempts.is_empty() {
+            self.reject_new_effects(trial, &mut ran)?;
+        }
         Ok(ran)
+    }
+
+    /// Leaves out writes to the lab's copies of the build's classes, which only a worker cannot make.
+    fn attribute_attempts(&self, ran: &mut Ran) {
+        let is_in_lab = |attempt: &Attempt| {
+            self.launch.sandbox.parent().is_some_and(|lab| Path::new(&attempt.target).starts_with(lab))
+        };
+        let outside: Vec<Attempt> =
+            ran.attempts.iter().filter(|attempt| !is_in_lab(attempt)).cloned().collect();
+        let names: Vec<_> = ran.executions.iter().map(|execution| execution.name.clone()).collect();
+        let tests: Vec<_> = names.iter().map(|name| (&*name.class, &*name.method)).collect();
+        for (execution, test) in ran.executions.iter_mut().zip(&tests) {
+            execution.attempts = access::made_by(*test, &outside, &tests).into_iter().cloned().collect();
+        }
+    }
+
+    /// A candidate that tries what the unpatched code does not has failed, whatever its tests say.
+    fn reject_new_effects(&mut self, trial: &Trial<'_>, ran: &mut Ran) -> Result<()> {
+        let has_passed = |execution: &Execution| execution.status == Status::Passed;
+        if !ran.executions.iter().any(has_passed) || self.effects.new_among(&ran.attempts).is_empty() {
+            return Ok(());
+        }
+        let settings = |keys: &[&str]| -> Vec<String> {
+            trial
+                .settings
+                .iter()
+                .filter(|setting| keys.iter().any(|key| setting.starts_with(key)))
+                .cloned()
+                .collect()
+        };
+        let selections = settings(&["test=", "class="]);
+        // Coverage is kept between repairs, and a library may try something only once in a JVM's life.
+        if !self.effects.has_watched(&selections) {
+            self.worker = None;
+            let settings = settings(&["test=", "class=", "fuel=", "through-framework="]);
+            self.run(&Trial { limit: trial.limit, settings, ..Trial::default() })?;
+            self.effects.note_watched(&selections);
+        }
+        let escapes = self.effects.new_among(&ran.attempts);
+        if !escapes.is_empty() {
+            // The probe's forced runs are no candidates.
+            if ran.executions.iter().all(has_passed) && settings(&["force="]).is_empty() {
+                self.effects.note_escapes(escapes);
+            }
+            ran.executions
+                .iter_mut()
+                .filter(|it| has_passed(it))
+                .for_each(|execution| execution.status = Status::Failed);
+            ran.has_escaped = true;
+        }
+        Ok(())
     }
 
     fn run_in_worker(&mut self, trial: &Trial<'_>) -> Result<Ran> {
@@ -154,12 +222,12 @@ impl Seat {
 
     /// Undoes what tests have done to the sandbox.
     fn restore(&mut self) -> Result<()> {
-        let Furnishing { project, commit, copy, tree, links, .. } = &self.furnishing;
+        let Furnishing { project, commit, local_files, tree, links, .. } = &self.furnishing;
         let identity =
             |folder: &PathBuf| folder.metadata().ok().map(|about| (about.ino(), about.created().ok()));
         let before = identity(&self.launch.working_directory);
         fs::create_dir_all(tree)?;
-        aprd_git::export(project, commit, tree, copy)?;
+        aprd_git::export(project, commit, tree, local_files)?;
         for (link, target) in links.iter().filter(|(link, _)| !link.exists()) {
             fs::create_dir_all(link.parent().unwrap_or(tree))?;
             symlink(target, link)?;

@@ -101,6 +101,10 @@ fn without_getters(condition: &str) -> String {
 /// The same text for conditions that differ only in how they are put.
 pub(super) fn canonical(condition: &str) -> String {
     let condition = &without_getters(&with_negation_inside(condition));
+    // The order of a mixture's clauses decides what it means.
+    if condition.contains(" && ") && condition.contains(" || ") {
+        return condition.clone();
+    }
     let operator = if condition.contains(" && ") { " && " } else { " || " };
     let clause = |clause: &str| {
         let clause = clause.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(clause);
@@ -173,6 +177,7 @@ mod tests {
         assert_eq!(canonical("a > b || xs.size() == 0"), canonical("xs.isEmpty() || b < a"));
         assert_eq!(canonical("this.a == b"), canonical("b == a"));
         assert_eq!(canonical("!(a.getCount() >= b)"), canonical("a.count < b"));
+        assert_ne!(canonical("a && b || c"), canonical("(b || c) && a"));
         assert_ne!(canonical("a > b"), canonical("a >= b"));
         assert_ne!(canonical("a > b"), canonical("b > a"));
     }

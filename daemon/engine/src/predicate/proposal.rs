@@ -309,7 +309,7 @@ fn screen_edits<'a>(
                     (*verdict)?,
                 ))
             });
-        verdicts::append(file, case.failing, judged)?;
+        verdicts::append(file, lab.redactor, case.failing, judged)?;
     }
     Ok(runnable
         .into_iter()

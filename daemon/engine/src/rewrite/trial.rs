@@ -51,7 +51,7 @@ pub(crate) fn screen(attempts: &[Attempt], case: Case<'_>, lab: &mut Lab) -> Res
         let records = judged.iter().map(|(one, entrant, passed)| {
             (&attempts[one.index].lead().place, one.revisions.clone(), *entrant, *passed)
         });
-        verdicts::append(log, case.failing, records)?;
+        verdicts::append(log, lab.redactor, case.failing, records)?;
     }
     let mut survivors =
         Vec::from_iter(judged.into_iter().filter(|(.., passed)| *passed).map(|(one, ..)| one.index));

@@ -5,7 +5,7 @@ mod entry;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use aprd_api::{GeneratorName, Patch, PatchStatus};
+use aprd_api::{Confidence, GeneratorName, Options, Patch, PatchStatus};
 
 use crate::diagnose::Cluster;
 use crate::generator::{Best, Candidate, meaning};
@@ -20,6 +20,8 @@ const PER_RELATIVE: f64 = 1.5;
 const AGREEMENT: f64 = 1.0;
 /// A candidate this far below the best would only waste its reader's time.
 const SCORE_MARGIN: f64 = 10.0;
+/// This many of a cluster's best are checked and weighed against each other, however few the user wants to see.
+const CONTENDERS: usize = 5;
 /// Candidates beyond this rank are not worth a run of all their tests.
 const MAX_CHECKS_PER_ROUND: usize = 15;
 
@@ -141,12 +143,15 @@ impl Shortlist {
         loop {
             self.order();
             let chosen = self.choose(clusters, checks < MAX_CHECKS_PER_ROUND, lab);
+            let offered = self.offered(&chosen, lab);
             let stale = chosen.iter().position(|index| self.entries[*index].is_stale(suite));
             // The best is shown before the others are checked.
-            for index in &chosen[..stale.map_or(chosen.len(), |first| first.min(1))] {
+            for index in &offered[..stale.map_or(offered.len(), |first| first.min(offered.len()).min(1))] {
                 self.make_branch(*index, lab.progress)?;
             }
-            let Some(stale) = stale else { return self.keep_only(&chosen, lab.progress) };
+            let Some(stale) = stale else {
+                return self.keep_only(&offered, &chosen, lab.options, lab.progress);
+            };
             self.entries[chosen[stale]].check(clusters, suite, &mut self.courses, lab)?;
             checks += 1;
         }
@@ -165,17 +170,16 @@ impl Shortlist {
 
     /// The clusters take turns, so that each has a patch before any has two. A piece gets one turn, at the end.
     fn choose(&self, clusters: &[Cluster], unchecked_too: bool, lab: &Lab) -> Vec<usize> {
-        let is_confirmed = |entry: &Entry| {
-            let is_own =
-                |patch: &Patch| patch.status == PatchStatus::Confirmed && entry.patch_id() == Some(&patch.id);
-            lab.progress.read(|repair| repair.patches.iter().any(is_own))
-        };
         let mut chosen =
-            Vec::from_iter((0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index])));
-        let (limit, mut best) = (lab.options.patches, vec![f64::MIN; clusters.len()]);
+            Vec::from_iter((0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index], lab)));
+        let mut best = vec![f64::MIN; clusters.len()];
         let (pieces, wholes): (Vec<usize>, Vec<_>) =
             (0..clusters.len()).partition(|index| clusters[*index].is_piece);
-        for cluster in wholes.repeat(limit).into_iter().chain(pieces) {
+        let turns = (0..CONTENDERS).flat_map(|round| wholes.iter().map(move |cluster| (round, *cluster)));
+        for (round, cluster) in turns.chain(pieces.into_iter().map(|piece| (0, piece))) {
+            if chosen.iter().filter(|index| self.entries[**index].cluster == cluster).count() > round {
+                continue;
+            }
             let is_due = |entry: &Entry| {
                 let is_like = |other: &usize| {
                     let other = &self.entries[*other];
@@ -189,7 +193,6 @@ impl Shortlist {
                 };
                 entry.cluster == cluster
                     && is_open
-                    && (entry.is_piece || chosen.len() < limit)
                     && entry.candidate.score >= best[cluster] - SCORE_MARGIN
                     && !chosen.iter().any(is_like)
             };
@@ -199,6 +202,19 @@ impl Shortlist {
             }
         }
         chosen
+    }
+
+    /// Those of `chosen` that get a branch: as many as the user wants, and in any case each cluster's best.
+    fn offered(&self, chosen: &[usize], lab: &Lab) -> Vec<usize> {
+        let (mut offered, mut served) = (Vec::new(), HashSet::new());
+        for index in chosen.iter().filter(|index| !self.entries[**index].is_piece) {
+            let entry = &self.entries[*index];
+            if served.insert(entry.cluster) || offered.len() < lab.options.patches || is_confirmed(entry, lab)
+            {
+                offered.push(*index);
+            }
+        }
+        offered
     }
 
     fn make_branch(&mut self, index: usize, progress: &Progress) -> Result<()> {
@@ -215,10 +231,16 @@ impl Shortlist {
         Ok(())
     }
 
-    fn keep_only(&mut self, chosen: &[usize], progress: &Progress) -> Result<()> {
+    fn keep_only(
+        &mut self,
+        offered: &[usize],
+        chosen: &[usize],
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<()> {
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if let State::Screened { patch_id, .. } = &mut entry.state {
-                patch_id.take_if(|_| !chosen.contains(&index));
+                patch_id.take_if(|_| !offered.contains(&index));
             }
         }
         let turn = |patch: &Patch| {
@@ -242,10 +264,19 @@ impl Shortlist {
                 };
                 let rivals = others.filter(|other| other.cluster == own.cluster && !agrees(other));
                 let rival = rivals.map(|other| other.candidate.score).reduce(f64::max);
-                (patch.score, patch.confidence) = (own.rank, rank::confidence(&own.candidate, rival));
+                // A search that stops at its first patch cannot know that it would not trail another.
+                let confidence =
+                    if options.first { Confidence::Low } else { rank::confidence(&own.candidate, rival) };
+                (patch.score, patch.confidence) = (own.rank, confidence);
                 patch.evidence.past_fix.clone_from(&own.candidate.evidence.past_fix);
             }
         });
         Ok(())
     }
+}
+
+fn is_confirmed(entry: &Entry, lab: &Lab) -> bool {
+    let is_own =
+        |patch: &Patch| patch.status == PatchStatus::Confirmed && entry.patch_id() == Some(&patch.id);
+    lab.progress.read(|repair| repair.patches.iter().any(is_own))
 }

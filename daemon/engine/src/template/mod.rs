@@ -107,11 +107,10 @@ fn worth(attempt: &Attempt) -> f64 {
     attempt.likelihood + PER_PLACE_SCORE * attempt.lead().place.score
 }
 
-/// The likeliest edits of `leads` that are `wanted`, with no test run.
+/// The likeliest edits of `leads`, with no test run.
 pub(crate) fn likeliest(
     leads: &[LineLead],
     expectation: &Expectation,
-    wanted: fn(&Candidate) -> bool,
     model: &mut dyn LanguageModel,
     lab: &mut Lab,
 ) -> Result<Vec<Candidate>> {
@@ -126,7 +125,7 @@ pub(crate) fn likeliest(
     }
     attempts.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let candidates = attempts.iter().filter_map(|attempt| attempt.candidate(GeneratorName::Template));
-    let mut candidates = Vec::from_iter(candidates.filter(wanted).take(UNSCREENED));
+    let mut candidates = Vec::from_iter(candidates.take(UNSCREENED));
     naturalness::weigh(&mut candidates, model, lab.cancel)?;
     Ok(candidates)
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
-use aprd_git::export;
+use aprd_git::{LocalFiles, export};
 use aprd_host::ProblemKind;
 
 use crate::repo::{CART, Repo, contents, problem, scramble, write};
@@ -24,7 +24,7 @@ fn whatever_was_done_to_the_folder_it_becomes_what_git_checks_out() {
         if random.bool() {
             current = &commits[random.usize(..commits.len())];
         }
-        export(&repo.root, &current.0, &folder, &[]).unwrap();
+        export(&repo.root, &current.0, &folder, &Default::default()).unwrap();
         assert_eq!(contents(&folder), current.1, "round {round}");
         scramble(&folder.join("src"), &mut random);
     }
@@ -36,11 +36,11 @@ fn an_untouched_file_is_not_written_again_and_a_changed_one_is_never_backdated()
     let folder = repo.outside.join("export");
     let identity =
         || fs::metadata(folder.join("same.txt")).map(|file| (file.ino(), file.ctime_nsec())).unwrap();
-    export(&repo.root, "HEAD", &folder, &[]).unwrap();
+    export(&repo.root, "HEAD", &folder, &Default::default()).unwrap();
     let before = identity();
     for number in 2..10 {
         let started = std::time::SystemTime::now();
-        export(&repo.root, &repo.fix(CART, number.to_string()).commit, &folder, &[]).unwrap();
+        export(&repo.root, &repo.fix(CART, number.to_string()).commit, &folder, &Default::default()).unwrap();
         assert!(fs::metadata(folder.join(CART)).unwrap().modified().unwrap() >= started);
     }
     assert_eq!(identity(), before);
@@ -56,10 +56,10 @@ fn a_link_left_in_the_folder_never_leads_a_write_or_removal_outside_it() {
     for (destination, name) in [("src", "src"), ("pom.xml", "pom.xml"), ("src", "extra")] {
         symlink(repo.root.join(destination), folder.join(name)).unwrap();
     }
-    export(&repo.root, "HEAD", &folder, &[]).unwrap();
+    export(&repo.root, "HEAD", &folder, &Default::default()).unwrap();
     assert_eq!(fs::read(folder.join(CART)).unwrap(), b"committed");
-    assert!(export(&repo.root, "HEAD", &repo.root, &[]).is_err());
-    assert!(export(&repo.root, "HEAD", &repo.outside, &[]).is_err());
+    assert!(export(&repo.root, "HEAD", &repo.root, &Default::default()).is_err());
+    assert!(export(&repo.root, "HEAD", &repo.outside, &Default::default()).is_err());
     assert_eq!(repo.users_state(), before);
 }
 
@@ -72,6 +72,7 @@ fn listed_ignored_files_are_copied_kept_fresh_and_kept_private() {
     repo.write("unlisted.local", "1");
     fs::set_permissions(repo.root.join("key.local"), fs::Permissions::from_mode(0o600)).unwrap();
     let (folder, copy) = (repo.outside.join("export"), ["./key.local", "conf/", "absent"].map(str::to_owned));
+    let copy = LocalFiles::read(&repo.root, &[], &copy).unwrap();
     export(&repo.root, "HEAD", &folder, &copy).unwrap();
     repo.write("conf/db.local", "22");
     write(&folder.join("key.local"), "3");
@@ -84,7 +85,13 @@ fn listed_ignored_files_are_copied_kept_fresh_and_kept_private() {
     assert!(!folder.join("unlisted.local").exists());
     for wrong in ["../elsewhere", repo.outside.to_str().unwrap(), ".git/config", "."] {
         assert_eq!(
-            problem(export(&repo.root, "HEAD", &folder, &[wrong.to_owned()])).kind,
+            problem(export(
+                &repo.root,
+                "HEAD",
+                &folder,
+                &LocalFiles::read(&repo.root, &[], &[wrong.to_owned()]).unwrap()
+            ))
+            .kind,
             ProblemKind::Usage
         );
     }
@@ -95,9 +102,9 @@ fn a_submodule_brings_its_files_if_it_has_them() {
     let repo = Repo::with(&[(CART, "1")]);
     repo.add_submodule();
     let folder = repo.outside.join("export");
-    export(&repo.root, "HEAD", &folder, &[]).unwrap();
+    export(&repo.root, "HEAD", &folder, &Default::default()).unwrap();
     assert_eq!(contents(&folder.join("lib")), [("Lib.java".into(), ("file", b"lib 1".to_vec()))].into());
     repo.git("submodule deinit lib");
-    export(&repo.root, "HEAD", &folder, &[]).unwrap();
+    export(&repo.root, "HEAD", &folder, &Default::default()).unwrap();
     assert_eq!(fs::read_dir(folder.join("lib")).unwrap().count(), 0);
 }

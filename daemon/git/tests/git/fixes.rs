@@ -1,8 +1,16 @@
 use std::fs;
 
-use aprd_git::{Fix, apply, commit_fix, export, read_file, undo};
+use aprd_git::{Fix, changes_of, commit_fix, export, read_file, why_unpatchable};
 
 use crate::repo::{CART, Repo, make_executable, problem, write};
+
+fn apply(root: &std::path::Path, commit: &str) -> anyhow::Result<Vec<String>> {
+    aprd_git::apply(root, &changes_of(root, commit)?)
+}
+
+fn undo(root: &std::path::Path, commit: &str) -> anyhow::Result<Vec<String>> {
+    aprd_git::undo(root, &changes_of(root, commit)?)
+}
 
 fn git_apply(repo: &Repo, fix: &Fix) {
     write(&repo.outside.join("fix.diff"), &fix.diff);
@@ -66,7 +74,7 @@ fn where_git_converts_line_endings_commits_hold_lf_and_every_copy_holds_crlf() {
         let fixed = b"a\r\nfix\r\nb\r\nc\r\n";
         let fix = repo.fix(CART, fixed);
         assert_eq!(repo.git(&format!("show {}:{CART}", fix.commit)), "a\nfix\nb\nc");
-        export(&repo.root, &fix.commit, &repo.outside.join("export"), &[]).unwrap();
+        export(&repo.root, &fix.commit, &repo.outside.join("export"), &Default::default()).unwrap();
         assert_eq!(fs::read(repo.outside.join("export").join(CART)).unwrap(), fixed);
         apply(&repo.root, &fix.commit).unwrap();
         assert_eq!(repo.read(CART), fixed);
@@ -121,4 +129,40 @@ fn a_fix_inside_a_submodule_is_refused() {
     repo.add_submodule();
     let files = [("lib/Lib.java".to_owned(), b"fix".to_vec())];
     assert!(problem(commit_fix(&repo.root, &repo.snapshot(), &files, "Fix")).cause.contains("submodule"));
+}
+
+#[test]
+fn a_read_only_or_linked_file_is_left_alone_with_the_true_cause() {
+    type Protect = fn(&Repo);
+    let protect: [(&str, Protect); 4] = [
+        ("read-only", |repo| {
+            let mode = std::os::unix::fs::PermissionsExt::from_mode(0o444);
+            fs::set_permissions(repo.root.join(CART), mode).unwrap();
+        }),
+        ("hard links", |repo| fs::hard_link(repo.root.join(CART), repo.outside.join("other")).unwrap()),
+        ("Cart.java is a symbolic link", |repo| move_behind_link(repo, CART)),
+        ("src/main is a symbolic link", |repo| move_behind_link(repo, "src/main")),
+    ];
+    for (cause, protect) in protect {
+        let repo = Repo::with(&[(CART, "1\n")]);
+        let fix = repo.fix(CART, "2\n");
+        protect(&repo);
+        let problem = problem(apply(&repo.root, &fix.commit));
+        assert!(problem.cause.contains(cause), "{problem}");
+        assert_eq!(repo.read(CART), b"1\n");
+    }
+}
+
+fn move_behind_link(repo: &Repo, path: &str) {
+    fs::rename(repo.root.join(path), repo.outside.join("moved")).unwrap();
+    std::os::unix::fs::symlink(repo.outside.join("moved"), repo.root.join(path)).unwrap();
+}
+
+#[test]
+fn a_committed_link_is_named_as_the_reason_for_no_patch() {
+    let repo = Repo::with(&[(CART, "1")]);
+    assert_eq!(why_unpatchable(&repo.root, "HEAD", CART).unwrap(), None);
+    move_behind_link(&repo, "src/main");
+    let why = why_unpatchable(&repo.root, &repo.commit(), CART).unwrap().unwrap();
+    assert!(why.starts_with("src/main is a symbolic link to /"), "{why}");
 }

@@ -60,7 +60,16 @@ impl Repo {
     }
 
     pub fn snapshot(&self) -> aprd_api::Snapshot {
-        aprd_git::snapshot(&self.root, &[]).unwrap()
+        aprd_git::snapshot(&self.root, &[], &Default::default()).unwrap()
+    }
+
+    /// What a build gets of the working tree.
+    pub fn export_snapshot(&self) -> PathBuf {
+        let (taken, folder) = (self.snapshot(), self.outside.join("copy"));
+        let local = aprd_git::LocalFiles::read(&self.root, &taken.left_out, &[]).unwrap();
+        assert_eq!(local.digest, taken.left_out_digest);
+        aprd_git::export(&self.root, &taken.commit, &folder, &local).unwrap();
+        folder
     }
 
     pub fn fix(&self, path: &str, content: impl AsRef<[u8]>) -> Fix {
@@ -147,7 +156,7 @@ pub fn scramble(folder: &Path, random: &mut fastrand::Rng) {
                 let _ = fs::remove_file(&path);
                 fs::create_dir(&path).unwrap();
             }
-            path.push(["a", "a.b", "é c"][random.usize(..3)]);
+            path.push(["a", "a.java", "é c"][random.usize(..3)]);
         }
         let is_file = fs::symlink_metadata(&path).is_ok_and(|found| found.is_file());
         let content = random.u32(100..1000).to_string();

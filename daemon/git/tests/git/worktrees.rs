@@ -10,7 +10,7 @@ fn git_sees_a_clean_detached_worktree_and_no_new_ref() {
     repo.add_submodule();
     let (refs, fix) = (repo.git("for-each-ref"), repo.fix(CART, "2"));
     let folder = repo.outside.join("not/yet/there");
-    let worktree = Worktree::create(&repo.root, &folder, &fix.commit, &[]).unwrap();
+    let worktree = Worktree::create(&repo.root, &folder, &fix.commit, &Default::default()).unwrap();
 
     let listed = format!("worktree {}\nHEAD {}\ndetached", folder.display(), fix.commit);
     assert!(repo.git("worktree list --porcelain").contains(&listed));
@@ -25,7 +25,8 @@ fn git_sees_a_clean_detached_worktree_and_no_new_ref() {
 #[test]
 fn switching_restores_tracked_files_and_keeps_build_outputs() {
     let repo = Repo::with(&[(CART, "1"), ("pom.xml", "pom"), ("Old.java", ""), (".gitignore", "target\n")]);
-    let mut worktree = Worktree::create(&repo.root, &repo.outside.join("worktree"), "HEAD", &[]).unwrap();
+    let mut worktree =
+        Worktree::create(&repo.root, &repo.outside.join("worktree"), "HEAD", &Default::default()).unwrap();
     write(&worktree.path().join("target/Cart.class"), "compiled");
     write(&worktree.path().join("pom.xml"), "rewritten by the build");
     repo.git("rm Old.java");
@@ -40,10 +41,10 @@ fn only_abandoned_worktrees_of_aprds_own_are_cleared_away() {
     let repo = Repo::with(&[(CART, "1")]);
     let under = repo.outside.join("scratch");
     repo.git("worktree add --detach ../scratch/users");
-    let live = Worktree::create(&repo.root, &under.join("live"), "HEAD", &[]).unwrap();
-    assert!(Worktree::create(&repo.root, live.path(), "HEAD", &[]).is_err());
+    let live = Worktree::create(&repo.root, &under.join("live"), "HEAD", &Default::default()).unwrap();
+    assert!(Worktree::create(&repo.root, live.path(), "HEAD", &Default::default()).is_err());
     for folder in [under.join("abandoned"), repo.outside.join("another-homes")] {
-        std::mem::forget(Worktree::create(&repo.root, &folder, "HEAD", &[]).unwrap());
+        std::mem::forget(Worktree::create(&repo.root, &folder, "HEAD", &Default::default()).unwrap());
         // A new file carries no lock, as when the owner has died.
         let owner = std::path::Path::new(&git(&folder, "rev-parse --absolute-git-dir")).join("aprd-owner");
         fs::remove_file(&owner).unwrap();

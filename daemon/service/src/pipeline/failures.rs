@@ -7,26 +7,27 @@ use anyhow::Result;
 use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestResult, TestRun};
 use aprd_build::Built;
 use aprd_engine::Engine;
-use aprd_git::Worktree;
+use aprd_git::{LocalFiles, Worktree};
 use aprd_host::{Problem, now_ms};
 
 use super::{Pipeline, Search};
-use crate::answers::{Symptoms, request_key};
+use crate::answers::Symptoms;
 use crate::builds;
 use crate::history::verdicts;
 use crate::intake::{describe_failures, set_aside, symptoms};
 use crate::job::{Described, Order};
+use crate::service::lock;
 
 impl Pipeline<'_> {
     pub fn repair_everything(&self, engine: &mut Engine) -> Result<Vec<Repair>> {
-        let Order { options, settings, invocation, .. } = &self.job.order;
+        let order = &self.job.order;
         let mut repair = self.job.order.repair.clone();
         let (worktree, built) = self.build_snapshot(&mut repair)?;
         if !built.completed {
             return Ok(vec![self.end(repair, Outcome::BuildFailed, built.errors)?]);
         }
         let checkout = worktree.path().to_owned();
-        let key = request_key(invocation, &repair.snapshot.tree, options, settings)?;
+        let key = order.terms(&self.service.folders, &repair.snapshot).request_key(&order.invocation)?;
         let mut searches = self.record_and_split(&repair, &built.run, &checkout)?;
 
         let mut repairs = Vec::new();
@@ -50,21 +51,21 @@ impl Pipeline<'_> {
 
     /// Adds the run to the history, and makes a search of each task that has failures.
     fn record_and_split(&self, repair: &Repair, run: &TestRun, checkout: &Path) -> Result<Vec<Search>> {
-        let Order { options, settings, .. } = &self.job.order;
+        let settings = &self.job.order.settings;
         let store = self.service.store();
         let mut project = store.project(&repair.project)?;
         project.last_run_at_ms = Some(now_ms());
         store.put_project(&project)?;
-        let baseline = options.tests.is_empty().then(|| builds::all_results(run, settings));
+        let baseline = self.baseline(run);
         let mut searches = Vec::new();
         for (index, task) in run.tasks.iter().enumerate() {
             let results: Vec<_> =
                 task.results.iter().filter(|result| !settings.ignores(result)).cloned().collect();
             let suite = builds::suite_name(task, checkout);
             let mut history = store.suite(&repair.project, &suite)?;
-            let triage = history.record(&results, &repair.snapshot.commit);
+            let triage = history.record(&results, Some(&repair.snapshot.commit));
             self.service.learn_from_run(&repair.project, &triage, &repair.snapshot.commit);
-            if options.tests.is_empty() {
+            if baseline.is_some() {
                 history.forget_absent(&results);
             }
             store.put_suite(&repair.project, &suite, &history)?;
@@ -81,11 +82,25 @@ impl Pipeline<'_> {
         Ok(searches)
     }
 
+    /// Every test's result, if aprd's own `run` was not filtered.
+    fn baseline(&self, run: &TestRun) -> Option<Vec<TestResult>> {
+        let Order { options, settings, invocation, .. } = &self.job.order;
+        (options.tests.is_empty() && !aprd_build::is_filtered(invocation))
+            .then(|| builds::all_results(run, settings))
+    }
+
     fn end_green(&self, mut repair: Repair, run: &TestRun) -> Result<Repair> {
         let Order { options, settings, .. } = &self.job.order;
         let results = builds::all_results(run, settings);
         let passed = verdicts(&results).len();
+        let unreported = aprd_build::unreported_scenarios(run);
         if passed == 0 {
+            if let Some(cause) = unreported {
+                return Err(Problem::setup(cause, "Use another version of maven-surefire-plugin.").into());
+            }
+            if let Some(remedy) = builds::tasks_not_run(run).filter(|_| options.tests.is_empty()) {
+                return Err(Problem::setup("The build ran no unit tests.", remedy).into());
+            }
             return Err(match options.tests.join(", ").as_str() {
                 "" => Problem::setup(
                     "The build ran no tests.",
@@ -100,13 +115,18 @@ impl Pipeline<'_> {
         }
         let flaky = with_outcome(&results, TestOutcome::Flaky).into_iter().map(TestResult::id);
         set_aside(&mut repair, flaky, SetAsideReason::Flaky);
-        self.end(repair, Outcome::Green, format!("{} passed.", crate::count(passed, "test")))
+        let sentences = [
+            Some(format!("{} passed.", crate::count(passed, "test"))),
+            builds::tasks_not_run(run),
+            unreported,
+        ];
+        self.end(repair, Outcome::Green, Vec::from_iter(sentences.into_iter().flatten()).join(" "))
     }
 
     /// For a run that came without a description.
     pub fn repair_reported(&self, engine: &mut Engine, suite: String, symptoms: Symptoms) -> Result<Repair> {
         let mut repair = self.job.order.repair.clone();
-        let (worktree, Built { run, completed, errors }) = self.build_snapshot(&mut repair)?;
+        let (worktree, Built { run, completed, errors, .. }) = self.build_snapshot(&mut repair)?;
         if !completed {
             return self.end(repair, Outcome::BuildFailed, errors);
         }
@@ -119,15 +139,16 @@ impl Pipeline<'_> {
             .max_by_key(|(same, _, failed)| (*same, failed.len()));
         let Some((_, task, failed)) = best else {
             set_aside(&mut repair, symptoms.keys().cloned(), SetAsideReason::NotReproduced);
-            let note = "These tests did not fail when aprd ran the build on a snapshot. \
+            let note = "These tests did not fail when aprd ran the build on the code as it is now. \
                 If they need files that git ignores, list those under `copy` in aprd.toml.";
             let repair = self.end(repair, Outcome::NotReproduced, note.into())?;
-            self.service.store().remember(&suite, &symptoms, &self.job.order.options, &repair)?;
+            let terms = self.job.order.terms(&self.service.folders, &repair.snapshot);
+            self.service.store().remember(&suite, &symptoms, &terms, &repair)?;
             return Ok(repair);
         };
         repair.task = run.tasks[task].name.clone();
         describe_failures(&mut repair, &failed);
-        let baseline = Some(builds::all_results(&run, &self.job.order.settings));
+        let baseline = self.baseline(&run);
         let search = Search { repair, suite, symptoms, described: Described { run, task, baseline } };
         self.search(engine, search, &checkout, Some(worktree))
     }
@@ -145,17 +166,26 @@ impl Pipeline<'_> {
             .project(root)
             .join("build")
             .join(root.file_name().unwrap_or("root".as_ref()));
-        let mut worktree = Worktree::create(root, &folder, &repair.snapshot.commit, &options.copy)?;
-        let mut built = self.build.run(worktree.path(), &options.tests, &self.job.cancel)?;
+        let local_files = lock(&self.local_files).clone();
+        // A request may have waited in the queue while those files were edited.
+        repair.snapshot.left_out_digest.clone_from(&local_files.digest);
+        let mut worktree = Worktree::create(root, &folder, &repair.snapshot.commit, &local_files)?;
+        let mut built = self.build.run_unpatched(worktree.path())?;
 
         let roots = builds::source_roots(&built.run, worktree.path(), root);
         if roots.iter().any(|root| !self.job.order.source_roots.contains(root)) {
-            let (wider, _) = self.service.snapshot(root, &roots)?;
+            let environment = &self.job.order.invocation.environment;
+            let (wider, _) = self.service.snapshot(root, &roots, environment)?;
             // Compared with a narrow snapshot of the same moment, so that an edit is not taken for a missed file.
-            if wider.tree != aprd_git::snapshot(root, &self.job.order.source_roots)?.tree {
+            if !wider.has_the_files_of(&aprd_git::snapshot(root, &self.job.order.source_roots, environment)?)
+            {
+                wider.left_out.iter().for_each(|file| self.job.redactor.learn_file(&root.join(file)));
+                let local_files = LocalFiles::read(root, &wider.left_out, &options.copy)?;
+                worktree.set_local_files(&local_files);
                 worktree.switch_to(&wider.commit)?;
+                *lock(&self.local_files) = local_files;
                 repair.snapshot = wider;
-                built = self.build.run(worktree.path(), &options.tests, &self.job.cancel)?;
+                built = self.build.run_unpatched(worktree.path())?;
             }
         }
         repair.stats.stage_ms.insert(Stage::Build, started.elapsed().as_millis() as u64);

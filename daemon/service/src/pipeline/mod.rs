@@ -10,10 +10,12 @@ use anyhow::Result;
 use aprd_api::{Event, Outcome, Repair};
 use aprd_build::Resolver;
 use aprd_engine::{Context, Engine};
+use aprd_git::LocalFiles;
+use aprd_host::Cancelled;
 
 use crate::answers::Symptoms;
-use crate::builds::ProjectBuild;
-use crate::job::{Described, Job, Work};
+use crate::job::{Described, EDITED, Job, Work};
+use crate::project_build::ProjectBuild;
 use crate::service::lock;
 use crate::{Service, review};
 
@@ -24,6 +26,8 @@ struct Pipeline<'a> {
     service: &'a Service,
     job: &'a Job,
     build: ProjectBuild<'a>,
+    /// The uncommitted files that the snapshot leaves out.
+    local_files: Mutex<LocalFiles>,
     counters_saved: Mutex<Option<Instant>>,
 }
 
@@ -47,8 +51,20 @@ pub fn run(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repa
 
 fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<Vec<Repair>> {
     service.remove_stale_worktrees(job.root());
-    let build = ProjectBuild::new(&service.folders, &job.order);
-    let pipeline = Pipeline { service, job, build, counters_saved: Mutex::default() };
+    let snapshot = &job.order.repair.snapshot;
+    let local_files = LocalFiles::read(job.root(), &snapshot.left_out, &job.order.options.copy)?;
+    if local_files.digest != snapshot.left_out_digest && !job.was_asked_for() {
+        job.stop(EDITED);
+        return Err(Cancelled.into());
+    }
+    let build = ProjectBuild::new(&service.folders, job);
+    let pipeline = Pipeline {
+        service,
+        job,
+        build,
+        local_files: Mutex::new(local_files),
+        counters_saved: Mutex::default(),
+    };
     match job.order.work.clone() {
         Work::Asked { .. } => pipeline.repair_everything(engine),
         Work::Triggered { suite, symptoms, described: Some(described) } => {
@@ -67,11 +83,13 @@ impl Pipeline<'_> {
         let artifacts = Resolver::new(&self.service.folders, Some(&self.job.order.invocation))
             .cancelled_by(&self.job.cancel);
         let observer = |repair: &Repair, event: &Event| self.observe(repair, event);
+        let local_files = lock(&self.local_files).clone();
         work(&Context {
             build: &self.build,
             artifacts: &artifacts,
             cancel: &self.job.cancel,
-            holds_secret: &|text| self.job.redactor.occurs_in(text),
+            local_files: &local_files,
+            redactor: &self.job.redactor,
             observer: &observer,
         })
     }

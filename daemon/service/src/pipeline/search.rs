@@ -8,7 +8,7 @@ use aprd_engine::{Engine, Request};
 use aprd_git::Worktree;
 
 use super::{Pipeline, Search};
-use crate::answers::{Symptoms, is_conclusive, search_key};
+use crate::answers::{Symptoms, is_conclusive};
 use crate::builds;
 use crate::host::Role;
 use crate::job::{Described, Job, Order, Work};
@@ -28,6 +28,7 @@ impl Pipeline<'_> {
         if let Some(answer) = self.stored_answer(&repair, &suite, &symptoms)? {
             return Ok(answer);
         }
+        self.build.set_targets(&repair.failing_tests);
         let history = self.service.store().suite(root, &suite)?;
         let mut known_classes =
             self.service.store().suite(root, &builds::suite_name(&run.tasks[task], checkout))?.classes;
@@ -65,7 +66,12 @@ impl Pipeline<'_> {
         }
         let store = self.service.store();
         self.service.finish(&store, self.job, &mut repair)?;
-        store.remember(&suite, &symptoms, &options, &repair)?;
+        store.remember(
+            &suite,
+            &symptoms,
+            &self.job.order.terms(&self.service.folders, &repair.snapshot),
+            &repair,
+        )?;
         drop(store);
         self.plan_confirmation(&repair, baseline)?;
         Ok(repair)
@@ -99,7 +105,11 @@ impl Pipeline<'_> {
         if matches!(self.job.order.work, Work::Asked { fresh: true }) {
             return Ok(None);
         }
-        let key = search_key(&repair.project, suite, &repair.snapshot.tree, &self.job.order.options)?;
+        let key = self
+            .job
+            .order
+            .terms(&self.service.folders, &repair.snapshot)
+            .search_key(&repair.project, suite)?;
         let answers = self.service.store().answer(&key, symptoms)?;
         let Some(answer) = answers.and_then(|mut repairs| repairs.pop()) else { return Ok(None) };
         if self.job.was_asked_for() {

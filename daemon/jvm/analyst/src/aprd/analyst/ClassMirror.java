@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -22,6 +23,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Instrumented copies of the build's output folders, which the build may rewrite at any time. */
 final class ClassMirror {
   private static final int CONSTANT_CLASS = 7;
+  private static final Pattern SUITE = Pattern.compile(".*/(Suite|Cucumber|CucumberOptions);");
 
   private final Map<Path, Copy> copies = new HashMap<>();
   private final Map<String, Map<Integer, Integer>> slotsBySource = new HashMap<>();
@@ -40,6 +42,10 @@ final class ClassMirror {
     String name;
     String source;
     boolean test;
+
+    /** It runs tests that are not its own methods, such as Cucumber's scenarios. */
+    boolean suite;
+
     boolean instrumented;
     long checksum;
     List<Digests.Method> methods = Collections.emptyList();
@@ -143,6 +149,10 @@ final class ClassMirror {
     info.name = node.name.replace('/', '.');
     info.source = node.name.substring(0, node.name.lastIndexOf('/') + 1) + node.sourceFile;
     info.test = test;
+    if (node.visibleAnnotations != null) {
+      info.suite =
+          node.visibleAnnotations.stream().anyMatch(on -> SUITE.matcher(on.desc).matches());
+    }
     node.interfaces.forEach(parent -> info.parents.add(parent.replace('/', '.')));
     if (node.superName != null) {
       info.parents.add(node.superName.replace('/', '.'));

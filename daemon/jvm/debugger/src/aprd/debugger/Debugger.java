@@ -22,10 +22,13 @@ import java.util.Map;
 
 /**
  * Starts a worker under the Java Debug Interface and drives its probe. It shares the worker's
- * confinement, so the port is on their own loopback, and it closes once the worker has connected.
+ * confinement. Its port is on loopback, and closes once the worker has connected.
  */
 public final class Debugger {
   private static final String PROBE = "aprd.runtime.Probe";
+
+  /** Stands before the names of variables that must not reach this JVM. */
+  private static final String FOR_THE_WORKER = "APRD_WORKER_";
 
   private Debugger() {}
 
@@ -45,7 +48,14 @@ public final class Debugger {
 
     List<String> launch = new ArrayList<>(Arrays.asList(command));
     launch.add(1, "-agentlib:jdwp=transport=dt_socket,suspend=y,address=127.0.0.1:" + port);
-    Process worker = new ProcessBuilder(launch).inheritIO().start();
+    ProcessBuilder builder = new ProcessBuilder(launch).inheritIO();
+    for (String name : System.getenv().keySet()) {
+      if (name.startsWith(FOR_THE_WORKER)) {
+        builder.environment().put(name.substring(FOR_THE_WORKER.length()), System.getenv(name));
+        builder.environment().remove(name);
+      }
+    }
+    Process worker = builder.start();
     new Thread(() -> endWith(worker)).start();
     try {
       VirtualMachine machine = connector.accept(settings);

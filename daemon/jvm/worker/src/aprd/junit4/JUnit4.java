@@ -68,31 +68,31 @@ public final class JUnit4 implements Framework {
         && !inCategory(test, filters.excludeTags);
   }
 
-  private static boolean inCategory(Description test, List<String> names) {
-    Class<?> testClass = names.isEmpty() ? null : test.getTestClass();
-    return inCategory(test.getAnnotation(Category.class), names)
-        || (testClass != null && inCategory(testClass.getAnnotation(Category.class), names));
-  }
-
-  private static boolean inCategory(Category annotation, List<String> names) {
-    for (Class<?> category : annotation == null ? new Class<?>[0] : annotation.value()) {
-      if (extendsAny(category, names)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean extendsAny(Class<?> category, List<String> names) {
-    if (category == null) {
+  private static boolean inCategory(Description test, List<String> expressions) {
+    if (expressions.isEmpty()) {
       return false;
     }
-    for (Class<?> parent : category.getInterfaces()) {
-      if (extendsAny(parent, names)) {
-        return true;
+    Set<String> names = new HashSet<>();
+    addNames(test.getAnnotation(Category.class), names);
+    if (test.getTestClass() != null) {
+      addNames(test.getTestClass().getAnnotation(Category.class), names);
+    }
+    return expressions.stream().anyMatch(expression -> CategoryExpression.holds(expression, names));
+  }
+
+  private static void addNames(Category annotation, Set<String> names) {
+    for (Class<?> category : annotation == null ? new Class<?>[0] : annotation.value()) {
+      addWithParents(category, names);
+    }
+  }
+
+  private static void addWithParents(Class<?> category, Set<String> names) {
+    if (category != null && names.add(category.getName())) {
+      addWithParents(category.getSuperclass(), names);
+      for (Class<?> parent : category.getInterfaces()) {
+        addWithParents(parent, names);
       }
     }
-    return names.contains(category.getName()) || extendsAny(category.getSuperclass(), names);
   }
 
   /** The method's name without a parameterised case's {@code [0]}. */

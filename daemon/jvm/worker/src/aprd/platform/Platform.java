@@ -13,6 +13,7 @@ import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
@@ -55,6 +56,12 @@ public final class Platform implements Framework {
     }
     if (!filters.excludeTags.isEmpty()) {
       request.filters(TagFilter.excludeTags(filters.excludeTags));
+    }
+    if (!filters.includeEngines.isEmpty()) {
+      request.filters(EngineFilter.includeEngines(filters.includeEngines));
+    }
+    if (!filters.excludeEngines.isEmpty()) {
+      request.filters(EngineFilter.excludeEngines(filters.excludeEngines));
     }
     PostDiscoveryFilter byName = test -> FilterResult.includedIf(allowed(test, filters));
     Listener listener = new Listener(recorder);

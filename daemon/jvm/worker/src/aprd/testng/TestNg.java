@@ -4,6 +4,7 @@ import aprd.worker.Filters;
 import aprd.worker.Framework;
 import aprd.worker.Recorder;
 import aprd.worker.TestName;
+import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -13,13 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.testng.IAlterSuiteListener;
 import org.testng.IMethodInstance;
 import org.testng.IMethodInterceptor;
 import org.testng.ITestNGListener;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
+import org.testng.annotations.Factory;
 import org.testng.annotations.Test;
+import org.testng.xml.XmlSuite;
 
 /**
  * TestNG. An id is the class, the method, and which of its runs it is; they always run together.
@@ -36,8 +41,8 @@ public final class TestNg implements Framework {
   public boolean runClass(Class<?> testClass, Filters filters, Recorder recorder) {
     boolean hasTests =
         testClass.isAnnotationPresent(Test.class)
-            || Arrays.stream(testClass.getMethods())
-                .anyMatch(method -> method.isAnnotationPresent(Test.class));
+            || declares(testClass, Test.class)
+            || declares(testClass, Factory.class);
     if (hasTests) {
       run(testClass, method -> filters.allows(testClass.getName(), method), filters, recorder);
     }
@@ -59,11 +64,37 @@ public final class TestNg implements Framework {
     }
   }
 
+  /** TestNG takes methods of any visibility. */
+  private static boolean declares(Class<?> type, Class<? extends Annotation> annotation) {
+    return type != null
+        && (Stream.of(type.getDeclaredMethods(), type.getMethods(), type.getDeclaredConstructors())
+                .flatMap(Arrays::stream)
+                .anyMatch(member -> member.isAnnotationPresent(annotation))
+            || declares(type.getSuperclass(), annotation));
+  }
+
   private static void run(
       Class<?> testClass, Predicate<String> wanted, Filters filters, Recorder recorder) {
     TestNG testNg = new TestNG(false);
     testNg.setVerbose(0);
-    testNg.setTestClasses(new Class<?>[] {testClass});
+    if (filters.suiteFiles.isEmpty()) {
+      testNg.setTestClasses(new Class<?>[] {testClass});
+    } else {
+      // The whole suite starts, for its parameters and listeners, and only this class's tests run.
+      testNg.setTestSuites(filters.suiteFiles);
+    }
+    boolean takesAnyClass = filters.suiteFiles.isEmpty() || declares(testClass, Factory.class);
+    // Tests that ran side by side would mix up their coverage.
+    IAlterSuiteListener serial =
+        new IAlterSuiteListener() {
+          @Override
+          public void alter(List<XmlSuite> suites) {
+            for (XmlSuite suite : suites) {
+              suite.setParallel(XmlSuite.ParallelMode.NONE);
+              suite.getTests().forEach(test -> test.setParallel(XmlSuite.ParallelMode.NONE));
+            }
+          }
+        };
     if (!filters.includeTags.isEmpty()) {
       testNg.setGroups(String.join(",", filters.includeTags));
     }
@@ -74,9 +105,11 @@ public final class TestNg implements Framework {
         (methods, context) -> {
           List<IMethodInstance> kept = new ArrayList<>(methods);
           kept.removeIf(method -> !wanted.test(method.getMethod().getMethodName()));
+          kept.removeIf(method -> !takesAnyClass && method.getInstance().getClass() != testClass);
           return kept;
         };
-    for (ITestNGListener listener : Arrays.asList(selection, new Listener(testClass, recorder))) {
+    for (ITestNGListener listener :
+        Arrays.asList(serial, selection, new Listener(testClass, recorder))) {
       testNg.addListener(listener);
     }
     testNg.run();
@@ -122,7 +155,7 @@ public final class TestNg implements Framework {
       String method = test.getMethod().getMethodName();
       int run = finished.merge(method, ending, Integer::sum) - ending;
       String id = PREFIX + testClass.getName() + "/" + method + "/" + run;
-      return new TestName(id, testClass.getName(), method, method);
+      return new TestName(id, test.getTestClass().getName(), method, method);
     }
   }
 }

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 public final class Filters {
   public final List<String> includeTags = new ArrayList<>();
   public final List<String> excludeTags = new ArrayList<>();
+  public final List<String> includeEngines = new ArrayList<>();
+  public final List<String> excludeEngines = new ArrayList<>();
+  public final List<String> suiteFiles = new ArrayList<>();
   private final List<Pattern> includeTests = new ArrayList<>();
   private final List<Pattern> excludeTests = new ArrayList<>();
 
@@ -18,6 +21,15 @@ public final class Filters {
         break;
       case "exclude-tag":
         excludeTags.add(value);
+        break;
+      case "include-engine":
+        includeEngines.add(value);
+        break;
+      case "exclude-engine":
+        excludeEngines.add(value);
+        break;
+      case "suite-file":
+        suiteFiles.add(value);
         break;
       case "include-test":
         includeTests.add(glob(value));

@@ -5,6 +5,7 @@ import aprd.runtime.Probe;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Reports each test's outcome and what it ran. What runs between two tests counts to the second.
@@ -13,6 +14,8 @@ public final class Recorder {
   private static final int MAX_MESSAGE = 2000;
   private static final int MAX_FRAMES = 120;
   private static final int MAX_CAUSES = 8;
+  private static final long SLOW_MICROS = 40_000;
+  private static final Pattern OUT_OF_SOMETHING = Pattern.compile("OutOfMemory|Timeout|TimedOut");
 
   private final long fuel;
   private final boolean coverage;
@@ -20,6 +23,7 @@ public final class Recorder {
   private volatile long since;
   private volatile boolean initialiserFailed;
   private volatile boolean stopping;
+  private volatile int exhausted;
 
   Recorder(long fuel, boolean coverage) {
     this.fuel = fuel;
@@ -55,6 +59,11 @@ public final class Recorder {
     return since;
   }
 
+  /** How many tests have run out of memory or time. */
+  int exhausted() {
+    return exhausted;
+  }
+
   /** Makes each test end at its next line. */
   synchronized void stopTheRest() {
     stopping = true;
@@ -70,6 +79,8 @@ public final class Recorder {
     // The test may have swallowed the error that stopped it.
     boolean stopped = Lines.fuel < 0 || Lines.expired;
     long micros = (System.nanoTime() - since) / 1000;
+    boolean ranOut = stopped || thrown != null && OUT_OF_SOMETHING.matcher(classes(thrown)).find();
+    exhausted += ranOut && micros > SLOW_MICROS ? 1 : 0;
     long steps = fuel - Lines.fuel;
     String covered = coverage && !stopping ? coveredLines() : "";
     long progress = Lines.progress;

@@ -19,6 +19,9 @@ final class Run {
   /** Tests that are running or still to come after this long are stopped. */
   long allowanceMillis = Long.MAX_VALUE;
 
+  /** Each test that runs out of memory or time shortens the limit of those after it. */
+  boolean impatient;
+
   /** Even a plain test goes through its framework. */
   boolean throughFramework;
 
@@ -54,6 +57,9 @@ final class Run {
         break;
       case "coverage":
         coverage = Boolean.parseBoolean(value);
+        break;
+      case "impatient":
+        impatient = Boolean.parseBoolean(value);
         break;
       case "through-framework":
         throughFramework = Boolean.parseBoolean(value);

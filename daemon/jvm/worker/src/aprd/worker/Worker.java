@@ -19,6 +19,8 @@ import java.util.stream.Collectors;
 public final class Worker {
   private static final long WATCH_MILLIS = 20;
   private static final long GRACE_MILLIS = 1500;
+  private static final long SHORT_MILLIS = 2000;
+  private static final long SHORTEST_MILLIS = 50;
 
   private final List<Framework> frameworks = new ArrayList<>();
   private final Filters filters = new Filters();
@@ -105,7 +107,11 @@ public final class Worker {
     thread.start();
     long started = System.nanoTime();
     for (thread.join(WATCH_MILLIS); thread.isAlive(); thread.join(WATCH_MILLIS)) {
-      long overdue = (System.nanoTime() - recorder.since()) / 1_000_000 - run.timeoutMillis;
+      long limit = run.timeoutMillis;
+      if (run.impatient && recorder.exhausted() > 0) {
+        limit = Math.min(limit, Math.max(SHORT_MILLIS / recorder.exhausted(), SHORTEST_MILLIS));
+      }
+      long overdue = (System.nanoTime() - recorder.since()) / 1_000_000 - limit;
       if (overdue > GRACE_MILLIS) {
         Wire.send("stuck");
         Runtime.getRuntime().halt(1);

@@ -1,6 +1,8 @@
 //! Versioned JSON records in sled.
 
-use std::cell::Cell;
+mod compaction;
+
+use std::cell::{Cell, RefCell};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::panic;
@@ -32,7 +34,8 @@ struct Versioned {
 }
 
 pub struct Store {
-    database: sled::Db,
+    /// Closed while it is compacted.
+    database: RefCell<Option<sled::Db>>,
     folder: PathBuf,
     writes: Cell<u64>,
     /// Where the store's files were kept, if they were corrupt.
@@ -45,6 +48,7 @@ impl Store {
     pub fn open(home: &Path) -> Result<Self> {
         let (folder, copy) = (home.join("store"), home.join("store.opening"));
         let refuse = |error| unusable(&folder, error);
+        compaction::recover(&folder).map_err(refuse)?;
         let _ = fs::remove_dir_all(&copy);
         copy_files(&folder, &copy).map_err(refuse)?;
         let witnessed = fs::read_to_string(folder.join(WRITES)).ok().and_then(|text| text.parse().ok());
@@ -69,19 +73,29 @@ impl Store {
             tracing::warn!(refuge = %refuge.display(), "the store was corrupt");
             store.flushed(Ok(()))?;
         }
+        store.compact_beyond(compaction::SLACK_AT_OPENING);
         Ok(store)
     }
 
     /// `None` if sled cannot read it. A store that a newer aprd has written to is refused here.
     fn recover(folder: &Path) -> Result<Option<Self>> {
         let Some(database) = open_database(folder)? else { return Ok(None) };
+        let database = RefCell::new(Some(database));
         let store = Self { database, folder: folder.to_owned(), writes: Cell::new(0), set_aside: None };
         store.writes.set(store.get(WRITES)?.unwrap_or(0));
         Ok(Some(store))
     }
 
+    fn database(&self) -> Result<sled::Db> {
+        let mut database = self.database.borrow_mut();
+        if database.is_none() {
+            *database = open_database(&self.folder)?;
+        }
+        Ok(database.clone().ok_or_else(|| unusable(&self.folder, "it is corrupt"))?)
+    }
+
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        match self.database.get(key).map_err(|error| unusable(&self.folder, error))? {
+        match self.database()?.get(key).map_err(|error| unusable(&self.folder, error))? {
             Some(bytes) => self.decode(key.as_bytes(), &bytes),
             None => Ok(None),
         }
@@ -90,7 +104,7 @@ impl Store {
     /// The records whose keys start with `prefix`, in the order of their keys.
     pub fn scan<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<T>> {
         let mut values = Vec::new();
-        for entry in self.database.scan_prefix(prefix) {
+        for entry in self.database()?.scan_prefix(prefix) {
             let (key, bytes) = entry.map_err(|error| unusable(&self.folder, error))?;
             values.extend(self.decode(&key, &bytes)?);
         }
@@ -99,26 +113,36 @@ impl Store {
 
     pub fn keys(&self, prefix: &str) -> Result<Vec<String>> {
         let text = |key: sled::IVec| String::from_utf8_lossy(&key).into_owned();
-        let keys = self.database.scan_prefix(prefix).keys().map(|key| key.map(text));
+        let keys = self.database()?.scan_prefix(prefix).keys().map(|key| key.map(text));
         Ok(keys.collect::<Result<_, _>>().map_err(|error| unusable(&self.folder, error))?)
     }
 
     /// The record is on the disk when this returns.
     pub fn put<T: Serialize>(&self, key: &str, value: &T) -> Result<()> {
         let bytes = serde_json::to_vec(&Record { version: VERSION, value })?;
-        self.flushed(self.database.insert(key, bytes))
+        let database = self.database()?;
+        if database.get(key).is_ok_and(|stored| stored.is_some_and(|stored| stored == bytes)) {
+            return Ok(());
+        }
+        self.flushed(database.insert(key, bytes))?;
+        drop(database);
+        self.compact_beyond(compaction::SLACK);
+        Ok(())
     }
 
     pub fn remove(&self, key: &str) -> Result<()> {
-        self.flushed(self.database.remove(key))
+        self.flushed(self.database()?.remove(key))
     }
 
     fn flushed<T>(&self, write: sled::Result<T>) -> Result<()> {
         self.writes.update(|writes| writes + 1);
         let count = serde_json::to_vec(&Record { version: VERSION, value: self.writes.get() })?;
-        let counted = write.and_then(|_| self.database.insert(WRITES, count));
-        counted.and_then(|_| self.database.flush()).map_err(|error| unusable(&self.folder, error))?;
-        let witness = fs::write(self.folder.join(WRITES), self.writes.get().to_string());
+        let database = self.database()?;
+        let counted = write.and_then(|_| database.insert(WRITES, count));
+        counted.and_then(|_| database.flush()).map_err(|error| unusable(&self.folder, error))?;
+        // sled's flush does not reach the drive, and the witness must never be ahead of it.
+        let witness = sync_files(&self.folder)
+            .and_then(|()| fs::write(self.folder.join(WRITES), self.writes.get().to_string()));
         Ok(witness.map_err(|error| unusable(&self.folder, error))?)
     }
 
@@ -137,8 +161,8 @@ impl Store {
             return Err(Problem::setup(cause, "Upgrade aprd, or set APRD_HOME to another folder.").into());
         }
         tracing::warn!(key = %String::from_utf8_lossy(key), "setting an unreadable record aside");
-        self.flushed(self.database.insert([b"damaged/", key].concat(), bytes))?;
-        self.flushed(self.database.remove(key))?;
+        self.flushed(self.database()?.insert([b"damaged/", key].concat(), bytes))?;
+        self.flushed(self.database()?.remove(key))?;
         Ok(None)
     }
 }
@@ -165,6 +189,14 @@ fn open_database(folder: &Path) -> Result<Option<sled::Db>> {
     }
 }
 
+fn sync_files(folder: &Path) -> io::Result<()> {
+    let blobs = fs::read_dir(folder.join("blobs"))?.flatten().map(|blob| blob.path());
+    // sled removes blobs from another thread.
+    let mut files =
+        blobs.chain([folder.join("blobs"), folder.join("db")]).filter_map(|path| fs::File::open(path).ok());
+    files.try_for_each(|file| file.sync_data())
+}
+
 fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from).into_iter().flatten() {
@@ -186,58 +218,4 @@ fn unusable(folder: &Path, error: impl std::fmt::Display) -> Problem {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn records_survive_reopening_and_come_back_in_key_order() {
-        let home = tempfile::tempdir().unwrap();
-        let store = Store::open(home.path()).unwrap();
-        for (key, value) in [("a/2", 2), ("b/1", 3), ("a/1", 1)] {
-            store.put(key, &value).unwrap();
-        }
-        drop(store);
-        assert_eq!(Store::open(home.path()).unwrap().scan::<u32>("a/").unwrap(), [1, 2]);
-    }
-
-    #[test]
-    fn a_store_from_a_newer_aprd_is_refused_and_left_in_place() {
-        let home = tempfile::tempdir().unwrap();
-        let store = Store::open(home.path()).unwrap();
-        store.database.insert(WRITES, r#"{"version":99,"other":[]}"#).unwrap();
-        store.database.flush().unwrap();
-        drop(store);
-        let message = Store::open(home.path()).err().unwrap().to_string();
-        assert!(message.contains("version 99") && message.contains("Upgrade aprd"), "{message}");
-        assert!(Store::open(home.path()).is_err());
-    }
-
-    #[test]
-    fn an_unreadable_record_is_kept_aside_and_the_others_still_read() {
-        let home = tempfile::tempdir().unwrap();
-        let store = Store::open(home.path()).unwrap();
-        store.database.insert("a/1", "{cut").unwrap();
-        store.put("a/2", &2).unwrap();
-        assert_eq!(store.scan::<u32>("a/").unwrap(), [2]);
-        assert_eq!(store.database.get("damaged/a/1").unwrap().unwrap(), "{cut");
-    }
-
-    #[test]
-    fn a_corrupt_store_is_set_aside_with_its_bytes() {
-        for file in ["conf", "db"] {
-            let home = tempfile::tempdir().unwrap();
-            Store::open(home.path()).unwrap().put("a", &1).unwrap();
-            let mut random = fastrand::Rng::with_seed(7);
-            let garbage: Vec<u8> = (0..9000).map(|_| random.u8(..)).collect();
-            fs::write(home.path().join("store").join(file), &garbage).unwrap();
-
-            let store = Store::open(home.path()).unwrap();
-            let refuge = store.set_aside.as_ref().unwrap_or_else(|| panic!("{file} went unnoticed"));
-            assert!(fs::read(refuge.join(file)).unwrap() == garbage, "{file} was changed");
-            store.put("a", &2).unwrap();
-            drop(store);
-            let store = Store::open(home.path()).unwrap();
-            assert_eq!((store.get::<u32>("a").unwrap(), store.set_aside), (Some(2), None));
-        }
-    }
-}
+mod tests;

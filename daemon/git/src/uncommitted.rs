@@ -1,4 +1,4 @@
-//! Which untracked files belong in a snapshot. The rest are strays, which may hold secrets.
+//! Which uncommitted files a build gets, and which of those a branch may hold. The others may have secrets.
 
 use std::path::{Path, PathBuf};
 
@@ -6,20 +6,28 @@ use git2::Index;
 
 const JVM_SOURCE_ENDINGS: [&str; 4] = [".java", ".kt", ".groovy", ".scala"];
 const BUILD_SCRIPT_ENDINGS: [&str; 2] = [".gradle", ".gradle.kts"];
-const BUILD_FILES: [&str; 8] = [
-    "pom.xml",
-    "mvnw",
-    "mvnw.cmd",
-    "gradlew",
-    "gradlew.bat",
-    "gradle.properties",
-    "gradle.lockfile",
-    "lombok.config",
-];
+const BUILD_FILES: [&str; 6] =
+    ["mvnw", "mvnw.cmd", "gradlew", "gradlew.bat", "gradle.lockfile", "lombok.config"];
+const SETTINGS_ENDINGS: [&str; 9] =
+    [".properties", ".env", ".yml", ".yaml", ".toml", ".json", ".xml", ".conf", ".ini"];
 const BUILD_SETTINGS_FOLDERS: [&str; 2] = ["gradle", ".mvn"];
 const OUTPUT_FOLDERS: [&str; 6] = ["build", "target", "out", "bin", ".gradle", "node_modules"];
 const MODULE_MARKERS: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
+/// Source code, and build scripts that git tracks.
+pub(crate) fn may_be_committed(path: &Path, is_tracked: bool) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let parts: Vec<_> = path.iter().collect();
+    let is_resource = parts.windows(3).any(|three| three[0] == "src" && three[2] == "resources");
+    let is_script = name == "pom.xml" || ends_with_any(&name, &BUILD_SCRIPT_ENDINGS);
+    !is_resource && (ends_with_any(&name, &JVM_SOURCE_ENDINGS) || is_tracked && is_script)
+}
+
+fn ends_with_any(name: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Tells the untracked files that a build may read from strays, such as notes and logs.
 pub(crate) struct UntrackedRules<'a> {
     root: &'a Path,
     index: &'a Index,
@@ -42,7 +50,7 @@ impl<'a> UntrackedRules<'a> {
 
     pub(crate) fn include(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if is_editor_litter(&name) {
+        if is_editor_litter(&name) || name == "aprd.toml" {
             return false;
         }
         let mut folder = PathBuf::new();
@@ -52,6 +60,9 @@ impl<'a> UntrackedRules<'a> {
             if OUTPUT_FOLDERS.iter().any(|output| part == *output) && self.is_output(&folder) {
                 return false;
             }
+            if part == ".idea" || part == ".vscode" || part == ".settings" {
+                return false;
+            }
             if part == "src" || self.source_roots.contains(&folder) {
                 return true;
             }
@@ -59,7 +70,10 @@ impl<'a> UntrackedRules<'a> {
         }
         in_build_settings
             || BUILD_FILES.contains(&&*name)
-            || JVM_SOURCE_ENDINGS.iter().chain(&BUILD_SCRIPT_ENDINGS).any(|ending| name.ends_with(ending))
+            || name.starts_with(".env.")
+            || [&JVM_SOURCE_ENDINGS[..], &BUILD_SCRIPT_ENDINGS, &SETTINGS_ENDINGS]
+                .iter()
+                .any(|endings| ends_with_any(&name, endings))
     }
 
     /// For projects that do not ignore their outputs: generated sources would change every snapshot.
