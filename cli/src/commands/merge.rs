@@ -13,14 +13,18 @@ use crate::exit::Exit;
 use crate::export::{self, Results};
 
 pub fn merge(inputs: &[PathBuf], out: Option<&Path>, format: Format) -> Result<Exit> {
+    export::into_folder(out, || conclude(merged(inputs)?, false, out, format))
+}
+
+fn merged(inputs: &[PathBuf]) -> Result<Vec<Repair>> {
     let all: Vec<Results> = inputs.iter().map(|input| Results::read(input)).collect::<Result<_>>()?;
-    if let Some(other) = all.iter().position(|other| other.first.snapshot.tree != all[0].first.snapshot.tree)
+    if let Some(other) =
+        all.iter().position(|other| !other.first.snapshot.has_the_files_of(&all[0].first.snapshot))
     {
         let cause =
             format!("{} and {} are repairs of different code.", inputs[0].display(), inputs[other].display());
         return Err(Problem::usage(cause, "Run every shard on the same commit.").into());
     }
-    out.map_or(Ok(()), export::prepare)?;
     let mut by_task: BTreeMap<&str, Vec<Repair>> = BTreeMap::new();
     all.iter()
         .flat_map(Results::all)
@@ -38,5 +42,5 @@ pub fn merge(inputs: &[PathBuf], out: Option<&Path>, format: Format) -> Result<E
         }));
         Some(merged)
     });
-    conclude(merged.collect(), false, out, format)
+    Ok(merged.collect())
 }

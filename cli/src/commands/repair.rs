@@ -34,6 +34,19 @@ pub struct Foreground {
 }
 
 pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only: bool) -> Result<Exit> {
+    let (out, format) = (search.out.clone(), run.format);
+    export::into_folder(out.as_deref(), || {
+        let request = request(folders, run, search, locate_only)?;
+        conclude(Foreground::start()?.repair(folders, request)?, locate_only, out.as_deref(), format)
+    })
+}
+
+fn request(
+    folders: &Folders,
+    run: RunFlags,
+    search: SearchFlags,
+    locate_only: bool,
+) -> Result<RepairRequest> {
     let (root, project) = run.place.project()?;
     let defaults = run.place.options(folders)?;
     let options = Options {
@@ -59,15 +72,12 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
     if options.device == Device::Cuda && !locate_only {
         aprd_models::expected_device(folders, options.device)?;
     }
-    let request = RepairRequest {
+    Ok(RepairRequest {
         invocation: project.invocation(own_environment())?,
         fresh: run.fresh || options.verdicts.is_some(),
         options,
         limit_tests: run.test_timeout.is_some(),
-    };
-    search.out.as_deref().map_or(Ok(()), export::prepare)?;
-
-    conclude(Foreground::start()?.repair(folders, request)?, locate_only, search.out.as_deref(), run.format)
+    })
 }
 
 /// Prints the repairs, the most successful first, and writes them to `out`.

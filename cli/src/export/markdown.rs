@@ -3,7 +3,7 @@
 use aprd_api::{Patch, Repair};
 
 use crate::render::words::{
-    confidence_word, effect, reason_words, revert_words, state, status_word, tests_run,
+    confidence_word, effect, left_out, reason_words, revert_words, state, status_word, tests_run,
 };
 
 const LISTED: usize = 10;
@@ -41,9 +41,16 @@ pub fn summary(repair: &Repair) -> String {
             .map(|line| format!("{:.2} {}:{} {}\n", line.score, line.file, line.line, line.source));
         parts.extend(["### Suspicious lines".to_owned(), block("text", &String::from_iter(lines))]);
     }
-    parts.push(block("text", &repair.notes.join("\n")));
+    parts.push(block(
+        "text",
+        &Vec::from_iter(repair.notes.iter().cloned().chain(left_out(repair))).join("\n"),
+    ));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n\n"
+}
+
+pub fn failure(explanation: &str) -> String {
+    format!("## aprd: could not run\n\n{}\n", block("text", explanation))
 }
 
 fn patch(patch: &Patch) -> String {

@@ -9,9 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use aprd_api::{Patch, PatchStatus, Repair};
 use aprd_host::Problem;
+use aprd_service::wire::Fault;
 use serde::{Deserialize, Serialize};
 
 const RESULT: &str = "repair.json";
+const SUMMARY: &str = "summary.md";
+const SARIF: &str = "repair.sarif";
 
 /// What `--json` prints.
 #[derive(Serialize, Deserialize)]
@@ -49,8 +52,8 @@ impl Results {
     pub fn write(&self, folder: &Path) -> Result<()> {
         let mut files = vec![
             (PathBuf::from(RESULT), serde_json::to_string_pretty(self)?),
-            ("summary.md".into(), self.all().map(markdown::summary).collect()),
-            ("repair.sarif".into(), serde_json::to_string_pretty(&sarif::log(self.all()))?),
+            (SUMMARY.into(), self.all().map(markdown::summary).collect()),
+            (SARIF.into(), serde_json::to_string_pretty(&sarif::log(&Vec::from_iter(self.all())))?),
         ];
         let mut patches = Vec::from_iter(self.all().flat_map(|repair| &repair.patches));
         patches.sort_by_key(|patch| patch.status != PatchStatus::Confirmed);
@@ -73,8 +76,21 @@ impl Results {
     }
 }
 
+/// Runs `work`, which is to fill `folder`. If it fails, the files that later steps of a job read say why.
+pub fn into_folder<T>(folder: Option<&Path>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let Some(folder) = folder else { return work() };
+    prepare(folder)?;
+    work().inspect_err(|error| {
+        let Fault { cause, remedy, .. } = Fault::from(error);
+        let explanation = format!("{cause}\n{remedy}");
+        // The error itself matters more than a failure to write it down.
+        let _ = fs::write(folder.join(SUMMARY), markdown::failure(&explanation));
+        let _ = fs::write(folder.join(SARIF), sarif::failure(&explanation).to_string());
+    })
+}
+
 /// Before the build, so that a bad folder costs no search, and old patches never mix with new ones.
-pub fn prepare(folder: &Path) -> Result<()> {
+fn prepare(folder: &Path) -> Result<()> {
     match fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder)).map(|mut entries| entries.next()) {
         Ok(None) => Ok(()),
         Ok(Some(_)) => Err(unwritable(folder, "it is not empty").into()),

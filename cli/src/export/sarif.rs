@@ -1,16 +1,40 @@
 //! Repairs as SARIF 2.1.0: a result for each patch, with the patch as its fix.
 
-use aprd_api::{Patch, PatchStatus, Repair};
+use aprd_api::{Outcome, Patch, PatchStatus, Repair};
+use aprd_host::fingerprint;
 use serde_json::{Value, json};
 
 use crate::render::words::{confidence_word, tests_run};
 
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const RULE: &str = "failing-test";
 
-pub fn log<'a>(repairs: impl Iterator<Item = &'a Repair>) -> Value {
-    let rule = json!({"id": RULE, "shortDescription": {"text": "A test fails because of this code"}});
+pub fn log(repairs: &[&Repair]) -> Value {
+    let unbuilt = repairs.iter().find(|repair| repair.outcome == Outcome::BuildFailed);
+    match unbuilt {
+        Some(repair) => failure(&repair.notes.join("\n")),
+        None => {
+            run(json!({"executionSuccessful": true}), repairs.iter().copied().flat_map(results).collect())
+        }
+    }
+}
+
+/// Marked as unsuccessful, so that no one takes its lack of results for a clean bill.
+pub fn failure(explanation: &str) -> Value {
+    let notification = json!({"level": "error", "message": message(explanation)});
+    run(json!({"executionSuccessful": false, "toolExecutionNotifications": [notification]}), Vec::new())
+}
+
+fn run(invocation: Value, results: Vec<Value>) -> Value {
+    let rule = json!({
+        "id": RULE,
+        "shortDescription": {"text": "A test fails because of this code"},
+        "fullDescription": {"text": "A test fails, and aprd has a patch for this line or suspects it most."},
+        "help": {"text": "Read the patch in the message. If it is right, apply it from the job's patches with git am."},
+    });
     let driver = json!({"name": "aprd", "version": env!("CARGO_PKG_VERSION"), "rules": [rule]});
-    json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": Vec::from_iter(repairs.flat_map(results))}]})
+    let run = json!({"tool": {"driver": driver}, "invocations": [invocation], "results": results});
+    json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]})
 }
 
 fn results(repair: &Repair) -> Vec<Value> {
@@ -18,29 +42,36 @@ fn results(repair: &Repair) -> Vec<Value> {
     if let (true, Some(line)) = (results.is_empty(), repair.locations.first()) {
         let text =
             format!("The most suspicious line for {}. No patch was found.", repair.failing_tests.join(", "));
-        results.push(result("note", &text, &line.file, line.line));
+        results.push(result("note", &text, &line.file, line.line, &[line.source.trim()]));
     }
     results
 }
 
-fn result(level: &str, text: &str, file: &str, line: u32) -> Value {
+/// `code` tells it from other results on the same line, and stays the same when the line moves.
+fn result(level: &str, text: &str, file: &str, line: u32, code: &[&str]) -> Value {
     let location = json!({"physicalLocation": {"artifactLocation": artifact(file), "region": {"startLine": line.max(1)}}});
-    json!({"ruleId": RULE, "level": level, "message": message(text), "locations": [location]})
+    let fingerprints = json!({"primaryLocationLineHash": fingerprint(code.iter().chain([&file]))});
+    json!({"ruleId": RULE, "level": level, "message": message(text), "locations": [location], "partialFingerprints": fingerprints})
 }
 
 fn patch(patch: &Patch) -> Value {
+    let in_hunks = patch.diff.lines().skip_while(|line| !line.starts_with("@@"));
+    let changed = Vec::from_iter(in_hunks.filter(|line| line.starts_with(['+', '-'])));
+    // Code scanning shows no fixes, so the message has the edit too.
     let text = format!(
-        "{}, for {}. Confidence is {}; {}.",
+        "{}, for {}. Confidence is {}; {}.\n\n{}",
         patch.summary,
         patch.fixes.join(", "),
         confidence_word(patch.confidence),
-        tests_run(patch)
+        tests_run(patch),
+        changed.join("\n")
     );
     let mut result = result(
         if patch.status == PatchStatus::Confirmed { "warning" } else { "note" },
         &text,
         &patch.file,
         patch.line,
+        &changed,
     );
     let changes = changes(&patch.diff);
     // A binary patch, for a file that is not UTF-8, has no text to put here.
