@@ -1,7 +1,9 @@
 package aprd.worker;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Enumeration;
@@ -12,6 +14,9 @@ final class ProjectLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
+
+  /** Cucumber's engine asks its own loader for the steps, and the parent has no candidates. */
+  private static final String LOADS_STEPS_ITSELF = "io.cucumber.junit.platform.engine.";
 
   private final List<String> folders;
 
@@ -27,7 +32,26 @@ final class ProjectLoader extends URLClassLoader {
       if (loaded != null) {
         return loaded;
       }
+      if (name.startsWith(LOADS_STEPS_ITSELF)) {
+        return copyOf(name);
+      }
       return isOwn(name) ? findClass(name) : super.loadClass(name, resolve);
+    }
+  }
+
+  private Class<?> copyOf(String name) throws ClassNotFoundException {
+    try (InputStream file = getParent().getResourceAsStream(name.replace('.', '/') + ".class")) {
+      if (file == null) {
+        throw new ClassNotFoundException(name);
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int length; (length = file.read(buffer)) > 0; ) {
+        bytes.write(buffer, 0, length);
+      }
+      return defineClass(name, bytes.toByteArray(), 0, bytes.size());
+    } catch (IOException unreadable) {
+      throw new ClassNotFoundException(name, unreadable);
     }
   }
 
