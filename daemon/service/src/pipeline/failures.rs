@@ -139,9 +139,13 @@ impl Pipeline<'_> {
             .max_by_key(|(same, _, failed)| (*same, failed.len()));
         let Some((_, task, failed)) = best else {
             set_aside(&mut repair, symptoms.keys().cloned(), SetAsideReason::NotReproduced);
-            let note = "These tests did not fail when aprd ran the build on the code as it is now. \
-                If they need files that git ignores, list those under `copy` in aprd.toml.";
-            let repair = self.end(repair, Outcome::NotReproduced, note.into())?;
+            let mut note =
+                "These tests did not fail when aprd ran the build on the code as it is now.".to_owned();
+            // An earlier note has the likelier cause.
+            if repair.notes.is_empty() {
+                note += " If they need files that git ignores, list those under `copy` in aprd.toml.";
+            }
+            let repair = self.end(repair, Outcome::NotReproduced, note)?;
             let terms = self.job.order.terms(&self.service.folders, &repair.snapshot);
             self.service.store().remember(&suite, &symptoms, &terms, &repair)?;
             return Ok(repair);
