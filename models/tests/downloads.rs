@@ -176,7 +176,30 @@ fn everything_is_fetched_once_with_progress_and_then_loads_offline() {
 
 #[test]
 fn telemetry_is_switched_off_before_anything_runs() {
-    assert_eq!(env::var("ORT_DISABLE_TELEMETRY").unwrap(), "1");
+    assert_eq!(
+        ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"].map(|it| env::var(it).unwrap()),
+        ["1"; 2]
+    );
+}
+
+#[test]
+fn a_sharded_model_that_another_tool_has_cached_is_found_offline() {
+    let (machine, mut files) = (Machine::new(), model_files());
+    let weights = files.remove("model.safetensors").unwrap();
+    let index = json!({"weight_map": {"model.norm.weight": "shard.safetensors"}}).to_string().into_bytes();
+    files.extend([
+        ("shard.safetensors", weights),
+        ("model.safetensors.index.json", (hex::encode(Sha256::digest(&index)), index)),
+    ]);
+    machine.serve(files);
+    machine.call(MODEL, aprd_models::fetch).unwrap();
+    // Such a tool never asks for the single file, so it leaves no mark of its absence.
+    let _ = fs::remove_dir_all(machine.folder.path().join("hub/models--tests--tiny/.no_exist"));
+    fs::remove_dir_all(machine.folders().cache.join("models")).unwrap();
+
+    machine.set("HF_HUB_OFFLINE", "1");
+    machine.call(MODEL, aprd_models::fetch).unwrap();
+    assert!(aprd_models::is_fetched(&machine.folders(), Some(MODEL)));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use aprd_api::Repair;
 use serde_json::Value;
 
 use crate::support::faults::*;
+use crate::support::gate::{GATE, gate};
 use crate::support::{Project, Tool, User, installed};
 
 const VALIDATE: &str = "const schema = require('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
@@ -76,4 +77,64 @@ fn a_wrong_shard_folder_or_result_is_a_usage_error() {
         project.aprd(arguments).exits(2).says(named);
     }
     project.aprd("completions bash").succeeds().says("--shard");
+}
+
+/// The script of the example's `aprd` step.
+fn example_script() -> String {
+    let step = include_str!("../../docs/ci.md")
+        .split_once("id: aprd\n")
+        .unwrap()
+        .1
+        .split_once("run: |\n")
+        .unwrap()
+        .1;
+    String::from_iter(
+        step.lines().take_while(|line| line.starts_with("      ")).map(|line| format!("{line}\n")),
+    )
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn the_example_job_reports_a_patch_closes_its_alert_and_survives_a_set_up_error() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    project.write("aprd.toml", "first = true\nonly = ['regression']\n");
+    project.write_class("Gate", &GATE.replace('>', ">="));
+    project.start_here();
+    let bin = std::path::Path::new(env!("CARGO_BIN_EXE_aprd")).parent().unwrap();
+    let path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
+    let job = |name: &str| {
+        project.git(&format!("commit -am {name}"));
+        let [summary, output, sarif] =
+            ["summary", "output", "aprd/repair.sarif"].map(|file| format!("../{name}/{file}"));
+        project.write(&output, "");
+        let variables = [
+            ("GITHUB_STEP_SUMMARY", &summary),
+            ("GITHUB_OUTPUT", &output),
+            ("RUNNER_TEMP", &format!("../{name}")),
+            ("PATH", &path),
+        ];
+        user.run(&project.root, "bash", "-e -c")
+            .with(|bash| bash.arg(example_script()).envs(variables))
+            .succeeds();
+        let run = serde_json::from_str::<Value>(&project.read(&sarif)).unwrap()["runs"][0].take();
+        (project.read(&summary), project.read(&output), run)
+    };
+
+    project.write_class("Gate", GATE);
+    let (summary, output, run) = job("broken");
+    assert!(summary.contains("age >= 18") && output == "upload=true\n", "{summary}{output}");
+    assert!(
+        run["results"][0]["message"]["text"].as_str().unwrap().contains("+  return age >= 18;"),
+        "{run:#}"
+    );
+
+    project.write_class("Gate", &GATE.replace('>', ">="));
+    let (_, output, run) = job("mended");
+    assert!(output == "upload=true\n" && run["results"] == serde_json::json!([]), "{output}{run:#}");
+
+    project.write("aprd.toml", "budjet = 5");
+    let (summary, output, run) = job("misconfigured");
+    assert!(summary.contains("budjet") && output.is_empty(), "{summary}{output}");
+    assert_eq!(run["invocations"][0]["executionSuccessful"], false);
 }

@@ -3,13 +3,10 @@
 use aprd_api::Repair;
 
 use crate::support::gate::*;
-use crate::support::{Project, Tool, User, installed, source_of};
+use crate::support::pom::*;
+use crate::support::{Tool, User, installed, source_of};
 
 const GATE_TEST: &str = "src/test/java/app/GateTest.java";
-
-fn add_properties(project: &Project, properties: &str) {
-    project.replace("pom.xml", "<properties>", &format!("<properties>{properties}"));
-}
 
 #[test]
 fn the_worker_has_the_builds_arguments_folder_assertions_and_filters_and_adds_no_member() {

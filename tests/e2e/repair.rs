@@ -54,7 +54,8 @@ fn the_users_files_index_head_and_stash_stay_byte_for_byte_and_their_secrets_sta
     let branch = &project.assert_branch_passes(&repair, &PARKING_WRAP).branch;
     assert_eq!(project.git(&format!("rev-parse {branch}~2")), project.git("rev-parse HEAD"));
     let snapshotted = project.git(&format!("diff --name-only HEAD {branch}~1"));
-    assert_eq!(snapshotted, format!("NOTES.md\n{}\nsrc/main/resources/untracked.txt", PARKING_WRAP.file));
+    assert_eq!(snapshotted, PARKING_WRAP.file);
+    assert_eq!(repair.snapshot.left_out, [".env", "NOTES.md", "src/main/resources/untracked.txt"]);
     project.aprd(&format!("show {}", repair.id)).succeeds().says("uncommitted");
 
     project.aprd("stop").succeeds();

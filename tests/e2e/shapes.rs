@@ -1,37 +1,12 @@
 //! One slip in builds, frameworks and repositories of many shapes.
 
-use std::env;
 use std::fs;
 
 use aprd_api::{Outcome, Repair};
 
 use crate::support::gate::*;
+use crate::support::pom::*;
 use crate::support::{Project, Tool, User, installed, source_of};
-
-/// Each is `group:artifact:version`, perhaps with a scope.
-fn depend_on(project: &Project, coordinates: &[&str]) {
-    let dependency = |text: &&str| {
-        let parts = ["groupId", "artifactId", "version", "scope"].iter().zip(text.split(':'));
-        format!(
-            "<dependency>{}</dependency>",
-            String::from_iter(parts.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")))
-        )
-    };
-    project.replace(
-        "pom.xml",
-        "<dependencies>",
-        &format!("<dependencies>{}", String::from_iter(coordinates.iter().map(dependency))),
-    );
-}
-
-fn add_plugin(project: &Project, plugin: &str, goal: &str, configuration: &str) {
-    let [group, artifact, version] = Vec::from_iter(plugin.split(':'))[..] else { panic!("{plugin}") };
-    let plugin = format!(
-        "<plugin><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version><executions><execution>\
-         <goals><goal>{goal}</goal></goals><configuration>{configuration}</configuration></execution></executions></plugin></plugins>"
-    );
-    project.replace("pom.xml", "</plugins>", &plugin);
-}
 
 #[test]
 #[ignore = "tests/run --full"]
@@ -232,8 +207,7 @@ fn java_8_to_25_with_records_sealed_types_and_pattern_switches() {
 fn every_gradle_with_kotlin_scripts_the_configuration_cache_and_a_toolchain() {
     let toolchain = installed("APRD_TEST_JDKS").remove(1);
     for gradle in installed("APRD_TEST_GRADLES") {
-        let path = format!("{}:{}", gradle.parent().unwrap().display(), env::var("PATH").unwrap());
-        let user = User::new().with_variable("PATH", path).with_variable("LC_ALL", "C.UTF-8");
+        let user = User::new().with_first_on_the_path(&gradle).with_variable("LC_ALL", "C.UTF-8");
         let project = gate(&user, Tool::Maven);
         let build = project.root.join("café app");
         for (part, module) in [("main", "core"), ("test", "checks")] {
@@ -340,4 +314,63 @@ fn a_broken_gradle_project_that_the_user_leaves_out() {
     project.write("settings.gradle", project.read("settings.gradle") + "\ninclude 'broken'\n");
     project.write("broken/build.gradle", "plugins { id 'java' }");
     is_confirmed_beside_a_broken_module(&project, ":test");
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn java_tool_options_with_another_collector() {
+    let user = User::new().with_variable("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+    // An empty cache, so that aprd's own Java is compiled under it too.
+    let cache = user.home.join("cache");
+    let shared = aprd_host::Folders::from_environment().unwrap().cache;
+    fs::create_dir(&cache).unwrap();
+    for download in ["models", "onnxruntime", "encoders"].iter().filter(|name| shared.join(name).exists()) {
+        std::os::unix::fs::symlink(shared.join(download), cache.join(download)).unwrap();
+    }
+    let user = user.with_variable("APRD_CACHE", cache);
+    let project = gate(&user, Tool::Maven);
+    project.aprd("init").succeeds();
+    assert_repaired(&project);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn the_multi_release_copy_that_the_tests_run_is_the_one_patched() {
+    for tool in [Tool::Maven, Tool::GradleWrapper] {
+        let user = User::new();
+        let project = gate(&user, tool);
+        let newer = "src/main/java17/app/Gate.java";
+        project.write(newer, project.read(&source_of("Gate")));
+        project.write_class("Gate", &GATE.replace("age > 18", "17 < age"));
+        if tool == Tool::Maven {
+            let execution = "<executions><execution><id>java17</id><goals><goal>compile</goal></goals><configuration>\
+                <compileSourceRoots><root>${basedir}/src/main/java17</root></compileSourceRoots>\
+                <multiReleaseOutput>true</multiReleaseOutput></configuration></execution></executions>";
+            project.replace("pom.xml", "3.13.0</version>", &format!("3.13.0</version>{execution}"));
+            configure_surefire(
+                &project,
+                "<classesDirectory>target/classes/META-INF/versions/17</classesDirectory>\
+                 <additionalClasspathElements><element>${basedir}/target/classes</element></additionalClasspathElements>",
+            );
+        } else {
+            let set = "sourceSets { java17 { java.srcDirs = ['src/main/java17'] } }
+                test.classpath = sourceSets.java17.output + test.classpath";
+            project.write("build.gradle", project.read("build.gradle") + set);
+        }
+        assert_repaired(&project);
+        assert_eq!(project.repairs()[0].patches[0].file, newer);
+    }
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_source_that_is_a_link_is_named_as_the_cause() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    let (link, target) = (project.root.join(source_of("Gate")), user.home.join("Gate.java"));
+    fs::rename(&link, &target).unwrap();
+    std::os::unix::fs::symlink(target, link).unwrap();
+    project.start_here();
+
+    project.aprd(REPAIR).exits(1).says("Gate.java is a symbolic link to");
 }

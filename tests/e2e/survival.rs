@@ -238,5 +238,5 @@ fn repairs_in_a_row_keep_to_the_retention() {
         late.0 * 10 < early.0 * 13 && late.1 <= early.1 && late.2 <= early.2 + 4,
         "{early:?}, then {late:?}"
     );
-    assert_eq!((project.repairs().len(), project.git("branch --list aprd/*").lines().count()), (200, 200));
+    assert_eq!((project.repairs().len(), project.git("branch --list aprd/*").lines().count()), (200, 5));
 }

@@ -70,6 +70,14 @@ install_maven() { once "maven-$1" from_conda --no-deps "maven=$1"; }
 
 readonly GRADLE=8.11.1 MAVEN=3.9.16
 
+# from_maven_repository VERSION FOLDER: a Maven that conda-forge does not have.
+from_maven_repository() {
+    mkdir -p "$2"
+    (cd "$2" && mvn --quiet --batch-mode org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
+        "-Dartifact=org.apache.maven:apache-maven:$1:tar.gz:bin" "-DoutputDirectory=$2")
+    tar -xzf "$2"/apache-maven-*.tar.gz -C "$2" --strip-components=1
+}
+
 # The tests use one known Gradle, and the user's Maven if there is one.
 put_build_tools_on_path() {
     require cargo "Install Rust with rustup."
@@ -94,4 +102,14 @@ put_torch_in() {
     [[ -n ${!1:-} ]] && return
     once torch-2.13.0 from_conda python=3.12 pytorch-cpu=2.13.0 transformers=5.17.0
     export "$1=$tools/torch-2.13.0/bin/python"
+}
+
+# build_release COMMIT FOLDER: an earlier aprd, from this repository's history, for the tests of upgrades.
+build_release() {
+    mkdir -p "$2/source"
+    git archive "$1" | tar -x -C "$2/source" ||
+        fail "The tests of upgrades need the commit $1." "Run \`git fetch --unshallow\`."
+    (cd "$2/source" && CARGO_INCREMENTAL=0 CARGO_TARGET_DIR=target cargo build --locked --quiet --bin aprd)
+    mv "$2/source/target/debug/aprd" "$2/aprd"
+    rm -rf "$2/source"
 }

@@ -32,3 +32,8 @@ pub fn assert_repaired(project: &Project) {
     assert_mended(&repair);
     assert!(repair.notes.iter().all(|note| !note.contains("slower")), "{repair:#?}");
 }
+
+#[track_caller]
+pub fn assert_notes(repair: &Repair, text: &str) {
+    assert!(repair.notes.iter().any(|note| note.contains(text)), "{text:?} is missing from {repair:#?}");
+}

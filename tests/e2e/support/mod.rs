@@ -4,7 +4,9 @@ mod browser;
 mod command;
 pub mod faults;
 pub mod gate;
+pub mod pom;
 mod project;
+mod seccomp;
 mod user;
 
 use std::path::PathBuf;

@@ -21,6 +21,7 @@ const SHOWN_LOG_LINES: usize = 60;
 pub struct User {
     pub home: PathBuf,
     environment: Vec<(&'static str, OsString)>,
+    has_kernel_confinement: bool,
     /// Finished commands, whose background children live as long as they would in a terminal.
     processes: RefCell<Vec<Process>>,
     _folder: TempDir,
@@ -59,11 +60,31 @@ impl User {
                 format!("{} -XX:TieredStopAtLevel=1", env::var("MAVEN_OPTS").unwrap_or_default()).into(),
             ),
         ];
-        Self { home, environment, processes: RefCell::default(), _folder: folder, _turn: turn }
+        Self {
+            home,
+            environment,
+            has_kernel_confinement: true,
+            processes: RefCell::default(),
+            _folder: folder,
+            _turn: turn,
+        }
     }
 
     pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.environment.push((name, value.into()));
+        self
+    }
+
+    pub fn with_first_on_the_path(self, program: &Path) -> Self {
+        self.with_variable(
+            "PATH",
+            format!("{}:{}", program.parent().unwrap().display(), env::var("PATH").unwrap()),
+        )
+    }
+
+    /// As on macOS, or on an older Linux that forbids user namespaces.
+    pub fn without_kernel_confinement(mut self) -> Self {
+        self.has_kernel_confinement = false;
         self
     }
 
@@ -75,6 +96,9 @@ impl User {
             command.env_remove(inherited);
         }
         command.envs(self.environment.iter().cloned());
+        if !self.has_kernel_confinement {
+            super::seccomp::deny_confinement(&mut command);
+        }
         Run { user: self, command }
     }
 

@@ -14,7 +14,7 @@ use crate::lab::{Lab, outcomes, write};
 
 pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
     let files = || WalkDir::new(&lab.project.directory).into_iter().count();
-    let before = files();
+    let (before, started) = (files(), std::time::SystemTime::now());
     assert_eq!(lab.wiring().add(&lab.root.join("aprd")).unwrap().len(), 2);
     assert_eq!(lab.wiring().add(&lab.root.join("aprd")).unwrap(), [""; 0]);
     assert_eq!(files(), before);
@@ -61,6 +61,10 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
     assert_eq!(outcomes(&built.run), [("seesTheBuildsSettings".to_owned(), Passed)], "{}", built.errors);
     assert!(!built.run.tasks[0].filters.command_line.is_empty());
     assert_eq!(daemon.runs().len(), 0, "aprd's own builds never notify");
+    let is_log = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().ends_with(".out.log");
+    let is_new = |entry: &walkdir::DirEntry| entry.metadata().unwrap().modified().unwrap() > started;
+    let cached = WalkDir::new(&lab.folders.cache).into_iter().flatten();
+    assert_eq!(cached.filter(is_log).filter(is_new).count(), 0, "the docs say to cache this folder");
 
     let green = lab.choose(&["test", "--tests", "*.adds*"][..], &["test", "-Dtest=*#adds*"]);
     assert!(lab.build_in(&directory.join("core"), green).succeeded());

@@ -1,0 +1,82 @@
+//! What the released aprd stored, and the plugins that it wired in, work with this one.
+
+use std::fs;
+
+use aprd_api::{Outcome, Repair};
+use serde_json::Value;
+
+use crate::support::gate::*;
+use crate::support::{Tool, User, installed, source_of};
+
+/// Whether `new` has all that `old` has. Fields only grow.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_home_folder_of_the_released_version_opens_whole() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    project.start_here();
+    let released =
+        |arguments: &str| user.run(&project.root, &installed("APRD_TEST_RELEASE")[0], arguments).succeeds();
+    let before: Repair = released("repair --only template --budget 10 --json").json();
+    let (applied, dismissed) = (&before.patches[0], &before.patches[1]);
+    project.write("../pairs.jsonl", r#"{"bug": "return a - b;", "fix": "return a + b;"}"#);
+    for command in [
+        &format!("dismiss {}", dismissed.id),
+        "apply",
+        "repair",
+        "corpus add ../pairs.jsonl",
+        "watch",
+        "stop",
+    ] {
+        released(command);
+    }
+    let [status, corpus] =
+        ["status --json", "corpus list --json"].map(|command| released(command).json::<Value>());
+    assert_eq!(status["repairs"].as_array().unwrap().len(), 2);
+    assert!(status["projects"][0]["watched"] == true && status["applied"][0] == applied.id, "{status:#}");
+
+    let now: Value = project.aprd("status --json").succeeds().json();
+    for part in ["repairs", "projects", "applied", "notices"] {
+        assert!(holds(&now[part], &status[part]), "{:#}\nwas {:#}", now[part], status[part]);
+    }
+    assert_eq!(project.aprd("corpus list --json").succeeds().json::<Value>(), corpus);
+    project.aprd("undo").succeeds();
+    assert!(project.read(&source_of("Gate")).contains("age > 18"));
+
+    project.write("aprd.toml", "only = ['template']\nbudget = 10\n");
+    project.aprd("start").succeeds();
+    project.build("test").exits(1);
+    let watched = project.await_outcome(3, Outcome::Repaired);
+    assert_mended(&watched);
+    assert_notes(&watched, &format!("since you dismissed it: {}", dismissed.summary));
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn the_plugins_of_the_released_version_start_a_repair() {
+    for tool in [Tool::Maven, Tool::GradleWrapper] {
+        let user = User::new();
+        let (project, binary) = (gate(&user, tool), user.home.join("aprd-binary"));
+        project.write("aprd.toml", "first = true\nonly = ['template']\n");
+        project.start_here();
+        fs::copy(&installed("APRD_TEST_RELEASE")[0], &binary).unwrap();
+        user.run(&project.root, &binary, "init").succeeds();
+        fs::copy(env!("CARGO_BIN_EXE_aprd"), &binary).unwrap();
+
+        project.build("test").exits(1).says("aprd: repairing");
+
+        assert_mended(&project.await_outcome(1, Outcome::Repaired));
+    }
+}
