@@ -4,6 +4,7 @@ use aprd_api::Outcome;
 
 use super::*;
 use crate::testing::{Bench, REPORTS, results};
+use crate::wire::RunNotice;
 use crate::{Host, Role};
 
 fn assert_superseded(bench: &Bench, id: &str, reason: &str) {

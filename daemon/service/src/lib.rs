@@ -10,6 +10,7 @@ mod intake;
 mod job;
 mod lessons;
 mod moved;
+mod notice;
 mod pipeline;
 mod project_build;
 mod queue;

@@ -13,7 +13,7 @@ use aprd_build::{Project, report};
 use aprd_host::Problem;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::intake::Batch;
+use crate::notice::Batch;
 use crate::service::lock;
 use crate::{HomeLock, Service, builds, secrets};
 

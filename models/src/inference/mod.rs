@@ -79,7 +79,7 @@ impl OnnxModel {
             Vec::from_iter((0..=BATCH).map(|node| Input { node, parent: node.checked_sub(1), token: 0 }));
         for task in [Task::Edits, Task::Code] {
             self.turn_to(task);
-            for pass in inputs.chunks(BATCH as usize) {
+            for pass in inputs.chunks(BATCH) {
                 self.run(pass, &[Query { input: 0, token: 0 }])?;
             }
         }

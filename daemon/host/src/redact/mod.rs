@@ -79,7 +79,7 @@ impl Redactor {
     pub fn learn_file(&self, file: &Path) {
         if file.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SETTINGS_FILE) {
             let bytes = std::fs::read(file).unwrap_or_default();
-            for (name, value) in names::settings_in(&String::from_utf8_lossy(&bytes)) {
+            for (name, value) in names::settings_in(&encoding_rs::UTF_8.decode(&bytes).0) {
                 self.write().add_if_secret(name, value);
             }
         }

@@ -93,6 +93,17 @@ fn secrets_are_learnt_from_each_kind_of_settings_file() {
 }
 
 #[test]
+fn a_file_of_settings_is_read_however_windows_saved_it() {
+    let text = "\u{feff}DB_PASSWORD=hunter2\r\n";
+    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        let (redactor, file) = (Redactor::default(), tempfile::NamedTempFile::new().unwrap());
+        std::fs::write(&file, bytes).unwrap();
+        redactor.learn_file(file.path());
+        assert_eq!(redacted(&redactor, "hunter2"), "${DB_PASSWORD}");
+    }
+}
+
+#[test]
 fn the_debuggers_view_of_a_variable_with_a_secrets_name_is_withheld() {
     for (name, value, expected) in [
         ("dbPassword", "\"hunter2\"", "${dbPassword}"),
