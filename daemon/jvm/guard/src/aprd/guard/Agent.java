@@ -16,6 +16,10 @@ public final class Agent {
 
   /** The argument is a folder with the file {@code policy}. If this throws, the JVM ends. */
   public static void premain(String argument, Instrumentation instrumentation) throws Exception {
+    // A build that has the plugin of its own accord names the agent twice.
+    if (Policy.hooksJar != null) {
+      return;
+    }
     Policy.read(new File(argument, "policy"));
     Attempts.open(new File(argument, "attempts"));
     // A loader of their own keeps aprd's ASM apart from the project's.
