@@ -99,7 +99,7 @@ fn a_test_that_outgrows_the_small_heap_gets_the_large_one() {
     let repair: Repair = project.aprd("repair --only template --first --confirm 0 --json").succeeds().json();
 
     assert!(repair.patches[0].diff.contains("+  return width * height;"), "{repair:#?}");
-    assert!(repair.notes.iter().all(|note| note.contains("--first")), "{repair:#?}");
+    assert!(repair.notes.iter().all(|note| note.contains("its first patch")), "{repair:#?}");
 }
 
 #[test]

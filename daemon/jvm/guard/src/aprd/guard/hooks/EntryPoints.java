@@ -115,6 +115,9 @@ final class EntryPoints {
     add("java/net/DatagramSocket", binds, bound, "this").last();
     add(datagrams, binds, bound, "this").last();
     add(datagrams, "bindInternal(", bound, "this").last().optional();
+    // Java 8 leaves it to the kernel to bind a channel at its first datagram.
+    add(datagrams, "send(Ljava/nio/ByteBuffer;Ljava/net/SocketAddress;", bound, "this").last();
+    add(datagrams, "connect(Ljava/net/SocketAddress;)", bound, "this").last();
   }
 
   private void processes() {

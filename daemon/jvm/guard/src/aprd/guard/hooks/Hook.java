@@ -17,6 +17,7 @@ import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.NOP;
 import static org.objectweb.asm.Opcodes.RETURN;
 
+import java.lang.reflect.Method;
 import java.util.Collections;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -115,8 +116,29 @@ final class Hook {
     String secure = "sun/nio/fs/UnixSecureDirectoryStream";
     String plain = "sun/nio/fs/UnixDirectoryStream";
     code.visitTypeInsn(CHECKCAST, secure);
-    code.visitFieldInsn(GETFIELD, secure, "ds", "L" + plain + ";");
+    Method accessor = accessor(secure, plain);
+    if (accessor == null) {
+      code.visitFieldInsn(GETFIELD, secure, "ds", "L" + plain + ";");
+    } else {
+      String descriptor = Type.getMethodDescriptor(accessor);
+      code.visitMethodInsn(INVOKESTATIC, secure, accessor.getName(), descriptor, false);
+    }
     code.visitMethodInsn(INVOKEVIRTUAL, plain, "directory", "()Lsun/nio/fs/UnixPath;", false);
+  }
+
+  /** Before Java 11, an inner class reads a private field through a method that javac adds. */
+  private static Method accessor(String owner, String fieldType) {
+    try {
+      for (Method method : Class.forName(owner.replace('/', '.')).getDeclaredMethods()) {
+        if (method.isSynthetic()
+            && Type.getInternalName(method.getReturnType()).equals(fieldType)) {
+          return method;
+        }
+      }
+      return null;
+    } catch (ClassNotFoundException absent) {
+      throw new IllegalStateException(absent);
+    }
   }
 
   private static void loadParameter(MethodVisitor code, int number, int access, String descriptor) {

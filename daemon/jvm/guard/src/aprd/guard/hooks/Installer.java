@@ -1,7 +1,7 @@
 package aprd.guard.hooks;
 
-import static org.objectweb.asm.Opcodes.ARETURN;
 import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.RETURN;
 
 import java.lang.instrument.ClassFileTransformer;
@@ -114,7 +114,7 @@ public final class Installer implements ClassFileTransformer {
 
     @Override
     public void visitInsn(int opcode) {
-      if (hook.runsLast && (opcode == RETURN || opcode == ARETURN)) {
+      if (hook.runsLast && opcode >= IRETURN && opcode <= RETURN) {
         hook.emit(mv, access, descriptor);
       }
       super.visitInsn(opcode);
