@@ -83,6 +83,13 @@ fn five_hundred_failing_tests_and_candidates_that_eat_memory_or_leave_threads_ge
     assert!(project.aprd("status").succeeds().stdout.lines().count() <= 24);
 }
 
+/// A repair's branches give way to those of later ones.
+fn without_branches(repair: &Repair) -> Repair {
+    let mut repair = repair.clone();
+    repair.patches.iter_mut().for_each(|patch| patch.branch.clear());
+    repair
+}
+
 fn is_killed_at_random_moments(kills: usize) {
     let (user, mut random) = (User::new(), fastrand::Rng::with_seed(11));
     let project = Project::new(&user, "parking", Tool::Maven);
@@ -112,12 +119,14 @@ fn is_killed_at_random_moments(kills: usize) {
         let repairs = project.repairs();
         project.aprd("stop").succeeds();
         assert!(
-            repairs.contains(&finished) && repairs.iter().all(|repair| repair.outcome != Outcome::Running),
+            repairs.last().map(without_branches) == Some(without_branches(&finished))
+                && repairs.iter().all(|repair| repair.outcome != Outcome::Running),
             "{repairs:#?}"
         );
         let mut branches = Vec::from_iter(
             repairs.iter().flat_map(|repair| &repair.patches).map(|patch| patch.branch.as_str()),
         );
+        branches.retain(|branch| !branch.is_empty());
         branches.sort_unstable();
         assert_eq!(
             project.git("branch --list aprd/* --format=%(refname:short)"),

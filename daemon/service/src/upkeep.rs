@@ -94,7 +94,8 @@ impl Store {
             for patch in repair.patches.iter_mut().filter(|patch| !patch.expired && !patch.branch.is_empty())
             {
                 if patch.fixes.iter().all(is_covered)
-                    && aprd_git::delete_branch(root, &patch.branch, &patch.commit)?
+                    && (aprd_git::delete_branch(root, &patch.branch, &patch.commit)?
+                        || aprd_git::resolve(root, &patch.branch).is_err())
                 {
                     patch.branch.clear();
                 }
