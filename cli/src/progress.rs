@@ -6,7 +6,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use aprd_api::{Event, Stage};
-use aprd_service::{count, printable};
+use aprd_host::count;
+use aprd_service::printable;
 
 use crate::render::words::{activity, outcome_words};
 use crate::terminal;

@@ -96,13 +96,11 @@ fn example_script() -> String {
 #[test]
 #[ignore = "tests/run --full"]
 fn the_example_job_reports_a_patch_closes_its_alert_and_survives_a_set_up_error() {
-    let user = User::new();
+    let user = User::new().with_first_on_the_path(env!("CARGO_BIN_EXE_aprd").as_ref());
     let project = gate(&user, Tool::Maven);
     project.write("aprd.toml", "first = true\nonly = ['regression']\n");
     project.write_class("Gate", &GATE.replace('>', ">="));
     project.start_here();
-    let bin = std::path::Path::new(env!("CARGO_BIN_EXE_aprd")).parent().unwrap();
-    let path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
     let job = |name: &str| {
         project.git(&format!("commit -am {name}"));
         let [summary, output, sarif] =
@@ -112,7 +110,6 @@ fn the_example_job_reports_a_patch_closes_its_alert_and_survives_a_set_up_error(
             ("GITHUB_STEP_SUMMARY", &summary),
             ("GITHUB_OUTPUT", &output),
             ("RUNNER_TEMP", &format!("../{name}")),
-            ("PATH", &path),
         ];
         user.run(&project.root, "bash", "-e -c")
             .with(|bash| bash.arg(example_script()).envs(variables))

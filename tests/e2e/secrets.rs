@@ -18,9 +18,9 @@ fn made_up(kind: &str) -> String {
 /// Its tests quote a variable of the shell's, one that only the test task has, and a value from a file.
 fn leaky_project(user: &User) -> Project<'_> {
     let project = gate(user, Tool::Maven);
-    let secret = made_up("task");
-    let (start, end) = secret.split_at(3);
-    add_properties(&project, &format!("<a>{start}</a><b>{}</b><c>{}</c>", &end[..8], &end[8..19]));
+    // Too short and too plain to look like a token, and in no file as a whole.
+    let (start, end) = MARK.split_at(3);
+    add_properties(&project, &format!("<a>{start}</a><b>{end}</b><c>task</c>"));
     configure_surefire(
         &project,
         "<environmentVariables><TASK_TOKEN>${a}${b}${c}</TASK_TOKEN></environmentVariables>",

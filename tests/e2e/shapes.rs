@@ -286,7 +286,7 @@ fn is_confirmed_beside_a_broken_module(project: &Project, build: &str) {
 
     let repair = project.await_outcome(1, Outcome::Repaired);
     assert_mended(&repair);
-    assert!(repair.notes.iter().any(|note| note.contains("The whole project does not build")), "{repair:#?}");
+    assert_notes(&repair, "The whole project does not build");
 }
 
 #[test]

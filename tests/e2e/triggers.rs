@@ -6,6 +6,7 @@ use aprd_api::{Outcome, SetAsideReason, Stage};
 use serde_json::{Value, json};
 
 use crate::support::faults::*;
+use crate::support::gate::assert_notes;
 use crate::support::{Project, Tool, User};
 
 const FIRST_PATCH_ONLY: &str = "first = true\n";
@@ -83,7 +84,7 @@ fn an_edit_a_branch_switch_and_turning_green_each_supersede_a_running_repair() {
         assert_eq!(running.outcome, Outcome::Running, "{running:#?}");
         happen();
         let repair = project.await_outcome(index + 1, Outcome::Superseded);
-        assert!(repair.notes.iter().any(|note| note.contains(reason)), "{repair:#?}");
+        assert_notes(&repair, reason);
     }
     assert_eq!(project.git("branch --list aprd/*"), "");
     assert_eq!(project.git("worktree list").lines().count(), 1);

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use aprd_api::VERSION;
 use aprd_host::Folders;
+use aprd_host::count;
 use aprd_service::corpus::{self, Kind, Listed};
-use aprd_service::count;
 use serde_json::json;
 
 use super::repair::Foreground;

@@ -1,7 +1,7 @@
 //! The status, on one screen: the project that ran last in full, and a line for each of the others.
 
 use aprd_api::{Outcome, Repair};
-use aprd_service::count;
+use aprd_host::count;
 use aprd_service::wire::{ProjectStatus, Status};
 
 use super::words::{outcome_style, state};

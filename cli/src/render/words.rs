@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use aprd_api::{Confidence, Outcome, Patch, PatchStatus, Repair, Revert, SetAsideReason, Stage};
-use aprd_service::count;
+use aprd_host::{count, name_some};
 
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, WARY};
 
@@ -106,9 +106,7 @@ pub fn effect(patch: &Patch) -> String {
 pub fn left_out(repair: &Repair) -> Option<String> {
     const NAMED: usize = 5;
     let files = &repair.snapshot.left_out;
-    let more = if files.len() > NAMED { format!(" and {} more", files.len() - NAMED) } else { String::new() };
     (!files.is_empty() && !repair.patches.is_empty()).then(|| {
-        let named = files[..files.len().min(NAMED)].join(", ");
-        format!("The tests ran with uncommitted changes that no branch holds: {named}{more}.")
+        format!("The tests ran with uncommitted changes that no branch holds: {}.", name_some(files, NAMED))
     })
 }

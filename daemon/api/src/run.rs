@@ -52,6 +52,8 @@ pub struct Invocation {
 pub struct Module {
     pub name: String,
     pub directory: PathBuf,
+    /// Whether it is another module's sources for a newer JDK, which have no test task of their own.
+    pub is_multi_release: bool,
     /// Production Java sources that people write: the only files that a patch may edit.
     pub source_roots: Vec<PathBuf>,
     /// Test sources, and resources of both kinds.

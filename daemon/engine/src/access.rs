@@ -1,6 +1,7 @@
 //! Whose the guard's denials are, and what the user is told of them.
 
 use aprd_host::guard::{Attempt, explain};
+use aprd_host::name_some;
 
 use crate::suite::outermost;
 
@@ -34,10 +35,7 @@ pub(crate) fn needs<'a>(
     attempts: impl IntoIterator<Item = &'a Attempt>,
     allow: &[String],
 ) -> String {
-    let mut named = tests[..tests.len().min(TESTS_NAMED)].join(", ");
-    if tests.len() > TESTS_NAMED {
-        named += &format!(" and {} more", tests.len() - TESTS_NAMED);
-    }
+    let named = name_some(tests, TESTS_NAMED);
     let (tried, setting) = explain(attempts, allow);
     let remedy = setting.map(|setting| format!(" To allow it, put `{setting}` in aprd.toml."));
     format!(

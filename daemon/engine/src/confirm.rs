@@ -16,7 +16,7 @@ use anyhow::Result;
 use aprd_api::{Options, Patch, Repair, SetAsideReason, TestOutcome, TestResult};
 use aprd_git::{LocalFiles, Worktree};
 use aprd_host::guard::{Attempt, explain};
-use aprd_host::{Cancel, Folders};
+use aprd_host::{Cancel, Folders, name_some};
 use tempfile::TempDir;
 
 pub(crate) use compare::without_volatile_parts;
@@ -26,6 +26,7 @@ use crate::access;
 use crate::suite::{class_name, outermost};
 
 const TESTS_NAMED_IN_A_REASON: usize = 3;
+const COPY_ADVICE: &str = "If the build needs ignored files, list them under `copy` in aprd.toml.";
 
 /// The project's own build.
 pub trait Build: Send + Sync {
@@ -121,7 +122,9 @@ impl<'a> Confirmer<'a> {
     /// The targets are `patch.fixes`.
     pub(crate) fn confirm(&mut self, patch: &Patch, cancel: &Cancel) -> Result<Confirmation> {
         anyhow::ensure!(!patch.fixes.is_empty(), "patch {} names no test that it fixes", patch.id);
-        if let Some(unusable) = self.unpatched.as_ref().and_then(|known| unusable(known, &patch.fixes)) {
+        if let Some(unusable) =
+            self.unpatched.as_ref().and_then(|known| unusable(known, &patch.fixes, &self.allow))
+        {
             return Ok(unusable);
         }
         let mut patched = self.build_commit(&patch.commit, &[], cancel)?;
@@ -137,7 +140,7 @@ impl<'a> Confirmer<'a> {
             self.unpatched = None;
             return self.confirm(patch, cancel);
         }
-        if let Some(unusable) = unusable(&unpatched, &patch.fixes) {
+        if let Some(unusable) = unusable(&unpatched, &patch.fixes, &self.allow) {
             return Ok(unusable);
         }
         let mut shortfalls = all_shortfalls(&unpatched.results, &patched.results, &patch.fixes);
@@ -225,13 +228,9 @@ impl<'a> Confirmer<'a> {
         if !blocked.is_empty() {
             omissions.push(format!("{} They do not refer to the patched code.", needs(&blocked)));
         }
-        if let (Some(first), true) = (others.first(), self.baseline.is_some()) {
-            let more =
-                if others.len() > 1 { format!(" and {} more", others.len() - 1) } else { String::new() };
-            omissions.push(format!(
-                "{}{more} passed in your build, and in a worktree not even unpatched.",
-                first.id()
-            ));
+        if !others.is_empty() && self.baseline.is_some() {
+            let named = name_some(others.iter().map(|test| test.id()), 1);
+            omissions.push(format!("{named} passed in your build, and in a worktree not even unpatched."));
         }
         confirmed(patched, omissions)
     }
@@ -326,6 +325,16 @@ impl BuildVerdict {
             && self.effects_beyond(unpatched).is_empty()
     }
 
+    /// For a build of the unpatched code that did not complete.
+    pub(crate) fn why_unbuilt(&self, allow: &[String]) -> String {
+        let advice = if self.attempts.is_empty() {
+            COPY_ADVICE.to_owned()
+        } else {
+            access::needs(&["It".to_owned()], &self.attempts, allow)
+        };
+        format!("The unpatched code does not build in a worktree. {advice}\n{}", self.errors.trim())
+    }
+
     pub(crate) fn attempts_of(&self, test: &TestResult) -> Vec<&Attempt> {
         fn parts(result: &TestResult) -> (&str, &str) {
             (&result.class, result.name.split(['(', '[', '{']).next().unwrap_or_default())
@@ -342,17 +351,13 @@ impl BuildVerdict {
     }
 }
 
-fn unusable(unpatched: &BuildVerdict, targets: &[String]) -> Option<Confirmation> {
-    const ADVICE: &str = "If the build needs ignored files, list them under `copy` in aprd.toml.";
+fn unusable(unpatched: &BuildVerdict, targets: &[String], allow: &[String]) -> Option<Confirmation> {
     let in_state =
         |state| targets.iter().find(|target| compare::target_state(&unpatched.results, target) == state);
     let (reason, is_needless) = if !unpatched.completed {
-        (
-            format!("The unpatched code does not build in a worktree. {ADVICE}\n{}", unpatched.errors.trim()),
-            false,
-        )
+        (unpatched.why_unbuilt(allow), false)
     } else if let Some(target) = in_state(TargetState::NotRun) {
-        (format!("The build does not run {target} in a worktree, even unpatched. {ADVICE}"), false)
+        (format!("The build does not run {target} in a worktree, even unpatched. {COPY_ADVICE}"), false)
     } else if in_state(TargetState::Failed).is_none() {
         (format!("{} passes in a worktree with no patch, so it needs none.", targets[0]), true)
     } else {
@@ -380,13 +385,8 @@ fn confirmed(patched: &BuildVerdict, omissions: Vec<String>) -> Confirmation {
 }
 
 fn rejected(shortfalls: Vec<Shortfall>) -> Confirmation {
-    let mut named: Vec<_> =
-        shortfalls.iter().take(TESTS_NAMED_IN_A_REASON).map(Shortfall::to_string).collect();
-    if shortfalls.len() > named.len() {
-        named.push(format!("and {} more", shortfalls.len() - named.len()));
-    }
     Confirmation::Rejected {
-        reason: format!("In the real build, {}.", named.join(", ")),
+        reason: format!("In the real build, {}.", name_some(&shortfalls, TESTS_NAMED_IN_A_REASON)),
         broken: shortfalls.into_iter().map(|shortfall| shortfall.result).collect(),
     }
 }

@@ -44,8 +44,7 @@ pub(crate) fn search(
     let classes = Vec::from_iter(BTreeSet::from_iter(classes.map(|class| outermost(&class).to_owned())));
     let unpatched = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
     if !unpatched.completed {
-        progress
-            .note(format!("The unpatched code does not build in a worktree.\n{}", unpatched.errors.trim()));
+        progress.note(unpatched.why_unbuilt(&options.allow));
     }
     targets.retain(|target| {
         let again = unpatched.results.iter().find(|result| result.id() == target.id());
@@ -96,8 +95,7 @@ pub(crate) fn search(
         }
         publish::publish(&candidate, number, &fixes, 0, progress)?;
         // Its rivals have not been tried.
-        let most = if options.first { Confidence::Low } else { Confidence::Medium };
-        let confidence = rank::confidence(&candidate, None).min(most);
+        let confidence = rank::confidence(&candidate, None, options).min(Confidence::Medium);
         progress.update(|repair| repair.patches.iter_mut().for_each(|patch| patch.confidence = confidence));
         let Some(patch) = publish::next_unconfirmed(progress).filter(|_| options.confirm > 0) else { break };
         progress.stage(Stage::Confirm);

@@ -23,7 +23,7 @@ pub(crate) fn classes_behind(reported: &str, index: &ClassIndex) -> Vec<String> 
     found.into_iter().map(|class| class.name.clone()).collect()
 }
 
-fn simple(class: &str) -> &str {
+pub(crate) fn simple(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }
 

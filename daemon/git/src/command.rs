@@ -9,11 +9,20 @@ use aprd_api::Values;
 use aprd_host::Problem;
 
 use crate::repository::path_of;
+use crate::uncommitted::may_be_committed;
 
 /// The untracked files that git does not ignore, for a user with this `environment`.
 pub(crate) fn unignored_files(root: &Path, environment: &Values) -> Result<BTreeSet<PathBuf>> {
     let listed = ask(root, environment, &["ls-files", "-z", "--others", "--exclude-standard"])?;
     Ok(listed.split(|byte| *byte == 0).map(|path| path_of(path).to_owned()).collect())
+}
+
+/// The files of source code and Cucumber's scenarios that git does not ignore, relative to `root`.
+pub fn source_files(root: &Path, environment: &Values) -> Result<Vec<PathBuf>> {
+    let listed = ask(root, environment, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    let is_source =
+        |path: &&Path| may_be_committed(path, false) || path.extension() == Some("feature".as_ref());
+    Ok(listed.split(|byte| *byte == 0).map(path_of).filter(is_source).map(Path::to_owned).collect())
 }
 
 /// Whether git works in a repository of another user's.

@@ -21,6 +21,7 @@ mod worktree;
 pub use apply::{FileChange, apply, changes_of, undo};
 pub use branch::{OwnBranch, branch_name, branch_points_at, create_branch, delete_branch, own_branches};
 pub use changes::changed_lines;
+pub use command::source_files;
 pub use export::{export, remove};
 pub use fix::{Fix, commit_fix, diff_of, why_unpatchable};
 pub use history::{History, Revised};

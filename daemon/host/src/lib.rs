@@ -11,6 +11,7 @@ mod manners;
 mod problem;
 pub mod process;
 mod redact;
+mod words;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -21,7 +22,8 @@ pub use cancel::{Cancel, Cancelled};
 pub use folders::{Folders, account_home, create_once};
 pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};
 pub use problem::{Problem, ProblemKind};
-pub use redact::Redactor;
+pub use redact::{Redactor, SHORTEST_SECRET};
+pub use words::{count, name_some};
 
 /// Milliseconds since the Unix epoch.
 pub fn now_ms() -> u64 {

@@ -1,10 +1,12 @@
 //! What each test did before, and so which failures deserve a repair.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use aprd_api::{TestOutcome, TestResult};
 use aprd_host::fingerprint;
 use serde::{Deserialize, Serialize};
+
+use crate::pseudonyms::Names;
 
 /// How often a test that has never passed is searched in vain before it is left alone.
 const FRUITLESS_SEARCHES: u32 = 3;
@@ -31,6 +33,9 @@ struct Past {
     last_green: Option<(String, u64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failing: Option<Failing>,
+    /// Of a test whose name was redacted: how a run without a description finds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pseudonym: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -62,7 +67,7 @@ impl Suite {
         for (test, result) in verdicts(results) {
             let failed = result.outcome == TestOutcome::Failed;
             let failing = failed.then(|| Failing { symptom: symptom(result), ..Failing::default() });
-            self.tests.entry(test).or_insert(Past { has_passed: !failed, last_green: None, failing });
+            self.tests.entry(test).or_insert(Past { has_passed: !failed, failing, ..Past::default() });
         }
     }
 
@@ -135,6 +140,30 @@ impl Suite {
                 || !is_case(name)
                 || verdicts.contains_key(test)
         });
+    }
+
+    pub fn knows(&self, test: &str) -> bool {
+        self.tests.contains_key(test)
+    }
+
+    /// Gives the tests that are known by a pseudonym their names.
+    pub fn reveal(&mut self, names: &Names) {
+        for (pseudonym, test) in names {
+            if let Some(past) = self.tests.remove(pseudonym) {
+                self.tests.insert(test.clone(), past);
+            }
+            if test.contains("${") {
+                self.tests.entry(test.clone()).or_default().pseudonym = Some(pseudonym.clone());
+            }
+        }
+    }
+
+    /// The tests whose names hold a placeholder, by their pseudonyms.
+    pub fn redacted_names(&self) -> HashMap<&str, &str> {
+        self.tests
+            .iter()
+            .filter_map(|(test, past)| Some((past.pseudonym.as_deref()?, test.as_str())))
+            .collect()
     }
 
     pub fn note_search(&mut self, test: &str, found_patch: bool) {

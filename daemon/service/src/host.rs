@@ -71,12 +71,10 @@ impl Host {
             .for_each(|project| service.remove_stale_worktrees(&project.root));
         aprd_engine::remove_labs(&service.folders);
         let took_over = take_over(&service)?;
-        let (watcher, signals) =
-            (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?.unzip();
+        let watcher = (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?;
         let app = Arc::new(App {
             service,
             address,
-            watcher: signals,
             stop_requested: Notify::new(),
             daemon_wanted: AtomicBool::new(took_over),
             closing: tokio::sync::watch::Sender::new(false),
@@ -127,7 +125,7 @@ impl Host {
         };
         let close_queue = || {
             let waiting = service.queue.close(STOPPED);
-            app.watcher.iter().for_each(|watcher| drop(watcher.send(Signal::Stop)));
+            service.signal_watcher(Signal::Stop);
             threads.into_iter().for_each(|thread| drop(thread.join()));
             waiting
         };

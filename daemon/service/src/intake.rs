@@ -7,7 +7,7 @@ use aprd_api::{
     BuildTool, Failure, Invocation, Options, Repair, SetAside, SetAsideReason, Snapshot, TestOutcome,
     TestResult, TestRun, TestTask, VERSION,
 };
-use aprd_host::now_ms;
+use aprd_host::{Redactor, count, name_some, now_ms};
 
 use crate::answers::{Symptoms, Terms, covers};
 use crate::history::{symptom, verdicts};
@@ -16,7 +16,7 @@ use crate::notice::Batch;
 use crate::settings::Settings;
 use crate::store::Store;
 use crate::wire::Receipt;
-use crate::{Service, builds, count, printable, secrets};
+use crate::{Service, builds, printable, pseudonyms, secrets};
 
 const NAMED_TESTS: usize = 3;
 const LONGEST_MESSAGE: usize = 2000;
@@ -30,6 +30,7 @@ struct Arrival<'a> {
     run: Option<&'a TestRun>,
     settings: Settings,
     options: Options,
+    redactor: Redactor,
     /// A file that was saved while the build ran, so that the results may be of other code than the snapshot's.
     edited: Option<String>,
 }
@@ -56,9 +57,15 @@ impl Service {
             redactor.learn_tasks(run);
             run.tasks.iter_mut().for_each(|task| redactor.results(&mut task.results));
         }
-        batches.iter_mut().for_each(|batch| redactor.results(&mut batch.results));
+        for batch in &mut batches {
+            match run.as_ref().zip(batch.task) {
+                Some((run, task)) => batch.results.clone_from(&run.tasks[task].results),
+                None => redactor.results(&mut batch.results),
+            }
+        }
         let run = run.as_ref();
-        let arrival = Arrival { root, snapshot, source_roots, invocation, run, settings, options, edited };
+        let arrival =
+            Arrival { root, snapshot, source_roots, invocation, run, settings, options, redactor, edited };
 
         let store = self.store();
         let mut project = store.project(root)?;
@@ -68,7 +75,7 @@ impl Service {
         for mut batch in batches {
             batch.results.retain(|result| !arrival.settings.ignores(result));
             if !batch.results.is_empty() {
-                self.admit_batch(&store, &arrival, &batch, &mut receipt)?;
+                self.admit_batch(&store, &arrival, batch, &mut receipt)?;
             }
         }
         self.stop_jobs(&store, |job| job.outdated_by(&arrival.snapshot).filter(|_| job.root() == root))?;
@@ -82,13 +89,18 @@ impl Service {
         &self,
         store: &Store,
         arrival: &Arrival,
-        batch: &Batch,
+        mut batch: Batch,
         receipt: &mut Receipt,
     ) -> Result<()> {
-        let Arrival { root, snapshot, .. } = arrival;
+        let Arrival { root, snapshot, redactor, invocation, .. } = arrival;
         let task = arrival.run.zip(batch.task).map(|(run, index)| &run.tasks[index]);
         let is_current = arrival.edited.is_none();
         let mut suite = store.suite(root, &batch.suite)?;
+        if arrival.description(&batch).is_some() {
+            suite.reveal(&pseudonyms::names(&batch.results, redactor));
+        } else {
+            pseudonyms::conceal(&mut batch.results, &suite, redactor, root, &invocation.environment)?;
+        }
         let triage = suite.record(&batch.results, is_current.then_some(&snapshot.commit));
         self.learn_from_run(root, &triage, &snapshot.commit);
         if arrival.run.zip(task).is_some_and(|(run, task)| builds::is_unfiltered(run, task)) {
@@ -112,7 +124,7 @@ impl Service {
         if !triage.already_failing.is_empty() {
             receipt
                 .messages
-                .push(format!("already failing, so set aside: {}", name_some(&triage.already_failing)));
+                .push(format!("already failing, so set aside: {}", short_names(&triage.already_failing)));
         }
         if triage.targets.is_empty() {
             if !triage.already_failing.is_empty() {
@@ -163,11 +175,11 @@ impl Service {
                 describe_failures(&mut repair, &failed);
                 set_aside(&mut repair, triage.already_failing, SetAsideReason::AlreadyFailing);
                 let id = repair.id.clone();
-                self.enqueue(store, Job::new(arrival.order(repair, batch, symptoms, settings), None))?;
+                self.enqueue(store, Job::new(arrival.order(repair, &batch, symptoms, settings), None))?;
                 id
             }
         };
-        receipt.messages.push(format!("repairing {} as {id}", name_some(&triage.targets)));
+        receipt.messages.push(format!("repairing {} as {id}", short_names(&triage.targets)));
         receipt.messages.push("see `aprd status`, or `aprd open` for the page".into());
         receipt.repairs.push(id);
         Ok(())
@@ -186,10 +198,13 @@ impl Arrival<'_> {
         settings
     }
 
+    /// The run and the index of the batch's task. A task that came from the build cache has no class path.
+    fn description(&self, batch: &Batch) -> Option<(&TestRun, usize)> {
+        self.run.zip(batch.task).filter(|(run, task)| !run.tasks[*task].class_path.is_empty())
+    }
+
     fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms, settings: Settings) -> Order {
-        // A task that came from the build cache has no class path.
-        let description =
-            self.run.zip(batch.task).filter(|(run, task)| !run.tasks[*task].class_path.is_empty());
+        let description = self.description(batch);
         if description.is_none() {
             // They may quote values that only a description of the task would give away as secrets.
             repair.failures.iter_mut().for_each(|failure| failure.message.clear());
@@ -243,16 +258,12 @@ pub fn set_aside(repair: &mut Repair, tests: impl IntoIterator<Item = String>, r
     repair.set_aside.extend(tests.into_iter().map(|test| SetAside { test, reason }));
 }
 
-fn name_some(tests: &[String]) -> String {
+fn short_names(tests: &[String]) -> String {
     let without_package = |test: &String| {
         let class = test.split('#').next().unwrap_or_default();
         test[class.rfind('.').map_or(0, |dot| dot + 1)..].replace('\n', " ")
     };
-    let named = Vec::from_iter(tests.iter().take(NAMED_TESTS).map(without_package)).join(", ");
-    match tests.len().saturating_sub(NAMED_TESTS) {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    }
+    name_some(tests.iter().map(without_package), NAMED_TESTS)
 }
 
 #[cfg(test)]

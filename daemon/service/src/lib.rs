@@ -13,6 +13,7 @@ mod moved;
 mod notice;
 mod pipeline;
 mod project_build;
+mod pseudonyms;
 mod queue;
 mod records;
 mod request;
@@ -43,16 +44,6 @@ pub fn own_environment() -> Values {
         Some((name.into_string().ok()?, value.into_string().ok()?))
     };
     Values(std::env::vars_os().filter_map(text).collect())
-}
-
-/// "1 test", "2 tests", "2 patches".
-pub fn count(number: usize, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{number} {noun}{ending}")
 }
 
 /// Text that a terminal shows rather than obeys. Line ends and tabs stay.

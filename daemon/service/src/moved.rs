@@ -56,7 +56,7 @@ impl Service {
         // It holds only caches, so the new place's own may stay instead.
         let folder = self.folders.project(&old.root);
         fs::rename(&folder, self.folders.project(root)).or_else(|_| aprd_git::remove(&folder))?;
-        self.watches_changed.store(true, std::sync::atomic::Ordering::Relaxed);
+        self.reload_watches();
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ const UNNAMED_SUITE: &str = "reported";
 pub struct Batch {
     pub suite: String,
     pub results: Vec<TestResult>,
-    /// Its index in the run's description, if there is one.
+    /// Its index in the run's description, if there is one. The results are then taken from there.
     pub task: Option<usize>,
     /// When the build began, as far as is known.
     pub started_at_ms: Option<u64>,
@@ -55,7 +55,7 @@ impl Service {
             lock(&self.reported).extend(folders.map(|folder| (folder.clone(), SystemTime::now())));
             let batches = run.tasks.iter().enumerate().map(|(index, task)| Batch {
                 suite: builds::suite_name(task, &root),
-                results: task.results.clone(),
+                results: Vec::new(),
                 task: Some(index),
                 started_at_ms: Some(run.started_at_ms).filter(|time| *time > 0),
             });

@@ -145,18 +145,12 @@ impl Build for ProjectBuild<'_> {
 
     fn narrow(&self) -> bool {
         let Some(run) = self.job.order.work.described_run() else { return false };
-        // A multi-release source set shares its folder with its module, whose name is the shorter.
-        let is_main = |module: &&Module| {
-            run.modules
-                .iter()
-                .all(|other| other.directory != module.directory || other.name.len() >= module.name.len())
-        };
         let patchable = run.modules.iter().filter(|module| module.directory.starts_with(self.job.root()));
         let tasks = run
             .tasks
             .iter()
             .map(|task| task.name.clone())
-            .chain(patchable.filter(is_main).map(unit_test_task));
+            .chain(patchable.filter(|module| !module.is_multi_release).map(unit_test_task));
         self.only_tasks.set(tasks.collect::<BTreeSet<_>>().into_iter().collect()).is_ok()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
@@ -17,6 +18,7 @@ use crate::host::Role;
 use crate::job::Job;
 use crate::queue::Queue;
 use crate::store::Store;
+use crate::watch::Signal;
 use crate::wire::{Progress, Update};
 use crate::{HomeLock, review};
 
@@ -37,8 +39,8 @@ pub struct Service {
     pub(crate) invocations: Mutex<BTreeMap<PathBuf, Invocation>>,
     /// When a plugin last reported the run behind each report folder.
     pub(crate) reported: Mutex<BTreeMap<PathBuf, SystemTime>>,
-    /// Tells the watcher that a watched project has moved.
-    pub(crate) watches_changed: AtomicBool,
+    /// Only a daemon has a watcher.
+    pub(crate) watcher: Mutex<Option<Sender<Signal>>>,
     /// Last, so that it outlives the store.
     _lock: HomeLock,
 }
@@ -56,7 +58,7 @@ impl Service {
             last_device: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
-            watches_changed: AtomicBool::new(false),
+            watcher: Mutex::default(),
             _lock: lock,
         };
         service.recover_from_last_run()?;

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -15,7 +14,7 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher a
 
 use crate::notice::Batch;
 use crate::service::lock;
-use crate::{HomeLock, Service, builds, secrets};
+use crate::{HomeLock, Service, builds, pseudonyms, secrets};
 
 /// Events come in bursts.
 const BURST: Duration = Duration::from_millis(200);
@@ -78,11 +77,25 @@ impl Service {
         self.announce_change();
         store.put_project(&project)
     }
+
+    /// The channel closes once the watcher has caught up with the store, or at once if there is none.
+    pub(crate) fn reload_watches(&self) -> Receiver<()> {
+        let (acknowledgement, acknowledged) = mpsc::channel();
+        self.signal_watcher(Signal::Reload(acknowledgement));
+        acknowledged
+    }
+
+    pub(crate) fn signal_watcher(&self, signal: Signal) {
+        if let Some(watcher) = &*lock(&self.watcher) {
+            // It may have ended by itself.
+            let _ = watcher.send(signal);
+        }
+    }
 }
 
 impl Watcher {
     /// Takes the reports that exist now as a baseline.
-    pub fn new(service: &Service) -> Result<(Self, Sender<Signal>)> {
+    pub fn new(service: &Service) -> Result<Self> {
         let (sender, signals) = mpsc::channel();
         let events = sender.clone();
         let forward = move |event: notify::Result<notify::Event>| {
@@ -96,7 +109,8 @@ impl Watcher {
         watch(&mut notifier, &HomeLock::path(&service.folders));
         let mut watcher = Self { notifier, signals, builds: Vec::new() };
         watcher.reload(service)?;
-        Ok((watcher, sender))
+        *lock(&service.watcher) = Some(sender);
+        Ok(watcher)
     }
 
     /// Returns when told to, or when `APRD_HOME` is deleted, after which nothing could find this daemon.
@@ -119,8 +133,6 @@ impl Watcher {
                 }
                 Err(RecvTimeoutError::Timeout) => Ok(()),
             };
-            let has_moved = service.watches_changed.swap(false, Ordering::Relaxed);
-            let done = if has_moved { done.and(self.reload(service)) } else { done };
             done.unwrap_or_else(|error| tracing::warn!("watching: {error:#}"));
             for build in &mut self.builds {
                 if build.next_look.take_if(|due| *due <= Instant::now()).is_some() {
@@ -201,6 +213,7 @@ impl WatchedBuild {
         for mut batch in batches {
             redactor.results(&mut batch.results);
             let mut suite = store.suite(root, &batch.suite)?;
+            pseudonyms::conceal(&mut batch.results, &suite, &redactor, root, &invocation.environment)?;
             suite.adopt_baseline(&batch.results);
             store.put_suite(root, &batch.suite, &suite)?;
         }

@@ -11,7 +11,7 @@ fn report(bench: &Bench, text: &str) {
     bench.write(&format!("{REPORTS}/TEST-T.xml"), text);
 }
 
-fn begin(bench: &Bench) -> (Watcher, Sender<Signal>) {
+fn begin(bench: &Bench) -> Watcher {
     bench.service.add_watch(Invocation { directory: bench.root.clone(), ..Invocation::default() }).unwrap();
     Watcher::new(&bench.service).unwrap()
 }
@@ -38,7 +38,7 @@ fn eventually(what: &str, holds: impl Fn() -> bool) -> Result<(), String> {
 fn old_reports_are_a_baseline_even_when_the_failure_comes_again() {
     let bench = Bench::new();
     report(&bench, FAILING);
-    let (mut watcher, _signals) = begin(&bench);
+    let mut watcher = begin(&bench);
     assert_eq!(settle(&mut watcher, &bench), 0);
     report(&bench, &format!("{FAILING}\n"));
     assert_eq!(settle(&mut watcher, &bench), 0);
@@ -48,7 +48,7 @@ fn old_reports_are_a_baseline_even_when_the_failure_comes_again() {
 #[test]
 fn a_half_written_report_counts_once_it_is_whole() {
     let bench = Bench::new();
-    let (mut watcher, _signals) = begin(&bench);
+    let mut watcher = begin(&bench);
     report(&bench, &FAILING[..FAILING.len() - 5]);
     assert_eq!(settle(&mut watcher, &bench), 0);
     report(&bench, FAILING);
@@ -58,7 +58,7 @@ fn a_half_written_report_counts_once_it_is_whole() {
 #[test]
 fn a_run_that_a_plugin_reported_is_not_repaired_again_after_an_edit() {
     let bench = Bench::new();
-    let (mut watcher, _signals) = begin(&bench);
+    let mut watcher = begin(&bench);
     report(&bench, FAILING);
     bench.run("-a");
     bench.edit();
@@ -70,7 +70,7 @@ fn events_bring_runs_and_branch_switches_after_a_restart_and_a_clean() {
     let bench = Bench::new();
     drop(begin(&bench));
     let bench = bench.restart(Role::Daemon);
-    let (watcher, signals) = Watcher::new(&bench.service).unwrap();
+    let watcher = Watcher::new(&bench.service).unwrap();
     let steps = || {
         report(&bench, PASSING);
         eventually("the green run", || {
@@ -86,7 +86,7 @@ fn events_bring_runs_and_branch_switches_after_a_restart_and_a_clean() {
     thread::scope(|scope| {
         scope.spawn(|| watcher.run(&bench.service));
         let seen = steps();
-        signals.send(Signal::Stop).unwrap();
+        bench.service.signal_watcher(Signal::Stop);
         seen.unwrap();
     });
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::test_names::simple;
+
 const ENDINGS: [&str; 4] = ["java", "kt", "groovy", "scala"];
 /// These load classes that no source names.
 const REFLECTIVE: [&str; 10] = [
@@ -39,7 +41,7 @@ impl Sources {
 
     /// True whenever it is in doubt.
     pub fn may_reach(&self, test_class: &str, files: &[&str]) -> bool {
-        let Some(start) = self.0.get(test_class.rsplit('.').next().unwrap_or(test_class)) else {
+        let Some(start) = self.0.get(simple(test_class)) else {
             return true;
         };
         let (mut pending, mut seen): (Vec<&PathBuf>, HashSet<&PathBuf>) =

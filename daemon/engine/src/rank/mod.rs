@@ -5,7 +5,10 @@ mod disguises;
 mod values;
 mod warnings;
 
-use aprd_api::{Confidence, GeneratorName, Revert, Warning, WarningKind};
+use std::collections::HashSet;
+
+use aprd_api::{Confidence, GeneratorName, Options, Revert, Warning, WarningKind};
+use aprd_host::name_some;
 
 pub(crate) use courses::{Courses, PER_LOG_CHANGED};
 pub(crate) use disguises::may_only_disable;
@@ -34,6 +37,7 @@ const STRONG_MERIT: f64 = -3.5;
 const FEEBLE_MERIT: f64 = -25.0;
 /// One patch for several tests is better than one for each.
 const JOINED: f64 = 1.0;
+const TWINS_NAMED: usize = 3;
 
 // Confidence, fitted to the benchmark's tuning half.
 const HIGH_MERIT: f64 = -4.5;
@@ -94,7 +98,11 @@ pub(crate) fn is_strong(candidate: &Candidate) -> bool {
 }
 
 /// `rival` is the best score of the other patches for the same tests.
-pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>) -> Confidence {
+pub(crate) fn confidence(candidate: &Candidate, rival: Option<f64>, options: &Options) -> Confidence {
+    // A search that stops at its first patch cannot know that it would not trail another.
+    if options.first {
+        return Confidence::Low;
+    }
     let lead = rival.map_or(f64::MAX, |rival| candidate.score - rival);
     tracing::debug!(merit = candidate.merit(), lead = lead.min(99.0), candidate.summary, "weighed");
     let own = match candidate.merit() {
@@ -125,16 +133,13 @@ pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
     let (first, others) = candidates.split_first()?;
     let mut joined = first.clone();
     joined.revisions = Revision::joined(candidates.iter().flat_map(|one| one.revisions.clone()))?;
+    let (twins, different): (Vec<_>, Vec<_>) = others.iter().partition(|other| is_same_edit(first, other));
+    joined.summary += &said_of_twins(twins.iter().map(|twin| twin.place().method.as_str()).collect());
+    for other in different {
+        let (initial, rest) = other.summary.split_at(other.summary.ceil_char_boundary(1));
+        joined.summary += &format!(", and {}{rest}", initial.to_ascii_lowercase());
+    }
     for other in others {
-        let mut letters = other.summary.chars();
-        joined.summary += &match is_same_edit(first, other) {
-            true => format!(", and the same in {}", other.place().method),
-            false => format!(
-                ", and {}{}",
-                String::from_iter(letters.next().map(|first| first.to_ascii_lowercase())),
-                letters.as_str()
-            ),
-        };
         joined.score =
             if is_same_edit(first, other) { joined.score + JOINED } else { joined.score.min(other.score) };
         joined.places.extend(other.places.iter().cloned());
@@ -147,4 +152,27 @@ pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
     joined.family.clone_from(&joined.key);
     joined.trigger = None;
     Some(joined)
+}
+
+/// The end of the summary of a patch that makes its edit again in these methods.
+fn said_of_twins(methods: Vec<&str>) -> String {
+    if methods.is_empty() {
+        String::new()
+    } else if methods.iter().collect::<HashSet<_>>().len() < methods.len() {
+        format!(", and the same in {} more places", methods.len())
+    } else {
+        format!(", and the same in {}", name_some(methods, TWINS_NAMED))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_summary_names_no_method_twice() {
+        assert_eq!(said_of_twins(vec![]), "");
+        assert_eq!(said_of_twins(vec!["add", "put"]), ", and the same in add, put");
+        assert_eq!(said_of_twins(vec!["applies"; 6]), ", and the same in 6 more places");
+    }
 }

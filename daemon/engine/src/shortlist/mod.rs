@@ -5,7 +5,7 @@ mod entry;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use aprd_api::{Confidence, GeneratorName, Options, Patch, PatchStatus};
+use aprd_api::{GeneratorName, Options, Patch, PatchStatus};
 
 use crate::diagnose::Cluster;
 use crate::generator::{Best, Candidate, meaning};
@@ -264,10 +264,8 @@ impl Shortlist {
                 };
                 let rivals = others.filter(|other| other.cluster == own.cluster && !agrees(other));
                 let rival = rivals.map(|other| other.candidate.score).reduce(f64::max);
-                // A search that stops at its first patch cannot know that it would not trail another.
-                let confidence =
-                    if options.first { Confidence::Low } else { rank::confidence(&own.candidate, rival) };
-                (patch.score, patch.confidence) = (own.rank, confidence);
+                (patch.score, patch.confidence) =
+                    (own.rank, rank::confidence(&own.candidate, rival, options));
                 patch.evidence.past_fix.clone_from(&own.candidate.evidence.past_fix);
             }
         });

@@ -5,16 +5,18 @@ mod names;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use aprd_api::{Event, Invocation, Location, ObservedValue, Patch, Repair, TestResult, TestRun, Values};
 
 /// Shorter values, such as `true` or `UTF-8`, occur in text by chance.
-const SHORTEST_SECRET: usize = 6;
+pub const SHORTEST_SECRET: usize = 6;
 const SHORTEST_OTHER_VALUE: usize = 12;
 /// Messages and the debugger cut values off, so this much of a secret counts as all of it.
 const PIECE_OF_A_SECRET: usize = 12;
 const PIECE_OF_ANOTHER_VALUE: usize = 32;
+/// Enough to tell the tests of a class apart.
+const DIGITS_OF_A_DIGEST: usize = 8;
 const LARGEST_SETTINGS_FILE: u64 = 1 << 20;
 /// JUnit 4 marks the difference between two strings with these.
 const BRACKETS: [char; 2] = ['[', ']'];
@@ -30,6 +32,8 @@ struct Known {
     values: Vec<Value>,
     /// For each stretch of a value, the value's index and the stretch's offset.
     stretches: HashMap<[u8; SHORTEST_SECRET], Vec<(usize, usize)>>,
+    /// For each test that was renamed, the digest of the name that it came with.
+    digests: HashMap<String, String>,
 }
 
 struct Value {
@@ -96,12 +100,16 @@ impl Redactor {
         }
     }
 
-    fn write(&self) -> std::sync::RwLockWriteGuard<'_, Known> {
+    fn read(&self) -> RwLockReadGuard<'_, Known> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Known> {
         self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn replace(&self, text: &mut String, wanted: impl Fn(&str, &Range<usize>) -> bool) {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let known = self.read();
         let found: Vec<_> = known.find(text).into_iter().filter(|(span, _)| wanted(text, span)).collect();
         for (span, value) in found.into_iter().rev() {
             text.replace_range(span, &value.placeholder);
@@ -114,11 +122,11 @@ impl Redactor {
     }
 
     pub fn occurs_in(&self, text: &str) -> bool {
-        !self.0.read().unwrap_or_else(PoisonError::into_inner).find(text).is_empty()
+        !self.read().find(text).is_empty()
     }
 
-    /// A parameterised test's name holds its arguments. A watcher reads names before any build has told its
-    /// secrets, so whatever looks like a token goes too. A method's own name stays, since it selects the test.
+    /// A parameterised test's name holds its arguments. A test may have computed a token, so whatever looks
+    /// like one goes too. A method's own name stays, since it selects the test.
     pub fn test_name(&self, name: &mut String) {
         let is_in_word = |c: char| c.is_alphanumeric() || "_$".contains(c);
         let method = name.find(|c| !is_in_word(c)).unwrap_or(name.len());
@@ -138,13 +146,22 @@ impl Redactor {
 
     pub fn results(&self, results: &mut [TestResult]) {
         for result in results {
+            let reported = result.id();
             self.test_name(&mut result.name);
-            // Some runners put a display name there.
-            if result.class.contains(' ') {
+            // Some runners put a display name or arguments there.
+            if result.class.contains([' ', '[', '(']) {
                 self.test_name(&mut result.class);
+            }
+            if result.id() != reported {
+                self.write().digests.insert(result.id(), digest(&reported));
             }
             result.message.iter_mut().for_each(|message| self.text(message));
         }
+    }
+
+    /// Identifies a test that `results` has seen, whichever of its secrets this redactor knows.
+    pub fn digest_of_test(&self, test: &str) -> String {
+        self.read().digests.get(test).cloned().unwrap_or_else(|| digest(test))
     }
 
     /// Names and messages of tests were redacted as they came in. Source code stays as it is.
@@ -190,6 +207,14 @@ impl Redactor {
         self.text(value);
         *value = names::without_secret_variables(&format!("{name}={value}")).split_off(name.len() + 1);
     }
+}
+
+/// Tokens stay out of it, since they may be new in every run.
+fn digest(test: &str) -> String {
+    let without_tokens = names::LONG_WORD.replace_all(test, |found: &regex::Captures| {
+        if names::is_token(&found[0]) { String::new() } else { found[0].to_owned() }
+    });
+    crate::fingerprint([&*without_tokens])[..DIGITS_OF_A_DIGEST].to_owned()
 }
 
 impl Known {

@@ -7,7 +7,6 @@ mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::mpsc::Sender;
 
 use aprd_api::VERSION;
 use aprd_host::Problem;
@@ -20,7 +19,6 @@ use axum::{Json, Router, middleware};
 use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
-use crate::watch::Signal;
 use crate::wire::{Fault, FaultBody, FaultKind};
 use crate::{Address, Service};
 
@@ -41,7 +39,6 @@ const PAGE: [(&str, &str, &str); 7] = [
 pub struct App {
     pub service: Arc<Service>,
     pub address: Address,
-    pub watcher: Option<Sender<Signal>>,
     pub stop_requested: Notify,
     /// Whether someone asked a stand-in for the daemon.
     pub daemon_wanted: AtomicBool,

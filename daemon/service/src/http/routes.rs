@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc;
 use std::task::{Context, Poll, ready};
 
 use anyhow::Result;
@@ -22,7 +21,6 @@ use tokio_stream::wrappers::{BroadcastStream, WatchStream};
 use tokio_stream::{Stream, StreamExt};
 
 use super::{App, Body, Refusal};
-use crate::watch::Signal;
 use crate::wire::{Done, Greeting, Progress, RepairRequest, Reviewed, RunNotice, Selection, Source, Status};
 use crate::{Role, Ticket, printable};
 
@@ -173,10 +171,7 @@ async fn unwatch(State(app): Shared, Body(scope): Body<Scope>) -> Reply<Done> {
 
 /// Waits for the baseline, so that a run which follows at once counts as new.
 fn reload_watcher(app: &App) -> Done {
-    let (acknowledgement, acknowledged) = mpsc::channel();
-    if app.watcher.as_ref().is_some_and(|watcher| watcher.send(Signal::Reload(acknowledgement)).is_ok()) {
-        let _ = acknowledged.recv();
-    }
+    let _ = app.service.reload_watches().recv();
     done()
 }
 

@@ -8,15 +8,15 @@ use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestR
 use aprd_build::Built;
 use aprd_engine::Engine;
 use aprd_git::{LocalFiles, Worktree};
-use aprd_host::{Problem, now_ms};
+use aprd_host::{Problem, count, now_ms};
 
 use super::{Pipeline, Search};
 use crate::answers::Symptoms;
-use crate::builds;
 use crate::history::verdicts;
 use crate::intake::{describe_failures, set_aside, symptoms};
 use crate::job::{Described, Order};
 use crate::service::lock;
+use crate::{builds, pseudonyms};
 
 impl Pipeline<'_> {
     pub fn repair_everything(&self, engine: &mut Engine) -> Result<Vec<Repair>> {
@@ -63,6 +63,7 @@ impl Pipeline<'_> {
                 task.results.iter().filter(|result| !settings.ignores(result)).cloned().collect();
             let suite = builds::suite_name(task, checkout);
             let mut history = store.suite(&repair.project, &suite)?;
+            history.reveal(&pseudonyms::names(&results, &self.job.redactor));
             let triage = history.record(&results, Some(&repair.snapshot.commit));
             self.service.learn_from_run(&repair.project, &triage, &repair.snapshot.commit);
             if baseline.is_some() {
@@ -115,11 +116,8 @@ impl Pipeline<'_> {
         }
         let flaky = with_outcome(&results, TestOutcome::Flaky).into_iter().map(TestResult::id);
         set_aside(&mut repair, flaky, SetAsideReason::Flaky);
-        let sentences = [
-            Some(format!("{} passed.", crate::count(passed, "test"))),
-            builds::tasks_not_run(run),
-            unreported,
-        ];
+        let sentences =
+            [Some(format!("{} passed.", count(passed, "test"))), builds::tasks_not_run(run), unreported];
         self.end(repair, Outcome::Green, Vec::from_iter(sentences.into_iter().flatten()).join(" "))
     }
 
@@ -130,6 +128,7 @@ impl Pipeline<'_> {
         if !completed {
             return self.end(repair, Outcome::BuildFailed, errors);
         }
+        let symptoms = self.reveal(&mut repair, &suite, symptoms, &run)?;
         let checkout = worktree.path().to_owned();
         let failures = run.tasks.iter().enumerate().map(|(index, task)| {
             (builds::suite_name(task, &checkout) == suite, index, reproduced(&task.results, &symptoms))
@@ -155,6 +154,29 @@ impl Pipeline<'_> {
         let baseline = self.baseline(&run);
         let search = Search { repair, suite, symptoms, described: Described { run, task, baseline } };
         self.search(engine, search, &checkout, Some(worktree))
+    }
+
+    /// Puts the names from aprd's own `run` in place of the pseudonyms in the history, the record and `symptoms`.
+    fn reveal(
+        &self,
+        repair: &mut Repair,
+        suite: &str,
+        symptoms: Symptoms,
+        run: &TestRun,
+    ) -> Result<Symptoms> {
+        let names = pseudonyms::names(run.tasks.iter().flat_map(|task| &task.results), &self.job.redactor);
+        let store = self.service.store();
+        let mut history = store.suite(&repair.project, suite)?;
+        history.reveal(&names);
+        store.put_suite(&repair.project, suite, &history)?;
+
+        let name_of = |test: &String| names.get(test).unwrap_or(test).clone();
+        let recorded = repair.failures.iter_mut().map(|failure| &mut failure.test);
+        let set_aside = repair.set_aside.iter_mut().map(|aside| &mut aside.test);
+        for test in recorded.chain(set_aside).chain(&mut repair.failing_tests) {
+            *test = name_of(test);
+        }
+        Ok(symptoms.into_iter().map(|(test, symptom)| (name_of(&test), symptom)).collect())
     }
 
     /// Runs the build in a worktree, and again if it names sources that the snapshot left out.

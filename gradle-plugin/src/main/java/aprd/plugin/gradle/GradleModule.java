@@ -69,6 +69,7 @@ final class GradleModule implements Spec<Task> {
     List<File> others = new ArrayList<>();
     List<File> generated = new ArrayList<>();
     Map<String, Object> module = Json.object("name", name, "directory", directory);
+    module.put("is_multi_release", !isMain);
     AprdPlugin.quietly(
         () -> {
           generated.add(project.getLayout().getBuildDirectory().get().getAsFile());

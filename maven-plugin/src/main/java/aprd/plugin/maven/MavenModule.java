@@ -55,6 +55,7 @@ final class MavenModule {
       List<File> roots = files(mojo.field("compileSourceRoots").texts());
       Map<String, Object> release = Json.object("name", name(project) + "/" + execution);
       release.put("directory", project.getBasedir());
+      release.put("is_multi_release", true);
       release.put("source_roots", Sources.writtenByPeople(roots, project.getBasedir(), generated));
       release.put("output_dirs", Collections.singletonList(versioned));
       release.put("compiler", compiler(mojo, project.getCompileClasspathElements()));
