@@ -4,7 +4,7 @@ use aprd_api::Repair;
 
 use crate::support::gate::*;
 use crate::support::pom::*;
-use crate::support::{Tool, User, installed, source_of};
+use crate::support::{Tool, User, distribution, installed, source_of};
 
 const GATE_TEST: &str = "src/test/java/app/GateTest.java";
 
@@ -108,7 +108,7 @@ fn a_class_too_large_to_measure_is_named_and_costs_only_itself() {
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
 
     assert_mended(&repair);
-    assert!(repair.notes.iter().any(|note| note.contains("app.Table is too large")), "{repair:#?}");
+    assert_notes(&repair, "app.Table is too large");
 }
 
 #[test]
@@ -142,4 +142,20 @@ fn a_class_path_longer_than_any_argument_on_java_8_and_later() {
         project.replace("pom.xml", "release>17<", "release>8<");
         assert_repaired(&project);
     }
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_project_with_mavens_wrapper_is_built_through_it() {
+    let user = User::new();
+    let wrappers_home = user.home.join("wrapper");
+    let user = user.with_variable("MAVEN_USER_HOME", &wrappers_home);
+    let project = gate(&user, Tool::Maven);
+    let address = distribution(&user, &installed("APRD_TEST_MAVENS")[1]);
+    project.build("org.apache.maven.plugins:maven-wrapper-plugin:3.3.4:wrapper -Dtype=bin").succeeds();
+    project.write(".mvn/wrapper/maven-wrapper.properties", format!("distributionUrl={address}\n"));
+
+    assert_repaired(&project);
+
+    assert!(wrappers_home.join("wrapper/dists").is_dir());
 }

@@ -16,7 +16,7 @@ use crate::support::{Project, Tool, User, files_below, installed};
 const IN_THE_REAL_BUILD: &str = "Gate.class.getClassLoader() == ClassLoader.getSystemClassLoader()";
 
 /// A folder outside the project, with three files.
-fn precious(user: &User) -> PathBuf {
+pub fn precious(user: &User) -> PathBuf {
     let folder = user.home.join("orders");
     fs::create_dir(&folder).unwrap();
     ["a", "b", "c"].iter().for_each(|name| fs::write(folder.join(name), name).unwrap());

@@ -7,6 +7,7 @@ mod edits;
 mod frameworks;
 mod habits;
 mod harm;
+mod harm_in_builds;
 mod install;
 mod page;
 mod plugins;

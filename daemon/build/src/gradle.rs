@@ -87,12 +87,9 @@ fn daemons(folders: &Folders, invocation: &Invocation) -> PathBuf {
 /// A daemon logs all that its builds print, secrets included. It does not miss the file.
 pub fn remove_logs(folders: &Folders, invocation: &Invocation) {
     if invocation.tool == BuildTool::Gradle {
-        // Version 1 kept its daemons in the cache, where their logs still lie.
-        for folder in [daemons(folders, invocation), folders.cache.join("gradle-daemons")] {
-            let files = WalkDir::new(folder).max_depth(2).into_iter().flatten();
-            for log in files.filter(|file| file.path().extension().is_some_and(|ending| ending == "log")) {
-                let _ = fs::remove_file(log.path());
-            }
+        let files = WalkDir::new(daemons(folders, invocation)).max_depth(2).into_iter().flatten();
+        for log in files.filter(|file| file.path().extension().is_some_and(|ending| ending == "log")) {
+            let _ = fs::remove_file(log.path());
         }
     }
 }

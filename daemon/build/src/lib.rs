@@ -2,6 +2,7 @@
 
 mod filters;
 mod gradle;
+mod guarded;
 mod maven;
 mod mavenrc;
 mod output;

@@ -1,7 +1,6 @@
 //! Runs a build's tests again, in a worktree.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use aprd_host::guard::{Access, Attempt, Guard, Post};
 use aprd_host::process::{self, Process};
 use aprd_host::{Cancel, Folders, now_ms};
 
+use crate::guarded::GuardedBuild;
 use crate::relocate::relocate;
 use crate::request::Request;
 use crate::watchdog::Watchdog;
@@ -30,7 +30,7 @@ pub struct Job<'a> {
     pub limit: Duration,
     /// Fails a test that takes longer, even one that spins.
     pub test_limit: Option<Duration>,
-    /// Puts the test JVMs under the guard, which allows only this outside the worktree.
+    /// Puts the project's code under the guard, which allows only this outside the worktree.
     pub guarded: Option<&'a [Access]>,
 }
 
@@ -103,16 +103,17 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     let mut request = Request::new(folders, &invocation.directory)?;
     request.fields.set_list("task", job.tasks);
     let watchdog = Watchdog::attach(folders, &invocation, job.test_limit, &mut request)?;
-    let mut post = None;
-    if let Some(allowed) = job.guarded {
-        let resolver = Resolver::new(folders, Some(job.invocation)).cancelled_by(cancel);
-        let guard = Guard::build(folders, &resolver, &tool::jdk(&invocation)?)?;
-        post = Some(post_guard(&guard, [job.worktree, &watchdog.log], allowed, &mut request)?);
-    }
     let mut command = match invocation.tool {
         BuildTool::Gradle => gradle::test_command(folders, &invocation, job, &jar, &mut request)?,
         BuildTool::Maven => maven::test_command(&invocation, job, &jar, &mut request),
     };
+    let mut post = None;
+    if let Some(allowed) = job.guarded {
+        let resolver = Resolver::new(folders, Some(job.invocation)).cancelled_by(cancel);
+        let guard = Guard::build(folders, &resolver, &tool::jdk(&invocation)?)?;
+        let build = GuardedBuild { invocation: &invocation, worktree: job.worktree, log: &watchdog.log };
+        post = Some(build.post(&guard, allowed, &mut request, &mut command)?);
+    }
     request.attach_to(&mut command)?;
     Process::lower_priority(&mut command);
 
@@ -153,15 +154,4 @@ pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built>
     }
     let attempts = post.as_mut().map(Post::take_attempts).transpose()?.unwrap_or_default();
     Ok(Built { run, completed: errors.is_empty(), errors, attempts })
-}
-
-fn post_guard(guard: &Guard, scratch: [&Path; 2], allowed: &[Access], request: &mut Request) -> Result<Post> {
-    let temporary = request.folder().join("tmp");
-    fs::create_dir(&temporary)?;
-    let scratch: Vec<_> = scratch.into_iter().chain([&*temporary]).map(Path::to_owned).collect();
-    let post = guard.post(&request.folder().join("guard"), &scratch, allowed)?;
-    request
-        .fields
-        .set_list("guard-argument", [&post.argument, &format!("-Djava.io.tmpdir={}", temporary.display())]);
-    Ok(post)
 }

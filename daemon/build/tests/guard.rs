@@ -14,6 +14,8 @@ use aprd_host::{Cancel, Folders, JavaSource, Jdk, process};
 struct Bench {
     jdk: Jdk,
     root: PathBuf,
+    /// Whether a tool runs the effects in its own JVM.
+    is_in_a_tool: bool,
     _scratch: tempfile::TempDir,
 }
 
@@ -33,7 +35,7 @@ impl Bench {
                 fs::write(root.join(folder).join(format!("file{number}")), "kept").unwrap()
             });
         }
-        Self { jdk: jdk.clone(), root, _scratch: scratch }
+        Self { jdk: jdk.clone(), root, is_in_a_tool: false, _scratch: scratch }
     }
 
     fn run(&self, kind: &str, folder: &str, port: u16, allow: &[String]) -> Tried {
@@ -48,11 +50,26 @@ impl Bench {
         let mut post = guard.post(&self.root.join("guard"), std::slice::from_ref(&inside), &allowed).unwrap();
         let mut java = self.jdk.tool("java");
         // The JVM takes the JDK's own classes on trust, and would crash on a bad hook rather than say so.
-        java.args(["-Xverify:all", &post.argument, "-cp"]).arg(classes).args(["Effects", kind]);
+        java.args(["-Xverify:all", &post.tool_argument]);
+        if self.is_in_a_tool {
+            let source = JavaSource {
+                path: Path::new("Tool.java"),
+                text: include_bytes!("fixtures/effects/Tool.java"),
+            };
+            fs::create_dir(inside.join("classes")).unwrap();
+            for class in fs::read_dir(classes).unwrap().map(Result::unwrap) {
+                fs::copy(class.path(), inside.join("classes").join(class.file_name())).unwrap();
+            }
+            java.arg("-cp")
+                .arg(self.jdk.compile(&folders, "tool", &[source], &[]).unwrap())
+                .args(["Tool", kind]);
+        } else {
+            java.args([&post.argument, "-cp"]).arg(classes).args(["Effects", kind]);
+        }
         java.arg(self.root.join(folder)).arg(port.to_string()).current_dir(inside);
         let finished = process::run(&mut java, Duration::from_secs(120), &Cancel::default()).unwrap();
         println!("Java {}:\n{}", self.jdk.major, finished.output);
-        assert!(finished.succeeded() && post.has_started());
+        assert!(finished.succeeded() && post.has_started() != self.is_in_a_tool);
         let named = |word| {
             finished.output.lines().filter_map(|line| line.strip_prefix(word)).map(String::from).collect()
         };
@@ -122,6 +139,19 @@ fn programs_and_native_code_need_allowing(jdk: &Jdk) {
     assert_eq!(bench.run("programs", "outside", 0, &advised(&tried.attempts)).denied, [""; 0]);
 }
 
+fn a_tool_stays_free_and_the_project_in_it_does_not(jdk: &Jdk) {
+    let bench = Bench { is_in_a_tool: true, ..Bench::new(jdk) };
+    let before = bench.outside();
+    let tried = bench.run("files", "outside", 0, &[]);
+    assert_eq!((bench.outside(), tried.done), (before, vec!["at exit".to_owned()]));
+    assert!(bench.root.join("downloaded").exists());
+}
+
+#[test]
+fn in_a_build_tools_jvm_only_the_project_is_guarded() {
+    a_tool_stays_free_and_the_project_in_it_does_not(&Jdk::find().unwrap());
+}
+
 #[test]
 fn nothing_outside_changes_and_each_attempt_is_reported() {
     files_change_only_inside_or_where_allowed(&Jdk::find().unwrap());
@@ -145,5 +175,6 @@ fn the_guard_holds_on_every_jdk() {
         files_change_only_inside_or_where_allowed(&jdk);
         only_own_and_allowed_servers_are_reached(&jdk);
         programs_and_native_code_need_allowing(&jdk);
+        a_tool_stays_free_and_the_project_in_it_does_not(&jdk);
     }
 }

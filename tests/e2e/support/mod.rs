@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 pub use browser::Browser;
 pub use command::Run;
-pub use project::{Project, Tool, files_below, source_of};
+pub use project::{Project, Tool, distribution, files_below, source_of};
 pub use user::User;
 
 /// Only there to end a hang. It leaves room for first downloads on a busy machine.

@@ -35,7 +35,7 @@ impl<'a> Project<'a> {
         }
         project.write(".gitignore", "/.gradle\n/build\n/target\n/local.properties\n");
         if tool == Tool::GradleWrapper {
-            let address = format!("file://{}", gradle_distribution(user).display()).replace(' ', "%20");
+            let address = distribution(user, &which::which("gradle").expect("tests/run installs Gradle"));
             user.run(&project.root, "gradle", &format!("wrapper --gradle-distribution-url {address}"))
                 .succeeds();
         }
@@ -208,18 +208,18 @@ fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures")
 }
 
-/// The PATH's Gradle as an archive for the wrapper to "download", so that no test needs Gradle's site.
-fn gradle_distribution(user: &User) -> PathBuf {
-    let program = which::which("gradle").expect("tests/run installs Gradle").canonicalize().unwrap();
+/// The address of an installed tool as an archive for its wrapper to "download", so that no test needs the tool's site.
+pub fn distribution(user: &User, program: &Path) -> String {
+    let program = program.canonicalize().unwrap();
     let installation = program.ancestors().nth(2).unwrap();
     let folder = shared_folder().join(aprd_host::fingerprint([installation.as_os_str().as_encoded_bytes()]));
+    let archive = format!("{}-bin.zip", program.file_name().unwrap().display());
     aprd_host::create_once(&folder, |draft| {
         let jar =
             user.run(installation.parent().unwrap(), "jar", "--create --no-manifest --no-compress --file");
-        jar.with(|jar| jar.arg(draft.join("gradle-bin.zip")).arg(installation.file_name().unwrap()))
-            .succeeds();
+        jar.with(|jar| jar.arg(draft.join(&archive)).arg(installation.file_name().unwrap())).succeeds();
         Ok(())
     })
     .unwrap();
-    folder.join("gradle-bin.zip")
+    format!("file://{}", folder.join(archive).display()).replace(' ', "%20")
 }

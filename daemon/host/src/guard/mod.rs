@@ -32,6 +32,8 @@ pub struct Guard {
 #[derive(Debug)]
 pub struct Post {
     pub argument: String,
+    /// For a build's other JVMs, in which it guards only the classes that come from the scratch folders.
+    pub tool_argument: String,
     folder: PathBuf,
     log: File,
 }
@@ -72,8 +74,10 @@ impl Guard {
         rules.extend(scratch.iter().map(|folder| format!("scratch\t{}", folder.display())));
         rules.extend(allowed.iter().map(Access::rule));
         fs::write(folder.join("policy"), rules.join("\n"))?;
+        let agent = format!("-javaagent:{}", self.folder.join(AGENT_JAR).display());
         Ok(Post {
-            argument: format!("-javaagent:{}={}", self.folder.join(AGENT_JAR).display(), folder.display()),
+            argument: format!("{agent}={}", folder.display()),
+            tool_argument: format!("{agent}=tool:{}", folder.display()),
             folder: folder.to_owned(),
             log: File::create_new(folder.join("attempts"))?,
         })
@@ -81,7 +85,7 @@ impl Guard {
 }
 
 impl Post {
-    /// Whether some JVM has run under it.
+    /// Whether some JVM has run with `argument`.
     pub fn has_started(&self) -> bool {
         self.folder.join("started").exists()
     }

@@ -12,22 +12,53 @@ import java.net.URLClassLoader;
  * <p>This package is on the boot class path, since the JDK's own classes call it.
  */
 public final class Agent {
+  /** Starts the argument of a JVM in which only the project's own code is guarded. */
+  private static final String FOR_A_TOOL = "tool:";
+
+  private static boolean hasHooks;
+
   private Agent() {}
 
-  /** The argument is a folder with the file {@code policy}. If this throws, the JVM ends. */
+  /**
+   * The argument is a folder with the file {@code policy}. If this throws, the JVM ends. A test JVM
+   * inherits the agent for tools, and may get its own from two plugins.
+   */
   public static void premain(String argument, Instrumentation instrumentation) throws Exception {
-    // A build that has the plugin of its own accord names the agent twice.
-    if (Policy.hooksJar != null) {
-      return;
+    if (argument.startsWith(FOR_A_TOOL)) {
+      File folder = new File(argument.substring(FOR_A_TOOL.length()));
+      // Gradle's daemon outlives the build that started it, and so may a JVM's environment.
+      boolean isGradle =
+          System.getProperty("sun.java.command", "").startsWith("org.gradle.launcher.");
+      if (!isGradle && folder.isDirectory() && readRules(folder)) {
+        ProjectCode.watch(instrumentation, new LateGuard(instrumentation, folder));
+      }
+    } else {
+      readRules(new File(argument));
+      ProjectCode.stopWatching(instrumentation);
+      installHooks(instrumentation);
+      new File(argument, "started").createNewFile();
+      Attempts.guardEverything();
     }
-    Policy.read(new File(argument, "policy"));
-    Attempts.open(new File(argument, "attempts"));
-    // A loader of their own keeps aprd's ASM apart from the project's.
-    URL[] jars = {new File(Policy.hooksJar).toURI().toURL()};
-    Class.forName("aprd.guard.hooks.Installer", true, new URLClassLoader(jars, null))
-        .getMethod("install", Instrumentation.class)
-        .invoke(null, instrumentation);
-    new File(argument, "started").createNewFile();
-    Attempts.begin();
+  }
+
+  /** Returns false if they were read before. */
+  private static boolean readRules(File folder) throws Exception {
+    if (Policy.hooksJar != null) {
+      return false;
+    }
+    Policy.read(new File(folder, "policy"));
+    Attempts.open(new File(folder, "attempts"));
+    return true;
+  }
+
+  static synchronized void installHooks(Instrumentation instrumentation) throws Exception {
+    if (!hasHooks) {
+      // A loader of their own keeps aprd's ASM apart from the project's.
+      URL[] jars = {new File(Policy.hooksJar).toURI().toURL()};
+      Class.forName("aprd.guard.hooks.Installer", true, new URLClassLoader(jars, null))
+          .getMethod("install", Instrumentation.class)
+          .invoke(null, instrumentation);
+      hasHooks = true;
+    }
   }
 }

@@ -27,7 +27,7 @@ final class Attempts {
   /** A channel would tell the length too, but closes when its thread is interrupted. */
   private static RandomAccessFile reader;
 
-  private static volatile boolean inForce;
+  private static volatile boolean guardsEverything;
 
   private Attempts() {}
 
@@ -36,8 +36,8 @@ final class Attempts {
     reader = new RandomAccessFile(file, "r");
   }
 
-  static void begin() {
-    inForce = true;
+  static void guardEverything() {
+    guardsEverything = true;
   }
 
   /**
@@ -57,7 +57,7 @@ final class Attempts {
         origin = TEST_RUNNER.matcher(name).matches() ? origin : name + "#" + frame.getMethodName();
       }
     }
-    if (!inForce || hasTool && !hasOthers) {
+    if (guardsEverything ? hasTool && !hasOthers : !ProjectCode.isAtWork()) {
       return false;
     }
     write(String.join("\t", verb, field(target), field(detail), field(origin)) + "\n");

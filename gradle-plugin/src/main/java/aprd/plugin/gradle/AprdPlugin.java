@@ -21,6 +21,7 @@ import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskCollection;
 import org.gradle.api.tasks.TaskContainer;
+import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
 
 /**
@@ -38,6 +39,10 @@ public final class AprdPlugin implements Plugin<Project> {
     Request request = Request.fromEnvironment();
     if (request != null && request.isGuarded()) {
       GuardArguments.addTo(project, request);
+      project
+          .getTasks()
+          .withType(JavaCompile.class)
+          .configureEach(compile -> compile.onlyIf(new CompilerGuard(request)));
     }
     project.getPluginManager().withPlugin("java", java -> quietly(() -> watch(project)));
   }

@@ -1,7 +1,6 @@
 package aprd.plugin.gradle;
 
 import aprd.plugin.Request;
-import java.io.File;
 import java.util.Collections;
 import java.util.function.Supplier;
 import org.gradle.api.Project;
@@ -44,10 +43,7 @@ final class GuardArguments implements CommandLineArgumentProvider {
 
   @Override
   public Iterable<String> asArguments() {
-    boolean runsTheProject = isTest;
-    for (File entry : classPath.get()) {
-      runsTheProject |= entry.toPath().startsWith(request.directory().toPath());
-    }
+    boolean runsTheProject = isTest || request.holdsProjectCode(classPath.get());
     return runsTheProject ? request.guardArguments(classPath.get()) : Collections.emptyList();
   }
 }

@@ -110,7 +110,7 @@ final class SurefireTask {
     variables.put(LAST_OPTIONS, options.toString().trim());
     mojo.set("environmentVariables", variables);
 
-    // Maven's own JVM cannot be guarded.
+    // In Maven's own JVM, the libraries that a test's runner starts would be unguarded.
     String mode = String.valueOf(mojo.field("forkMode").text());
     if (request.isGuarded() && (mode.matches("never|none") || runsInMaven())) {
       mojo.set("forkMode", "once");

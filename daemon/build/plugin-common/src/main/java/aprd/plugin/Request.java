@@ -73,9 +73,14 @@ public final class Request {
     return arguments;
   }
 
-  /** The root of the build that it is meant for. */
-  public File directory() {
-    return new File(fields.getProperty("directory"));
+  /** Whether an entry of this class path lies in the worktree. */
+  public boolean holdsProjectCode(Iterable<File> classPath) {
+    for (File entry : classPath) {
+      if (entry.toPath().startsWith(fields.getProperty("worktree"))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The fields {@code name.KEY}, by key. */
