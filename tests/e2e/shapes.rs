@@ -51,6 +51,26 @@ fn a_failure_that_needs_the_module_path_is_screened_through_the_build_tool() {
 
 #[test]
 #[ignore = "tests/run --full"]
+fn a_class_that_a_library_loads_by_itself_is_named_and_screened_through_the_build_tool() {
+    let user = User::new();
+    let project = gate(&user, Tool::Maven);
+    project.write_tests(
+        "GateTest",
+        r#"@Test void admitsAdults() throws Exception {
+          var admits = Assertions.class.getClassLoader().loadClass("app.Gate").getMethod("admits", int.class);
+          assertEquals("[false, true, true]", "" + java.util.List.of(admits.invoke(null, 17), admits.invoke(null, 18), admits.invoke(null, 19)));
+        }"#,
+    );
+    project.start_here();
+
+    let repair: Repair = project.aprd(REPAIR).succeeds().json();
+
+    assert_mended(&repair);
+    assert_notes(&repair, "loads app.Gate through the system class loader");
+}
+
+#[test]
+#[ignore = "tests/run --full"]
 fn a_modular_project_with_nested_parameterised_and_dynamic_tests() {
     let user = User::new();
     let project = gate(&user, Tool::Maven);

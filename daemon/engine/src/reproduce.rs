@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{SetAsideReason, TestResult};
-use aprd_host::Redactor;
+use aprd_host::{Redactor, name_some};
 
 use crate::access;
 use crate::confirm::without_volatile_parts;
@@ -27,6 +27,7 @@ const SLOW: Duration = Duration::from_secs(5);
 const REPEATS: usize = 12;
 const REPEAT_ALLOWANCE: Duration = Duration::from_millis(700);
 const CLASS_REPEATS: usize = 3;
+const CLASSES_NAMED: usize = 3;
 const OF_THE_SURROUNDINGS: [&str; 10] = [
     "AccessDeniedException",
     "ClassNotFoundException",
@@ -145,6 +146,7 @@ fn claim_failures(
     // Some runners rename tests beyond recognition; such a target takes any other failure of its class.
     let mut unrecognised: Vec<&TestResult> =
         targets.iter().copied().filter(|target| !known(target) && !settled.contains(&target.id())).collect();
+    let bypassed = bypassed_slots(&ran, lab);
     lab.coverage.keep(class, &[], &ran);
     let mut failed = Vec::new();
     for mut test in suite.add_measured(class, ran, lab) {
@@ -164,12 +166,29 @@ fn claim_failures(
                 target.id()
             ));
             lab.progress.set_aside(&target.id(), SetAsideReason::NotReproduced);
+        } else if !bypassed.is_empty()
+            && test.baseline.coverage.iter().all(|(slot, _)| bypassed.contains(slot))
+        {
+            lab.progress.set_aside(&target.id(), SetAsideReason::NotReproduced);
         } else {
             test.label = target.id();
             failed.push(test);
         }
     }
     failed
+}
+
+/// The lines of the production classes that were loaded past the candidates. A note names those classes.
+fn bypassed_slots(ran: &Ran, lab: &Lab) -> HashSet<u32> {
+    let production = lab.index.classes.iter().filter(|class| !class.test);
+    let bypassed: Vec<_> = production.filter(|class| ran.bypassed.contains(&class.name)).collect();
+    if !bypassed.is_empty() {
+        lab.progress.note(format!(
+            "A test or a library loads {} through the system class loader. In aprd's own test JVM, no candidate reaches that code.",
+            name_some(bypassed.iter().map(|class| &class.name), CLASSES_NAMED)
+        ));
+    }
+    bypassed.iter().flat_map(|class| &class.methods).flat_map(|method| method.slots.clone()).collect()
 }
 
 /// The quickest, and before them each that runs a line that none of those does, since it may show another fault.
@@ -216,7 +235,9 @@ fn fails_otherwise(reported: &TestResult, execution: &Execution) -> bool {
 
 fn run_class(seat: &mut Seat, class: &str, limit: Duration) -> Result<Ran> {
     let trial = Trial { fresh: true, limit, ..Trial::default() };
-    seat.run(&trial.with("coverage", true).with("impatient", true).with("class", class))
+    seat.run(
+        &trial.with("coverage", true).with("impatient", true).with("bypassed", true).with("class", class),
+    )
 }
 
 /// Of the targets that failed in the build and not in the worker, those that did so by chance.

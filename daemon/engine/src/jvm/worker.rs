@@ -98,6 +98,8 @@ pub(crate) struct Ran {
     /// Predicates that the debugger caught changing something.
     pub impure: Vec<usize>,
     pub died: bool,
+    /// On request: the classes from folders that only the system class loader has loaded.
+    pub bypassed: Vec<String>,
     /// What the guard denied.
     pub attempts: Vec<Attempt>,
     /// It tried something that the unpatched code does not, so none of its tests has passed.
@@ -194,6 +196,7 @@ impl Reader {
                 self.running = Some(name([id, class, method, display]))
             }
             ["impure", predicate] => self.ran.impure.extend(predicate.parse::<usize>()),
+            ["bypassed", classes] => self.ran.bypassed = classes.split(' ').map(str::to_owned).collect(),
             ["declined", reason] => tracing::debug!(reason, "the debugger left a hit to the inserted call"),
             ["values", hit, ref pairs @ ..] => {
                 let value =

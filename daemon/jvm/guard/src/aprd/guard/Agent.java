@@ -15,7 +15,8 @@ public final class Agent {
   /** Starts the argument of a JVM in which only the project's own code is guarded. */
   private static final String FOR_A_TOOL = "tool:";
 
-  private static boolean hasHooks;
+  /** Set once the hooks are in place. */
+  private static Instrumentation hooked;
 
   private Agent() {}
 
@@ -52,13 +53,18 @@ public final class Agent {
   }
 
   static synchronized void installHooks(Instrumentation instrumentation) throws Exception {
-    if (!hasHooks) {
+    if (hooked == null) {
       // A loader of their own keeps aprd's ASM apart from the project's.
       URL[] jars = {new File(Policy.hooksJar).toURI().toURL()};
       Class.forName("aprd.guard.hooks.Installer", true, new URLClassLoader(jars, null))
           .getMethod("install", Instrumentation.class)
           .invoke(null, instrumentation);
-      hasHooks = true;
+      hooked = instrumentation;
     }
+  }
+
+  /** For aprd's workers, which have no other agent to ask. */
+  public static synchronized Class<?>[] classesOf(ClassLoader loader) {
+    return hooked.getInitiatedClasses(loader);
   }
 }

@@ -4,8 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSource;
+import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
 
@@ -59,6 +62,20 @@ final class ProjectLoader extends URLClassLoader {
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
     return getParent().getResources(name);
+  }
+
+  /** The classes from folders that only the parent has loaded, and so without candidates. */
+  List<String> bypassed() throws ReflectiveOperationException {
+    Method ask = Class.forName("aprd.guard.Agent").getMethod("classesOf", ClassLoader.class);
+    List<String> names = new ArrayList<>();
+    for (Class<?> type : (Class<?>[]) ask.invoke(null, getParent())) {
+      CodeSource source = type.getProtectionDomain().getCodeSource();
+      boolean isFromAFolder = source != null && String.valueOf(source.getLocation()).endsWith("/");
+      if (isFromAFolder && findLoadedClass(type.getName()) == null) {
+        names.add(type.getName());
+      }
+    }
+    return names;
   }
 
   private boolean isOwn(String name) {

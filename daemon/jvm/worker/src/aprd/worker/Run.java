@@ -25,6 +25,9 @@ final class Run {
   /** Even a plain test goes through its framework. */
   boolean throughFramework;
 
+  /** Afterwards, name the classes that were loaded past the project's loader. */
+  boolean namesBypassed;
+
   Run(List<String> fields) {
     for (String field : fields) {
       int equals = field.indexOf('=');
@@ -63,6 +66,9 @@ final class Run {
         break;
       case "through-framework":
         throughFramework = Boolean.parseBoolean(value);
+        break;
+      case "bypassed":
+        namesBypassed = Boolean.parseBoolean(value);
         break;
       case "force":
         probe.forceAll = value.equals("all");

@@ -68,7 +68,7 @@ public final class Worker {
     }
   }
 
-  private void serve(String command, List<String> fields) throws IOException, InterruptedException {
+  private void serve(String command, List<String> fields) throws Exception {
     switch (command) {
       case "filter":
         filters.add(fields.get(0), fields.get(1));
@@ -95,7 +95,7 @@ public final class Worker {
     Lines.initialiserStopped = false;
   }
 
-  private void run(Run run) throws IOException, InterruptedException {
+  private void run(Run run) throws Exception {
     globals.restore();
     Switch.variant = run.variant;
     Switch.also = run.also;
@@ -121,6 +121,9 @@ public final class Worker {
       } else if ((System.nanoTime() - started) / 1_000_000 > run.allowanceMillis) {
         recorder.stopTheRest();
       }
+    }
+    if (run.namesBypassed) {
+      Wire.send("bypassed", String.join(" ", loader.bypassed()));
     }
     if (recorder.spoiledTheClasses() || Lines.initialiserStopped) {
       reload();
