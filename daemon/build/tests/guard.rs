@@ -64,7 +64,8 @@ impl Bench {
                 .arg(self.jdk.compile(&folders, "tool", &[source], &[]).unwrap())
                 .args(["Tool", kind]);
         } else {
-            java.args([&post.argument, "-cp"]).arg(classes).args(["Effects", kind]);
+            // Twice, as in a build that has the plugin of its own accord.
+            java.args([&post.argument, &post.argument, "-cp"]).arg(classes).args(["Effects", kind]);
         }
         java.arg(self.root.join(folder)).arg(port.to_string()).current_dir(inside);
         let finished = process::run(&mut java, Duration::from_secs(120), &Cancel::default()).unwrap();

@@ -33,7 +33,7 @@ public final class Agent {
       if (!isGradle && folder.isDirectory() && readRules(folder)) {
         ProjectCode.watch(instrumentation, new LateGuard(instrumentation, folder));
       }
-    } else {
+    } else if (!Attempts.guardsEverything()) {
       readRules(new File(argument));
       ProjectCode.stopWatching(instrumentation);
       installHooks(instrumentation);

@@ -36,6 +36,10 @@ final class Attempts {
     reader = new RandomAccessFile(file, "r");
   }
 
+  static boolean guardsEverything() {
+    return guardsEverything;
+  }
+
   static void guardEverything() {
     guardsEverything = true;
   }
