@@ -144,7 +144,7 @@ pub fn describe(event: &Event) -> String {
         },
         Event::BreakingChangeFound { change } => {
             let places = change.parts.iter().map(|part| format!("{}:{}", part.file, part.line));
-            format!("Broken by the edit at {}", Vec::from_iter(places).join(", "))
+            format!("Broken by the edit at {}", places.collect::<Vec<_>>().join(", "))
         }
         Event::SearchAdvanced { candidates, executed } => format!("{candidates} candidates, {executed} run"),
         Event::PatchScreened { patch } => format!("Screened {}: {}", patch.id, patch.summary),

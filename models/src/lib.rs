@@ -3,7 +3,6 @@
 mod decoding;
 mod device;
 mod dialect;
-pub mod edits;
 mod files;
 mod graph;
 mod inference;

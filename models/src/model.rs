@@ -32,7 +32,7 @@ pub struct Query {
 pub enum Task {
     /// Going on with source code, as the model was published.
     Code,
-    /// Answering a [`Question`](crate::edits::Question), through the adapter if the model has one.
+    /// Writing short edits, through the adapter if the model has one.
     Edits,
 }
 

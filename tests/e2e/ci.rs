@@ -27,7 +27,7 @@ fn shards_find_what_one_run_finds_and_its_files_serve_git_and_code_scanning() {
         [1, 2].map(|number| repair(&format!("--shard {number}/2 --out ../shard-{number}")).json::<Repair>());
     let merged: Repair = project.aprd("merge ../shard-1 ../shard-2 --out ../merged --json").succeeds().json();
 
-    let diffs = |repair: &Repair| Vec::from_iter(repair.patches.iter().map(|patch| patch.diff.clone()));
+    let diffs = |repair: &Repair| repair.patches.iter().map(|patch| patch.diff.clone()).collect::<Vec<_>>();
     assert_eq!(diffs(&merged)[..2], diffs(&whole)[..2]);
     assert!(
         shards.iter().any(|shard| !diffs(shard).contains(&whole.patches[0].diff)),
@@ -54,7 +54,7 @@ fn shards_find_what_one_run_finds_and_its_files_serve_git_and_code_scanning() {
     let fix = &sarif["runs"][0]["results"][0]["fixes"][0]["artifactChanges"][0]["replacements"][0];
     let line = |end: &str| fix["deletedRegion"][end].as_u64().unwrap() as usize - 1;
     let broken = project.read(PARKING_WRAP.file);
-    let mut lines = Vec::from_iter(broken.split_inclusive('\n'));
+    let mut lines: Vec<_> = broken.split_inclusive('\n').collect();
     lines.splice(line("startLine")..line("endLine"), fix["insertedContent"]["text"].as_str());
     assert_eq!(lines.concat(), correct);
 
@@ -88,9 +88,7 @@ fn example_script() -> String {
         .split_once("run: |\n")
         .unwrap()
         .1;
-    String::from_iter(
-        step.lines().take_while(|line| line.starts_with("      ")).map(|line| format!("{line}\n")),
-    )
+    step.lines().take_while(|line| line.starts_with("      ")).map(|line| format!("{line}\n")).collect()
 }
 
 #[test]

@@ -132,11 +132,13 @@ fn a_class_path_longer_than_any_argument_on_java_8_and_later() {
     for home in &installed("APRD_TEST_JDKS")[..2] {
         let user = User::new().with_variable("JAVA_HOME", home);
         let project = gate(&user, Tool::Maven);
-        let jars = Vec::from_iter((0..600).map(|number| {
-            let jar = user.home.join(format!("many jars/{number:0>220}.jar"));
-            project.write(&jar, [&b"PK\x05\x06"[..], &[0; 18]].concat());
-            jar.display().to_string()
-        }));
+        let jars: Vec<_> = (0..600)
+            .map(|number| {
+                let jar = user.home.join(format!("many jars/{number:0>220}.jar"));
+                project.write(&jar, [&b"PK\x05\x06"[..], &[0; 18]].concat());
+                jar.display().to_string()
+            })
+            .collect();
         let name = "maven.test.additionalClasspath";
         add_properties(&project, &format!("<{name}>{}</{name}>", jars.join(",")));
         project.replace("pom.xml", "release>17<", "release>8<");

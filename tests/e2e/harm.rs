@@ -73,13 +73,12 @@ fn a_candidate_that_tries_to_delete_is_rejected_with_no_confinement_by_the_kerne
         .json();
 
     assert_eq!(files_below(&folder).len(), 3);
-    let negations = Vec::from_iter(
-        project
-            .read("../verdicts")
-            .lines()
-            .filter(|line| line.contains(r#""text":"pretend""#))
-            .map(String::from),
-    );
+    let negations: Vec<_> = project
+        .read("../verdicts")
+        .lines()
+        .filter(|line| line.contains(r#""text":"pretend""#))
+        .map(String::from)
+        .collect();
     assert!(
         !negations.is_empty() && negations.iter().all(|line| line.contains(r#""passed":false"#)),
         "{negations:?}"

@@ -68,7 +68,7 @@ fn five_hundred_failing_tests_and_candidates_that_eat_memory_or_leave_threads_ge
     let test = |lines| {
         format!("@Test void for{lines}() {{ assertEquals({}, Pages.needed({lines})); }}\n", lines / 50 + 1)
     };
-    project.write_tests("PagesTest", &String::from_iter((0..500).map(test)));
+    project.write_tests("PagesTest", &((0..500).map(test)).collect::<String>());
     project.start_here();
 
     let repair: Repair = project.aprd(QUICKLY).succeeds().json();
@@ -123,9 +123,8 @@ fn is_killed_at_random_moments(kills: usize) {
                 && repairs.iter().all(|repair| repair.outcome != Outcome::Running),
             "{repairs:#?}"
         );
-        let mut branches = Vec::from_iter(
-            repairs.iter().flat_map(|repair| &repair.patches).map(|patch| patch.branch.as_str()),
-        );
+        let mut branches: Vec<_> =
+            repairs.iter().flat_map(|repair| &repair.patches).map(|patch| patch.branch.as_str()).collect();
         branches.retain(|branch| !branch.is_empty());
         branches.sort_unstable();
         assert_eq!(
@@ -197,12 +196,14 @@ fn ten_projects_that_build_two_at_a_time_each_get_their_repair() {
     break_the_bound(&first);
     first.write("aprd.toml", "first = true\npatches = 1\nonly = ['template']\n");
     first.start_here();
-    let roots = Vec::from_iter((0..10).map(|number| {
-        first.git(&format!("clone . ../{number}"));
-        let root = first.root.with_file_name(number.to_string());
-        user.aprd(&root, "init").succeeds();
-        root
-    }));
+    let roots: Vec<_> = (0..10)
+        .map(|number| {
+            first.git(&format!("clone . ../{number}"));
+            let root = first.root.with_file_name(number.to_string());
+            user.aprd(&root, "init").succeeds();
+            root
+        })
+        .collect();
     for pair in roots.chunks(2) {
         for mut build in [&pair[0], &pair[1]].map(|root| user.run(root, "mvn", "test").start()) {
             wait_for("the build", || build.exit_status().unwrap().ok_or_else(String::new));

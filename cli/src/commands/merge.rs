@@ -31,9 +31,9 @@ fn merged(inputs: &[PathBuf]) -> Result<Vec<Repair>> {
         .for_each(|repair| by_task.entry(&repair.task).or_default().push(repair.clone()));
     let merged = by_task.values().filter_map(|shards| {
         let mut merged = aprd_service::merge(shards)?;
-        let known = Vec::from_iter(shards.iter().filter_map(|shard| shard.shard));
+        let known: Vec<_> = shards.iter().filter_map(|shard| shard.shard).collect();
         let (present, count) = (
-            BTreeSet::from_iter(known.iter().map(|shard| shard.number)).len(),
+            known.iter().map(|shard| shard.number).collect::<BTreeSet<_>>().len(),
             known.iter().map(|shard| shard.count).max(),
         );
         let missing = count.filter(|count| present < *count);

@@ -28,7 +28,7 @@ pub fn summary(repair: &Repair) -> String {
                 .into_iter()
                 .flat_map(|(sign, code)| code.lines().map(move |line| format!("{sign}{line}\n")));
             parts.push(format!("Broken by this edit at {}:", span(&format!("{}:{}", part.file, part.line))));
-            parts.push(block("diff", &String::from_iter(lines)));
+            parts.push(block("diff", &lines.collect::<String>()));
         }
         parts.extend(change.deliberate.iter().map(|why| format!("It looks deliberate: {}", span(why))));
     }
@@ -39,11 +39,11 @@ pub fn summary(repair: &Repair) -> String {
             .iter()
             .take(LISTED)
             .map(|line| format!("{:.2} {}:{} {}\n", line.score, line.file, line.line, line.source));
-        parts.extend(["### Suspicious lines".to_owned(), block("text", &String::from_iter(lines))]);
+        parts.extend(["### Suspicious lines".to_owned(), block("text", &lines.collect::<String>())]);
     }
     parts.push(block(
         "text",
-        &Vec::from_iter(repair.notes.iter().cloned().chain(left_out(repair))).join("\n"),
+        &repair.notes.iter().cloned().chain(left_out(repair)).collect::<Vec<_>>().join("\n"),
     ));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n\n"

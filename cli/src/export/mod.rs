@@ -53,9 +53,9 @@ impl Results {
         let mut files = vec![
             (PathBuf::from(RESULT), serde_json::to_string_pretty(self)?),
             (SUMMARY.into(), self.all().map(markdown::summary).collect()),
-            (SARIF.into(), serde_json::to_string_pretty(&sarif::log(&Vec::from_iter(self.all())))?),
+            (SARIF.into(), serde_json::to_string_pretty(&sarif::log(&self.all().collect::<Vec<_>>()))?),
         ];
-        let mut patches = Vec::from_iter(self.all().flat_map(|repair| &repair.patches));
+        let mut patches: Vec<_> = self.all().flat_map(|repair| &repair.patches).collect();
         patches.sort_by_key(|patch| patch.status != PatchStatus::Confirmed);
         let mut mended = Vec::new();
         for (number, patch) in (1..).zip(patches) {
@@ -108,7 +108,7 @@ fn unwritable(path: &Path, reason: &str) -> Problem {
 /// For `git am`. Each test is on one line after a dash, so that no name can pass for a header or a diff.
 fn mail(patch: &Patch) -> String {
     let line = |text: &str| text.replace(char::is_control, " ");
-    let tests = String::from_iter(patch.fixes.iter().map(|test| format!("- {}\n", line(test))));
+    let tests: String = patch.fixes.iter().map(|test| format!("- {}\n", line(test))).collect();
     format!(
         "From {} Mon Sep 17 00:00:00 2001\nFrom: aprd <aprd@localhost>\nSubject: [PATCH] {}\n\
          Content-Type: text/plain; charset=UTF-8\n\nThese tests fail without this change and pass with it:\n\n{tests}---\n{}",

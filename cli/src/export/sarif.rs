@@ -38,7 +38,7 @@ fn run(invocation: Value, results: Vec<Value>) -> Value {
 }
 
 fn results(repair: &Repair) -> Vec<Value> {
-    let mut results = Vec::from_iter(repair.patches.iter().map(patch));
+    let mut results: Vec<_> = repair.patches.iter().map(patch).collect();
     if let (true, Some(line)) = (results.is_empty(), repair.locations.first()) {
         let text =
             format!("The most suspicious line for {}. No patch was found.", repair.failing_tests.join(", "));
@@ -56,7 +56,7 @@ fn result(level: &str, text: &str, file: &str, line: u32, code: &[&str]) -> Valu
 
 fn patch(patch: &Patch) -> Value {
     let in_hunks = patch.diff.lines().skip_while(|line| !line.starts_with("@@"));
-    let changed = Vec::from_iter(in_hunks.filter(|line| line.starts_with(['+', '-'])));
+    let changed: Vec<_> = in_hunks.filter(|line| line.starts_with(['+', '-'])).collect();
     // Code scanning shows no fixes, so the message has the edit too.
     let text = format!(
         "{}, for {}. Confidence is {}; {}.\n\n{}",
@@ -97,7 +97,7 @@ fn artifact(path: impl AsRef<[u8]>) -> Value {
         true => char::from(*byte).to_string(),
         false => format!("%{byte:02X}"),
     };
-    json!({"uri": String::from_iter(path.as_ref().iter().map(encode)), "uriBaseId": "%SRCROOT%"})
+    json!({"uri": path.as_ref().iter().map(encode).collect::<String>(), "uriBaseId": "%SRCROOT%"})
 }
 
 /// Each run of changed lines becomes one replacement of whole lines.
@@ -108,7 +108,7 @@ fn changes(diff: &str) -> Vec<Value> {
         let mut replacements = Vec::new();
         for hunk in 0..patch.num_hunks() {
             let (header, length) = patch.hunk(hunk).ok()?;
-            let lines = Vec::from_iter((0..length).filter_map(|line| patch.line_in_hunk(hunk, line).ok()));
+            let lines: Vec<_> = (0..length).filter_map(|line| patch.line_in_hunk(hunk, line).ok()).collect();
             let mut end = header.old_start().max(1);
             for run in lines.chunk_by(|a, b| (a.origin() == ' ') == (b.origin() == ' ')) {
                 let start = end;
@@ -119,7 +119,7 @@ fn changes(diff: &str) -> Vec<Value> {
                     .map(|line| String::from_utf8_lossy(line.content()));
                 let region = json!({"startLine": start, "startColumn": 1, "endLine": end, "endColumn": 1});
                 let replacement =
-                    json!({"deletedRegion": region, "insertedContent": {"text": String::from_iter(added)}});
+                    json!({"deletedRegion": region, "insertedContent": {"text": added.collect::<String>()}});
                 replacements.extend((run[0].origin() != ' ').then_some(replacement));
             }
         }

@@ -66,5 +66,5 @@ fn origin(PastFix { source, commit, title, .. }: &PastFix) -> String {
         PairSource::Starter => "a common slip",
     };
     let commit = commit.as_deref().map_or("", |commit| &commit[..commit.floor_char_boundary(10)]);
-    Vec::from_iter([origin, commit, title].into_iter().filter(|part| !part.is_empty())).join(", ")
+    [origin, commit, title].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

@@ -82,7 +82,7 @@ fn locations(text: &mut Text, repair: &Repair, limit: usize) {
         text.add(ACCENT, format!("{}:{}", location.file, location.line))
             .line(PLAIN, format!("  {}", location.source));
         let seen = location.values.iter().map(|observed| format!("{} = {}", observed.name, observed.value));
-        text.block(FAINT, 17, &Vec::from_iter(seen).join(", "));
+        text.block(FAINT, 17, &seen.collect::<Vec<_>>().join(", "));
     }
 }
 

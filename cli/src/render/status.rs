@@ -34,7 +34,7 @@ pub fn status(text: &mut Text, status: &Status, now_ms: u64) {
             "No test run yet. In a project, run `aprd init` or `aprd watch`, and then the tests.",
         );
     }
-    let mut projects = Vec::from_iter(&status.projects);
+    let mut projects: Vec<_> = status.projects.iter().collect();
     projects.sort_by_key(|project| std::cmp::Reverse(project.last_run_at_ms));
     let Some((latest, others)) = projects.split_first() else { return };
     in_full(text, status, latest, if others.is_empty() { usize::MAX } else { 1 }, now_ms);
@@ -87,7 +87,7 @@ fn in_full(text: &mut Text, status: &Status, project: &ProjectStatus, patches: u
             let cause = repair.breaking_changes.iter().flat_map(|change| &change.parts).next();
             let cause = cause.map(|part| format!("broken by the edit at {}:{}", part.file, part.line));
             let lines = cause.iter().chain(repair.notes.last()).flat_map(|note| note.lines());
-            text.block(FAINT, 4, &Vec::from_iter(lines.take(NOTE_LINES)).join("\n"));
+            text.block(FAINT, 4, &lines.take(NOTE_LINES).collect::<Vec<_>>().join("\n"));
         }
     }
 
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn a_busy_status_fits_one_screen_and_ends_its_project_with_the_next_command() {
-        let tests = Vec::from_iter((0..500).map(|number| format!("T#t{number}")));
+        let tests: Vec<_> = (0..500).map(|number| format!("T#t{number}")).collect();
         let patch = json!({"id": "r1.1", "generator": "template", "status": "screened", "branch": "aprd/T/r1.1",
             "commit": "", "summary": "", "file": "", "line": 1, "found_after_ms": 1, "diff": ""});
         let repair = |patches| {

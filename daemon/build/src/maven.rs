@@ -26,7 +26,7 @@ pub fn test_command(invocation: &Invocation, job: &Job, jar: &Path, request: &mu
     command.args(&invocation.arguments).arg("--fail-at-end");
     let modules: BTreeSet<_> = job.tasks.iter().filter_map(|task| Some(task.rsplit_once(':')?.0)).collect();
     if !modules.is_empty() && !modules.contains("") {
-        command.arg("--projects").arg(Vec::from_iter(modules).join(",")).arg("--also-make");
+        command.arg("--projects").arg(modules.into_iter().collect::<Vec<_>>().join(",")).arg("--also-make");
     }
     // The phase after Failsafe's stops whatever was started for it.
     let has_failsafe = job.tasks.iter().any(|task| task.ends_with(":integration-test"));

@@ -102,8 +102,8 @@ fn files_change_only_inside_or_where_allowed(jdk: &Jdk) {
 
     for (folder, is_allowed) in [("inside", false), ("outside", true)] {
         let bench = Bench::new(jdk);
-        let allow =
-            Vec::from_iter(is_allowed.then(|| format!("write {}", bench.root.join(folder).display())));
+        let allow: Vec<_> =
+            is_allowed.then(|| format!("write {}", bench.root.join(folder).display())).into_iter().collect();
         let tried = bench.run("files", folder, 0, &allow);
         assert_eq!((tried.denied, tried.attempts), (Vec::new(), Vec::new()));
     }

@@ -142,7 +142,7 @@ fn bad_references_and_attributes_cost_only_themselves() {
     .unwrap();
     assert_eq!(results[0].name, "😀\u{fffd}&nbsp;&#99999999999; & x");
     assert_eq!(results[0].message.as_deref(), Some("a & b &#xZZ; <"));
-    assert_eq!(Vec::from_iter(results.iter().map(|result| result.duration_ms)), [1_234_500, 250, 0]);
+    assert_eq!(results.iter().map(|result| result.duration_ms).collect::<Vec<_>>(), [1_234_500, 250, 0]);
 }
 
 #[test]

@@ -2,8 +2,7 @@
 
 use aprd_host::guard::{Attempt, explain};
 use aprd_host::name_some;
-
-use crate::suite::outermost;
+use aprd_syntax::outermost;
 
 const TESTS_NAMED: usize = 3;
 

@@ -9,10 +9,10 @@ use anyhow::Result;
 use aprd_git::History;
 use aprd_host::{Cancel, Folders, fingerprint};
 use aprd_models::{Dialect, LanguageModel, Lesson, Passage};
+use aprd_syntax::SourceFile;
+use aprd_syntax::tree::{condition_of, descendants};
 
 use crate::corpus::is_production_java;
-use crate::source::SourceFile;
-use crate::source::syntax::{condition_of, descendants};
 
 /// About 50,000 tokens: two minutes on two cores.
 const MAX_PASSAGES: usize = 140;

@@ -17,13 +17,14 @@ use aprd_api::{Options, Patch, Repair, SetAsideReason, TestOutcome, TestResult};
 use aprd_git::{LocalFiles, Worktree};
 use aprd_host::guard::{Attempt, explain};
 use aprd_host::{Cancel, Folders, name_some};
+use aprd_syntax::outermost;
 use tempfile::TempDir;
 
-pub(crate) use compare::without_volatile_parts;
+use crate::access;
+use crate::suite::class_name;
 use compare::{Shortfall, TargetState};
 
-use crate::access;
-use crate::suite::{class_name, outermost};
+pub(crate) use compare::without_volatile_parts;
 
 const TESTS_NAMED_IN_A_REASON: usize = 3;
 const COPY_ADVICE: &str = "If the build needs ignored files, list them under `copy` in aprd.toml.";

@@ -3,12 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+use aprd_syntax::SourceFile;
+use aprd_syntax::tree::{descendants, is_literal};
 use regex::Regex;
 
 use crate::lab::Lab;
 use crate::locate::failure_lines;
-use crate::source::SourceFile;
-use crate::source::syntax::{descendants, is_literal};
 use crate::suite::Test;
 
 const MAX_EXCEPTIONS: usize = 3;

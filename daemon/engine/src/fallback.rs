@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use aprd_api::{Confidence, Event, GeneratorName, SetAsideReason, Stage, TestResult};
 use aprd_models::LanguageModel;
+use aprd_syntax::outermost;
 
 use crate::change::Change;
 use crate::confirm::{Confirmation, Confirmer};
@@ -18,7 +19,7 @@ use crate::lab::Lab;
 use crate::locate::Suspect;
 use crate::regression::Reverts;
 use crate::reproduce::{is_same_failure, unpatched_runs};
-use crate::suite::{Suite, outermost};
+use crate::suite::Suite;
 use crate::test_names::classes_behind;
 use crate::{Request, access, publish, rank, rewrite, template};
 
@@ -41,7 +42,8 @@ pub(crate) fn search(
     };
     targets.retain(|result| repair.failing_tests.contains(&result.id()) && !is_blocked(result.id()));
     let classes = targets.iter().flat_map(|target| classes_behind(&target.class, &lab.index));
-    let classes = Vec::from_iter(BTreeSet::from_iter(classes.map(|class| outermost(&class).to_owned())));
+    let classes: Vec<_> =
+        classes.map(|class| outermost(&class).to_owned()).collect::<BTreeSet<_>>().into_iter().collect();
     let unpatched = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
     if !unpatched.completed {
         progress.note(unpatched.why_unbuilt(&options.allow));
@@ -65,7 +67,7 @@ pub(crate) fn search(
         let again = confirmer.build_commit(&repair.snapshot.commit, &classes, cancel)?;
         targets.retain(|target| again.fails(&target.id()));
     }
-    let fixes = Vec::from_iter(targets.iter().map(TestResult::id));
+    let fixes: Vec<_> = targets.iter().map(TestResult::id).collect();
     if fixes.is_empty() {
         return Ok(false);
     }
@@ -80,7 +82,7 @@ pub(crate) fn search(
         progress.stage(Stage::Screen);
         if Instant::now() > deadline {
             break;
-        } else if lab.compile_revised(&candidate.revisions)?.is_none() {
+        } else if lab.compile_revised(&candidate.file_edits)?.is_none() {
             continue;
         }
         let commit = publish::commit(&candidate, &repair, "Try a candidate")?.commit;
@@ -147,9 +149,8 @@ fn candidates(
     if lab.options.uses(GeneratorName::Regression) {
         found.extend(Reverts::of_each(change.statements(), &leads).candidates(&change));
     }
-    let mut found = Vec::from_iter(
-        found.into_iter().filter_map(|candidate| rank::appraise(candidate, &cluster, &change)),
-    );
+    let mut found: Vec<_> =
+        found.into_iter().filter_map(|candidate| rank::appraise(candidate, &cluster, &change)).collect();
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut seen = HashSet::new();
     found.retain(|candidate| seen.insert(candidate.key.clone()));

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use aprd_api::{Evidence, GeneratorName, Revert, Warning};
 use aprd_models::LanguageModel;
-use aprd_models::edits::words;
+use aprd_syntax::{FileEdit, SourceFile, tokenize};
 
 use crate::change::Change;
 use crate::expectation::Expectation;
 use crate::lab::Lab;
-use crate::source::{Revision, SourceFile};
 use crate::suite::{Suite, Test};
 
 /// What a place's score adds to that of a candidate there, which is otherwise a log-probability.
@@ -60,7 +59,7 @@ pub(crate) struct Candidate {
     /// Never empty; the most suspicious comes first.
     pub places: Vec<Place>,
     /// One for each file.
-    pub revisions: Vec<Revision>,
+    pub file_edits: Vec<FileEdit>,
     /// Higher is better, across places and generators.
     pub score: f64,
     /// Candidates with one key say the same thing, so only the best is offered.
@@ -80,7 +79,7 @@ impl Candidate {
     pub fn new(
         generator: GeneratorName,
         places: Vec<Place>,
-        revisions: Vec<Revision>,
+        file_edits: Vec<FileEdit>,
         merit: f64,
         summary: String,
     ) -> Self {
@@ -88,11 +87,11 @@ impl Candidate {
         Self {
             generator,
             score: merit + PER_PLACE_SCORE * places[0].score,
-            key: meaning(&revisions),
+            key: meaning(&file_edits),
             family: at,
             trigger: None,
             places,
-            revisions,
+            file_edits,
             summary,
             evidence: Evidence::default(),
             warnings: Vec::new(),
@@ -111,27 +110,30 @@ impl Candidate {
 
     /// The passing tests that reach any of its places, as far as screening has time for them.
     pub fn covering(&self, suite: &Suite) -> Vec<Arc<Test>> {
-        suite.covering_a_patch(&Vec::from_iter(self.places.iter().map(|place| place.slot)))
+        suite.covering_a_patch(&self.places.iter().map(|place| place.slot).collect::<Vec<_>>())
     }
 }
 
-/// The same for revisions that differ only in layout, comments, `this.` and `final`.
-pub(crate) fn meaning(revisions: &[Revision]) -> String {
-    let mut parts = Vec::from_iter(revisions.iter().map(|revision| {
-        let (lines, file) = (revision.lines(), &revision.file);
-        let member = |at| file.member_at(at).map_or(lines.clone(), |member| member.byte_range());
-        let span = member(lines.start).start.min(lines.start)..member(lines.end).end.max(lines.end);
-        let start = file.line_span(file.line_of(span.start)).start;
-        let text = revision.text_of(&(start..span.end));
-        format!("{} {start} {}", file.path, without_needless_words(&text))
-    }));
+/// The same for edits that differ only in layout, comments, `this.` and `final`.
+pub(crate) fn meaning(file_edits: &[FileEdit]) -> String {
+    let mut parts: Vec<_> = file_edits
+        .iter()
+        .map(|file_edit| {
+            let (lines, file) = (file_edit.lines(), &file_edit.file);
+            let member = |at| file.member_at(at).map_or(lines.clone(), |member| member.byte_range());
+            let span = member(lines.start).start.min(lines.start)..member(lines.end).end.max(lines.end);
+            let start = file.line_span(file.line_of(span.start)).start;
+            let text = file_edit.text_of(&(start..span.end));
+            format!("{} {start} {}", file.path, without_needless_tokens(&text))
+        })
+        .collect();
     parts.sort();
     aprd_host::fingerprint(parts)
 }
 
 /// `this.` is needed before a name that the text declares too.
-fn without_needless_words(text: &str) -> String {
-    let mut tokens = words(text);
+fn without_needless_tokens(text: &str) -> String {
+    let mut tokens = tokenize(text);
     tokens.retain(|token| *token != "final");
     let is_type = |token: &str| {
         token.starts_with(char::is_uppercase)
@@ -175,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_field_is_not_the_parameter_that_hides_it() {
-        let same = |one: &str, other: &str| without_needless_words(one) == without_needless_words(other);
+        let same = |one: &str, other: &str| without_needless_tokens(one) == without_needless_tokens(other);
         assert!(same("int f(int n) { return this.limit; }", "int f(final int n) { return limit; }"));
         assert!(!same("int f(int limit) { return this.limit; }", "int f(int limit) { return limit; }"));
     }

@@ -69,7 +69,7 @@ fn runners<'a>(
             (suspect.file.path.len() + suspect.line as usize) % count == number - 1
         })
     };
-    let own = Vec::from_iter(suspects.iter().filter(is_own).cloned());
+    let own: Vec<_> = suspects.iter().filter(is_own).cloned().collect();
     let [leads, all] =
         [&own, suspects].map(|suspects| rewrite::leads(suspects, failing, options.at.as_ref()));
     let mut runners = Vec::new();
@@ -220,7 +220,11 @@ impl<'a> Hunt<'a> {
             left.retain(|test| !fixes.contains(&test.label));
             pieces.push(candidate.clone());
         }
-        self.offer(whole, Vec::from_iter(rank::joined(&pieces).filter(|_| left.is_empty())), lab)
+        self.offer(
+            whole,
+            rank::joined(&pieces).filter(|_| left.is_empty()).into_iter().collect::<Vec<_>>(),
+            lab,
+        )
     }
 
     /// Says whether there is more to do.

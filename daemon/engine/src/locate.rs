@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::Location;
+use aprd_syntax::tree::{ancestors, descendants};
+use aprd_syntax::{SourceFile, outermost};
 
 use crate::change::Change;
 use crate::generator::Place;
 use crate::lab::Lab;
-use crate::source::SourceFile;
-use crate::source::syntax::{ancestors, descendants};
-use crate::suite::{Suite, Test, outermost};
+use crate::suite::{Suite, Test};
 
 /// Only this many lines have their files parsed for the finer clues.
 const MAX_SUSPECTS: usize = 800;
@@ -276,7 +276,11 @@ mod tests {
     fn of_an_endless_recursion_only_the_cycle_is_a_clue() {
         let lines = |depth| {
             let frames = [1].into_iter().chain([2, 3].repeat(depth)).map(|line| (String::new(), line));
-            Vec::from_iter(telling_frames(&Vec::from_iter(frames)).iter().take(2).map(|(_, line)| *line))
+            telling_frames(&frames.collect::<Vec<_>>())
+                .iter()
+                .take(2)
+                .map(|(_, line)| *line)
+                .collect::<Vec<_>>()
         };
         assert_eq!((lines(2), lines(RECURSIONS)), (vec![1, 2], vec![2, 3]));
     }

@@ -23,7 +23,7 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
     }
     merged.notes.truncate(merged.notes.len() / shards.len());
 
-    let mut all = Vec::from_iter(shards.iter().flat_map(|shard| shard.patches.clone()));
+    let mut all: Vec<_> = shards.iter().flat_map(|shard| shard.patches.clone()).collect();
     all.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut patches: Vec<Patch> = Vec::new();
     for patch in all {
@@ -55,7 +55,7 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
             },
         )
     });
-    let mut ranked = Vec::from_iter(ranked);
+    let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|(order, _)| *order);
     let kept = ranked
         .into_iter()

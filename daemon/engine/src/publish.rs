@@ -3,11 +3,11 @@
 use anyhow::Result;
 use aprd_api::{Confidence, Event, Evidence, Outcome, Patch, PatchStatus, Position, Repair};
 use aprd_host::{Cancel, now_ms};
+use aprd_syntax::FileEdit;
 
 use crate::confirm::{Confirmation, Confirmer};
 use crate::generator::{Candidate, Place};
 use crate::progress::Progress;
-use crate::source::Revision;
 
 const MAX_SUBJECT: usize = 72;
 const TESTS_IN_MESSAGE: usize = 10;
@@ -59,8 +59,8 @@ pub(crate) fn publish(
 }
 
 pub(crate) fn commit(candidate: &Candidate, repair: &Repair, message: &str) -> Result<aprd_git::Fix> {
-    let content = |Revision { file, splices }: &Revision| (file.path.clone(), file.patched_bytes(splices));
-    let contents = Vec::from_iter(candidate.revisions.iter().map(content));
+    let content = |FileEdit { file, edits }: &FileEdit| (file.path.clone(), file.patched_bytes(edits));
+    let contents: Vec<_> = candidate.file_edits.iter().map(content).collect();
     aprd_git::commit_fix(&repair.project, &repair.snapshot, &contents, message)
 }
 
@@ -87,7 +87,9 @@ pub(crate) fn confirm(
                     let is_aside = repair.set_aside.iter().any(|aside| aside.test == **test);
                     passed.contains(test) && !patch.fixes.contains(test) && !is_aside
                 };
-                patch.fixes.extend(Vec::from_iter(repair.failing_tests.iter().filter(is_mended).cloned()));
+                patch
+                    .fixes
+                    .extend(repair.failing_tests.iter().filter(is_mended).cloned().collect::<Vec<_>>());
                 patch.confirmed_after_ms = Some(now_ms().saturating_sub(repair.started_at_ms));
                 repair
                     .patches

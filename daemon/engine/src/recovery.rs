@@ -27,19 +27,24 @@ pub fn repairs_on_branches(root: &Path) -> Result<Vec<Repair>> {
             notes: vec!["These patches were recovered from their branches. Their order, evidence and confirmation are lost.".into()],
             ..Repair::default()
         });
-        repair.failing_tests.extend(Vec::from_iter(
-            patch.fixes.iter().filter(|test| !repair.failing_tests.contains(test)).cloned(),
-        ));
+        repair.failing_tests.extend(
+            patch
+                .fixes
+                .iter()
+                .filter(|test| !repair.failing_tests.contains(test))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
         repair.patches.push(patch);
     }
-    let mut repairs = Vec::from_iter(repairs.into_values());
+    let mut repairs: Vec<_> = repairs.into_values().collect();
     repairs.sort_by_key(|repair| repair.started_at_ms);
     Ok(repairs)
 }
 
 fn patch_on(root: &Path, branch: &OwnBranch) -> Result<Option<Patch>> {
     let ((diff, files), lines) = (aprd_git::diff_of(root, &branch.commit)?, || branch.message.lines());
-    let is_id = |word: &&str| word.starts_with('r') && word.contains('.');
+    let is_id = |token: &&str| token.starts_with('r') && token.contains('.');
     let first_line = diff
         .lines()
         .find_map(|line| line.strip_prefix("@@ -")?.split([',', ' ']).next()?.parse::<usize>().ok());
@@ -59,7 +64,7 @@ fn patch_on(root: &Path, branch: &OwnBranch) -> Result<Option<Patch>> {
         "line": first_line.unwrap_or(1) + context.count(),
         "diff": diff,
         "found_after_ms": 0,
-        "fixes": Vec::from_iter(lines().filter_map(|line| line.strip_prefix("- ")).filter(|test| !test.starts_with("and "))),
+        "fixes": lines().filter_map(|line| line.strip_prefix("- ")).filter(|test| !test.starts_with("and ")).collect::<Vec<_>>(),
     });
     Ok(serde_json::from_value(patch).ok())
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use aprd_api::GeneratorName;
 use aprd_models::LanguageModel;
+use aprd_syntax::{Difference, quoted};
 
 use crate::change::{Cause, Change, Part};
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::lab::Lab;
 use crate::rewrite::LineLead;
-use crate::source::{Difference, quoted};
 
 /// A coarser undoing is offered too, since the smallest may break a test that the coarser passes.
 const UNDOINGS_OFFERED: usize = 3;
@@ -44,9 +44,10 @@ impl Reverts {
 
     pub fn candidates(&mut self, change: &Change) -> Vec<Candidate> {
         let candidate = |(parts, places): (Vec<Part>, Vec<Place>)| {
-            let (revisions, summary) = (change.undoing(&parts), summary(&parts, &places[0].method));
-            let merit = PRIOR + PER_TOKEN_LOST * change.closeness(&revisions).lost.min(TOKENS_COUNTED) as f64;
-            Candidate::new(GeneratorName::Regression, places, revisions, merit, summary)
+            let (file_edits, summary) = (change.undoing(&parts), summary(&parts, &places[0].method));
+            let merit =
+                PRIOR + PER_TOKEN_LOST * change.closeness(&file_edits).lost.min(TOKENS_COUNTED) as f64;
+            Candidate::new(GeneratorName::Regression, places, file_edits, merit, summary)
         };
         self.undoings.drain(..).map(candidate).collect()
     }
@@ -74,7 +75,7 @@ impl Generator for Reverts {
 
 /// The nearest line that the tests run stands for it. A constant in a file of its own has none, and takes the best.
 fn place(part: &Part, leads: &[LineLead]) -> Option<Place> {
-    let (file, at) = (&part.undo.file, part.undo.splices[0].range.start);
+    let (file, at) = (&part.undo.file, part.undo.edits[0].range.start);
     let (line, last) = (file.line_of(at), file.line_of(part.undo.lines().end));
     let own = leads.iter().filter(|lead| lead.place.file.path == file.path);
     let nearest = own
@@ -88,8 +89,8 @@ fn summary(parts: &[Part], method: &str) -> String {
     let (now, before) = undo.sides();
     let Difference { removed, added } = Difference::between(now, &before);
     let text = |span: &std::ops::Range<usize>| quoted(&undo.file.text[span.clone()]);
-    let clause = |code: &str| quoted(&as_clause(&undo.file.text[..undo.splices[0].range.start], code));
-    match &undo.splices[..] {
+    let clause = |code: &str| quoted(&as_clause(&undo.file.text[..undo.edits[0].range.start], code));
+    match &undo.edits[..] {
         [only, ..] if removed.is_empty() => format!("Put {} back in {method}", clause(&only.text)),
         [only, ..] if added.is_empty() => {
             format!("Take {} out of {method} again", clause(&undo.file.text[only.range.clone()]))

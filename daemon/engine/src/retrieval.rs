@@ -6,15 +6,16 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use aprd_api::{GeneratorName, Stage};
 use aprd_models::LanguageModel;
-use aprd_models::edits::{Code, Edit, Names, Proposal, Question, words};
+use aprd_syntax::tree::ancestors;
+use aprd_syntax::{StatementEdit, Statements, tokenize};
 use regex::Regex;
 
 use crate::corpus::Corpus;
+use crate::edit_model::{EditPrompt, Names, ScoredEdit};
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::jvm::Execution;
 use crate::lab::Lab;
 use crate::rewrite::{self, Alteration, Attempt, IMPORTABLE, LineLead};
-use crate::source::syntax::ancestors;
 
 /// A line's turns: the width of the beam, and how far down the lines that turn comes.
 const ROUNDS: [(usize, f64); 2] = [(16, 0.0), (64, 0.12)];
@@ -71,44 +72,52 @@ impl<'a> Retrieval<'a> {
     ) -> Result<Vec<Candidate>> {
         lab.progress.stage(Stage::Generate);
         let lead = &self.leads[turn.lead];
-        let mut question = Question::about(&lead.code, lead.index);
-        question.failure = Some(failure(&case.failing[0].baseline));
-        let nearest = self.corpus.nearest(&question.line, REPLAYED)?;
+        let mut edit_prompt = EditPrompt::about(&lead.code, lead.index);
+        edit_prompt.failure = Some(failure(&case.failing[0].baseline));
+        let nearest = self.corpus.nearest(&edit_prompt.line, REPLAYED)?;
         let Some(shown) = nearest.get(turn.round).or(nearest.first()) else { return Ok(Vec::new()) };
         let mut names = names(lead, lab)?;
         names.add_members_of(&shown.pair);
         for removed in case.change.removed_near(&lead.place.file, lead.line().span().start) {
-            names.members.extend(Names::used_in(&Code::of(removed).lines).members);
+            names.members.extend(Names::used_in(&Statements::of(removed).lines).members);
         }
         let mut proposals =
-            question.propose(model, Some(&shown.pair), &names, ROUNDS[turn.round].0, lab.cancel)?;
+            edit_prompt.propose(model, Some(&shown.pair), &names, ROUNDS[turn.round].0, lab.cancel)?;
 
-        let replays = Vec::from_iter(nearest.iter().filter_map(|past| {
-            let edit = Edit::read(&past.pair.edit()?.spelled(&past.pair.bug), &question.line)?;
-            names.has_variables_of(&edit).then_some((edit, *past))
-        }));
-        let edits = Vec::from_iter(replays.iter().map(|(edit, _)| edit.clone()));
-        let likelihoods = question.score(model, Some(&shown.pair), &edits, lab.cancel)?;
+        let replays: Vec<_> = nearest
+            .iter()
+            .filter_map(|past| {
+                let edit =
+                    StatementEdit::read(&past.pair.edit()?.spelled(&past.pair.bug), &edit_prompt.line)?;
+                names.has_variables_of(&edit).then_some((edit, *past))
+            })
+            .collect();
+        let edits: Vec<_> = replays.iter().map(|(edit, _)| edit.clone()).collect();
+        let likelihoods = edit_prompt.score(model, Some(&shown.pair), &edits, lab.cancel)?;
         proposals.extend(
             edits
                 .into_iter()
                 .zip(likelihoods)
-                .map(|(edit, log_probability)| Proposal { edit, log_probability }),
+                .map(|(edit, log_probability)| ScoredEdit { edit, log_probability }),
         );
         proposals.retain(|proposal| {
-            self.tried.insert((turn.lead, words(&proposal.edit.applied_to(&question.line)).join(" ")))
+            self.tried.insert((turn.lead, tokenize(&proposal.edit.applied_to(&edit_prompt.line)).join(" ")))
         });
-        tracing::trace!(line = question.line, ?shown.pair, ?proposals);
+        tracing::trace!(line = edit_prompt.line, ?shown.pair, ?proposals);
 
         let mut candidates = Vec::new();
-        let attempts = Vec::from_iter(proposals.iter().map(|Proposal { edit, log_probability }| {
-            Attempt::new(lead, Alteration::of(lead, edit), f64::from(*log_probability) + PRIOR)
-        }));
+        let attempts: Vec<_> = proposals
+            .iter()
+            .map(|ScoredEdit { edit, log_probability }| {
+                Attempt::new(lead, Alteration::of(lead, edit), f64::from(*log_probability) + PRIOR)
+            })
+            .collect();
         for index in rewrite::screen(&attempts, case, lab)? {
             let Some(mut candidate) = attempts[index].candidate(GeneratorName::Retrieval) else { continue };
-            let fixed = proposals[index].edit.applied_to(&question.line);
-            let twin =
-                replays.iter().find(|(replay, _)| words(&replay.applied_to(&question.line)) == words(&fixed));
+            let fixed = proposals[index].edit.applied_to(&edit_prompt.line);
+            let twin = replays
+                .iter()
+                .find(|(replay, _)| tokenize(&replay.applied_to(&edit_prompt.line)) == tokenize(&fixed));
             candidate.evidence.past_fix = Some(twin.map_or(*shown, |(_, past)| past).described());
             candidates.push(candidate);
         }
@@ -163,8 +172,8 @@ fn failure(Execution { thrown, message, .. }: &Execution) -> String {
 fn names(lead: &LineLead, lab: &mut Lab) -> Result<Names> {
     let (lines, file) = (&lead.code.lines, &lead.place.file);
     let mut names = Names::used_in(lines);
-    let pairs = lines.iter().flat_map(|line| line.words().zip(line.words().skip(1)));
-    let called = HashSet::<&str>::from_iter(pairs.filter(|(_, next)| *next == "(").map(|(name, _)| name));
+    let pairs = lines.iter().flat_map(|line| line.tokens().zip(line.tokens().skip(1)));
+    let called: HashSet<&str> = pairs.filter(|(_, next)| *next == "(").map(|(name, _)| name).collect();
     let last = file.node_at(&(lead.line().span().end - 1..lead.line().span().end));
     let statement = [last]
         .into_iter()

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{SetAsideReason, TestOutcome, TestResult};
+use aprd_syntax::outermost;
 
 use crate::coverage::Known;
 use crate::jvm::{ClassIndex, Execution, Ran, Status};
@@ -351,10 +352,6 @@ pub(crate) fn quickest(mut tests: Vec<Arc<Test>>, time: Duration) -> Vec<Arc<Tes
 /// Reports may add a suffix to a class's name, as in `CartTest(H2)`.
 pub(crate) fn class_name(reported: &str) -> &str {
     reported.split('(').next().unwrap_or(reported)
-}
-
-pub(crate) fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 /// For each outermost test class that can reach the failing code, how specifically it refers to it.

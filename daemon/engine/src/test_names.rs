@@ -2,9 +2,10 @@
 
 use aprd_api::TestResult;
 use aprd_host::Redactor;
+use aprd_syntax::{outermost, simple_name};
 
 use crate::jvm::{ClassIndex, Execution};
-use crate::suite::{class_name, outermost};
+use crate::suite::class_name;
 
 /// The classes to run for a reported one. Reports drop packages, and name a Cucumber scenario's feature instead.
 pub(crate) fn classes_behind(reported: &str, index: &ClassIndex) -> Vec<String> {
@@ -12,7 +13,7 @@ pub(crate) fn classes_behind(reported: &str, index: &ClassIndex) -> Vec<String> 
     let tests = || index.classes.iter().filter(|class| class.test);
     let mut found: Vec<_> = tests().filter(|class| class.name == reported).collect();
     if found.is_empty() {
-        found.extend(tests().filter(|class| simple(&class.name) == reported));
+        found.extend(tests().filter(|class| simple_name(&class.name) == reported));
     }
     if found.is_empty() {
         found.extend(tests().filter(|class| class.suite));
@@ -21,10 +22,6 @@ pub(crate) fn classes_behind(reported: &str, index: &ClassIndex) -> Vec<String> 
         return vec![reported.to_owned()];
     }
     found.into_iter().map(|class| class.name.clone()).collect()
-}
-
-pub(crate) fn simple(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// Gradle reports display names; Surefire reports methods, with parameters and an index.
@@ -39,7 +36,7 @@ pub(crate) fn is_named(reported: &TestResult, execution: &Execution, redactor: &
     if name.method.is_empty() && execution.started {
         return reported.name == display() || reported.name.ends_with(&format!(" - {}", display()));
     }
-    if class != outermost(&name.class) && class != simple(outermost(&name.class)) {
+    if class != outermost(&name.class) && class != simple_name(outermost(&name.class)) {
         return false;
     }
     if name.method.is_empty() {

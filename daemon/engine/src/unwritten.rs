@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use aprd_syntax::SourceFile;
+use aprd_syntax::tree::children;
 use regex::Regex;
 
 use crate::lab::Lab;
 use crate::locate::failure_lines;
-use crate::source::SourceFile;
-use crate::source::syntax::children;
 use crate::suite::Test;
 
 static TO_DO: LazyLock<Regex> = LazyLock::new(|| {
@@ -53,7 +53,7 @@ fn is_placeholder(file: &SourceFile, line: u32, threw_here: bool) -> bool {
         return false;
     };
     let says_so = TO_DO.is_match(file.text_of(body));
-    match Vec::from_iter(children(body).into_iter().map(|statement| file.text_of(statement)))[..] {
+    match children(body).into_iter().map(|statement| file.text_of(statement)).collect::<Vec<_>>()[..] {
         [] => says_so,
         [only] if only.starts_with("throw ") => {
             threw_here && (says_so || only.ends_with("UnsupportedOperationException();"))
@@ -65,6 +65,8 @@ fn is_placeholder(file: &SourceFile, line: u32, threw_here: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::SourceFile;
+
     use super::*;
 
     #[test]

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use aprd_api::VERSION;
 use aprd_host::{Problem, Redactor};
+use aprd_syntax::{FileEdit, TextEdit};
 use serde_json::json;
 
 use crate::generator::Place;
 use crate::screen::Entrant;
-use crate::source::{Revision, Splice};
 use crate::suite::Test;
 
 /// Each candidate comes with the tests that it had to pass, and whether it did.
@@ -20,7 +20,7 @@ pub(crate) fn append<'a>(
     path: &Path,
     redactor: &Redactor,
     failing: &[Arc<Test>],
-    candidates: impl Iterator<Item = (&'a Place, Vec<Revision>, &'a Entrant<'a>, bool)>,
+    candidates: impl Iterator<Item = (&'a Place, Vec<FileEdit>, &'a Entrant<'a>, bool)>,
 ) -> Result<()> {
     let redacted_id = |test: &Arc<Test>| {
         let mut id = test.baseline.name.id.clone();
@@ -28,19 +28,20 @@ pub(crate) fn append<'a>(
         id
     };
     let mut lines = String::new();
-    for (place, revisions, entrant, passed) in candidates {
-        let splice = |splice: &Splice| json!({"start": splice.range.start, "end": splice.range.end, "text": splice.text});
-        let splices = |revision: &Revision| Vec::from_iter(revision.splices.iter().map(splice));
+    for (place, file_edits, entrant, passed) in candidates {
+        let edit =
+            |edit: &TextEdit| json!({"start": edit.range.start, "end": edit.range.end, "text": edit.text});
+        let edits = |file_edit: &FileEdit| file_edit.edits.iter().map(edit).collect::<Vec<_>>();
         let elsewhere =
-            revisions[1..].iter().map(|other| json!({"file": other.file.path, "splices": splices(other)}));
+            file_edits[1..].iter().map(|other| json!({"file": other.file.path, "splices": edits(other)}));
         let counted = failing.iter().chain(&entrant.passing).filter(|test| test.sound.get() != Some(&false));
         let record = json!({
             "version": VERSION,
             "file": place.file.path,
             "line": place.line,
             "static_state": entrant.fresh,
-            "splices": splices(&revisions[0]),
-            "elsewhere": Vec::from_iter(elsewhere),
+            "splices": edits(&file_edits[0]),
+            "elsewhere": elsewhere.collect::<Vec<_>>(),
             "tests": counted.map(redacted_id).collect::<Vec<_>>(),
             "passed": passed,
         });

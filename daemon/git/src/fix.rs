@@ -70,9 +70,10 @@ pub fn diff_of(root: &Path, commit: &str) -> Result<(String, Vec<String>)> {
     let commit = find_commit(&repository, commit)?;
     let (before, after) = (commit.parent(0)?.tree()?, commit.tree()?);
     let changes = repository.diff_tree_to_tree(Some(&before), Some(&after), None)?;
-    let files = Vec::from_iter(
-        changes.deltas().filter_map(|delta| Some(delta.new_file().path()?.to_string_lossy().into_owned())),
-    );
+    let files: Vec<_> = changes
+        .deltas()
+        .filter_map(|delta| Some(delta.new_file().path()?.to_string_lossy().into_owned()))
+        .collect();
     Ok((
         files.iter().map(|path| file_diff(&repository, &before, &after, path)).collect::<Result<_>>()?,
         files,

@@ -75,10 +75,13 @@ impl History {
         most: usize,
     ) -> Result<Option<Revised>> {
         let diff = self.0.diff_tree_to_tree(Some(&from.tree()?), Some(&to.tree()?), None)?;
-        let deltas = Vec::from_iter(diff.deltas().filter(|delta| {
-            delta.status() == Delta::Modified
-                && delta.new_file().path().and_then(Path::to_str).is_some_and(is_wanted)
-        }));
+        let deltas: Vec<_> = diff
+            .deltas()
+            .filter(|delta| {
+                delta.status() == Delta::Modified
+                    && delta.new_file().path().and_then(Path::to_str).is_some_and(is_wanted)
+            })
+            .collect();
         if deltas.len() > most {
             return Ok(None);
         }

@@ -150,7 +150,7 @@ pub fn stand_alone(root: &Path, worktree: &Path) -> Result<()> {
     };
     Ok(fs::write(
         own.join("packed-refs"),
-        String::from_iter(repository.references()?.flatten().filter_map(line)),
+        repository.references()?.flatten().filter_map(line).collect::<String>(),
     )?)
 }
 

@@ -115,7 +115,7 @@ fn every_failure_is_either_a_target_or_set_aside_and_a_new_one_is_a_target() {
             run.iter().filter(|result| result.outcome == TestOutcome::Failed).map(TestResult::id).collect();
         let mut named = [triage.targets.clone(), triage.already_failing.clone()].concat();
         named.sort();
-        assert_eq!(named, Vec::from_iter(failed));
+        assert_eq!(named, failed.into_iter().collect::<Vec<_>>());
         assert!(triage.already_failing.iter().all(|test| before.contains(test)));
         triage.targets.iter().for_each(|test| suite.note_search(test, random.bool()));
     }
@@ -151,9 +151,9 @@ fn tests_that_are_gone_or_renamed_in_every_run_are_forgotten() {
     for address in 0..50 {
         suite.record(&results(&format!("+a +case[Cart@{address:x}]")), Some("one"));
     }
-    assert_eq!(Vec::from_iter(suite.tests.keys()), ["T#a", "T#case[Cart@31]", "T#old"]);
+    assert_eq!(suite.tests.keys().collect::<Vec<_>>(), ["T#a", "T#case[Cart@31]", "T#old"]);
     suite.forget_absent(&results("-a"));
     assert_eq!(suite.tests.len(), 3);
     suite.forget_absent(&results("+a"));
-    assert_eq!(Vec::from_iter(suite.tests.keys()), ["T#a"]);
+    assert_eq!(suite.tests.keys().collect::<Vec<_>>(), ["T#a"]);
 }

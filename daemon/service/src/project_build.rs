@@ -90,7 +90,7 @@ impl<'a> ProjectBuild<'a> {
 
     /// Those that the user opted in, and the unit tests of included builds, which Gradle's `test` does not select.
     fn missed_tasks(&self, run: &TestRun, worktree: &Path) -> Vec<String> {
-        let mut wanted = BTreeSet::from_iter(self.job.order.settings.tasks.iter().cloned());
+        let mut wanted: BTreeSet<_> = self.job.order.settings.tasks.iter().cloned().collect();
         if run.invocation.tool == BuildTool::Gradle && self.only_tasks().is_empty() {
             let patchable = run.modules.iter().filter(|module| module.directory.starts_with(worktree));
             wanted.extend(patchable.map(unit_test_task).filter(|task| run.tasks_not_run.contains(task)));

@@ -184,7 +184,7 @@ impl Store {
             before: before.as_ref().map(hex::encode),
             after: after.as_ref().map(hex::encode),
         };
-        self.put(&format!("undo/{commit}"), &Vec::from_iter(changes.iter().map(store)))
+        self.put(&format!("undo/{commit}"), &changes.iter().map(store).collect::<Vec<_>>())
     }
 
     pub fn changes(&self, commit: &str) -> Result<Option<Vec<FileChange>>> {

@@ -205,8 +205,8 @@ mod tests {
     #[test]
     fn a_file_is_read_however_an_editor_saved_it() {
         let text = "\u{feff}budget = 5\r\nnever_patch = [\"café/**\"]\r\n";
-        let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-        let latin1 = Vec::from_iter(text.chars().skip(1).map(|letter| letter as u8));
+        let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin1: Vec<_> = text.chars().skip(1).map(|letter| letter as u8).collect();
         for bytes in [text.as_bytes(), &utf16, &latin1] {
             let settings = Settings::parse(&decoded(bytes)).unwrap();
             assert_eq!((settings.budget, settings.never_patch), (Some(5), vec!["café/**".to_owned()]));

@@ -14,7 +14,7 @@ use crate::wire::{DaemonStatus, Fault, ModelStatus, ProjectStatus, Status};
 impl Service {
     /// Of the repository at `root`, or else of all projects; with all repairs, or only the `newest`.
     pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
-        let mut notices = Vec::from_iter(self.corruption_notice());
+        let mut notices: Vec<_> = self.corruption_notice().into_iter().collect();
         let settings = root.map_or_else(|| Ok(Settings::default()), |root| Settings::load(root, root));
         let options = settings.and_then(|settings| settings.options(&self.folders)).unwrap_or_else(|error| {
             notices.push(error.to_string());

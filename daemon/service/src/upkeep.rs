@@ -67,9 +67,12 @@ impl Store {
         if corrupted_at <= project.recovered_at_ms {
             return Ok(());
         }
-        let known = Vec::from_iter(
-            self.repairs(Some(root))?.into_iter().flat_map(|repair| repair.patches).map(|patch| patch.branch),
-        );
+        let known: Vec<_> = self
+            .repairs(Some(root))?
+            .into_iter()
+            .flat_map(|repair| repair.patches)
+            .map(|patch| patch.branch)
+            .collect();
         for mut repair in aprd_engine::repairs_on_branches(root)? {
             repair.patches.retain(|patch| !known.contains(&patch.branch));
             if !repair.patches.is_empty() {
@@ -103,7 +106,7 @@ impl Store {
             if repair != before {
                 self.put_repair(&repair)?;
             }
-            for test in HashSet::<&String>::from_iter(repair.patches.iter().flat_map(|patch| &patch.fixes)) {
+            for test in repair.patches.iter().flat_map(|patch| &patch.fixes).collect::<HashSet<&String>>() {
                 *later.entry((branch.clone(), test.clone())).or_default() += 1;
             }
         }
@@ -193,7 +196,7 @@ mod tests {
 
         for _ in 0..2 {
             let repairs = bench.service.status(Some(&bench.root), None).unwrap().repairs;
-            let recovered = Vec::from_iter(repairs.iter().flat_map(|repair| &repair.patches));
+            let recovered: Vec<_> = repairs.iter().flat_map(|repair| &repair.patches).collect();
             assert!(
                 matches!(recovered[..], [only] if (&only.branch, &only.diff, only.line) == (&patch.branch, &patch.diff, 2))
             );

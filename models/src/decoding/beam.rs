@@ -48,7 +48,7 @@ pub fn search<G: Grammar>(
     let root = Beam { node: tree.root(), last: None, length: 0 };
     let speller = Speller::new(grammar, vocabulary);
     let mut search = Search { tree, vocabulary, speller, limits, finished: Vec::new() };
-    let mut beams = Vec::from_iter(search.advance(root));
+    let mut beams: Vec<_> = search.advance(root).into_iter().collect();
     while !beams.is_empty() {
         let candidates = search.expand(&beams, cancel)?;
         search.collect_finished(&candidates)?;

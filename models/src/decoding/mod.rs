@@ -113,7 +113,7 @@ impl<'m> Prompt<'m> {
             while !alive.is_empty() {
                 depth = depth.saturating_add(stride);
                 let reached = |index: usize| paths[index][depth.min(paths[index].len() - 1)];
-                self.tree.evaluate_so_far(&Vec::from_iter(alive.iter().copied().map(reached)), cancel)?;
+                self.tree.evaluate_so_far(&alive.iter().copied().map(reached).collect::<Vec<_>>(), cancel)?;
                 alive.retain(|&index| {
                     let so_far = self.tree.log_probability(reached(index));
                     let (total, is_read) = (so_far + contenders[index].1, depth >= paths[index].len() - 1);

@@ -94,7 +94,7 @@ impl<'m> Tree<'m> {
 
     /// As [`evaluate`](Self::evaluate), and what has run stays cached, ready for the tokens after `ends`.
     pub fn evaluate_so_far(&mut self, ends: &[NodeId], cancel: &Cancel) -> Result<()> {
-        let parents = Vec::from_iter(ends.iter().filter_map(|&end| self.nodes[end].input.parent));
+        let parents: Vec<_> = ends.iter().filter_map(|&end| self.nodes[end].input.parent).collect();
         self.run(ends, Questions::new(), &parents, cancel).map(drop)
     }
 

@@ -87,7 +87,7 @@ impl Dialect {
         let (mut random, width) = (fastrand::Rng::with_seed(1), samples[0].state.len());
         let down = (0..RANK * width).map(|_| random.f32() - 0.5).collect();
         let mut dialect = Self { up: vec![0.0; tokens.len() * (RANK + 1)], tokens, down };
-        let mut order = Vec::from_iter((0..EPOCHS).flat_map(|_| samples));
+        let mut order: Vec<_> = (0..EPOCHS).flat_map(|_| samples).collect();
         random.shuffle(&mut order);
         for (step, sample) in order.iter().enumerate() {
             cancel.check()?;
@@ -132,7 +132,7 @@ fn commonest(passages: &[Spelled]) -> Vec<Token> {
     for (tokens, positions) in passages {
         positions.iter().for_each(|position| *counts.entry(tokens[*position]).or_insert(0) += 1);
     }
-    let mut tokens = Vec::from_iter(counts.keys().copied());
+    let mut tokens: Vec<_> = counts.keys().copied().collect();
     tokens.sort_by_key(|token| std::cmp::Reverse(counts[token]));
     tokens.truncate(MAX_TOKENS);
     tokens
@@ -147,15 +147,15 @@ fn observe(
     let mut samples = Vec::new();
     for (tokens, positions) in passages {
         model.keep_only(&[]);
-        let inputs = Vec::from_iter(tokens.iter().enumerate().map(|(node, &token)| Input {
-            node,
-            parent: node.checked_sub(1),
-            token,
-        }));
+        let inputs: Vec<_> = tokens
+            .iter()
+            .enumerate()
+            .map(|(node, &token)| Input { node, parent: node.checked_sub(1), token })
+            .collect();
         for pass in inputs.chunks(PASS_TOKENS) {
             cancel.check()?;
-            let asked =
-                Vec::from_iter((0..pass.len()).filter(|input| positions.contains(&(pass[*input].node + 1))));
+            let asked: Vec<_> =
+                (0..pass.len()).filter(|input| positions.contains(&(pass[*input].node + 1))).collect();
             let next = |input: usize| tokens[pass[input].node + 1];
             let queries = asked.iter().flat_map(|&input| {
                 [next(input)]
@@ -163,7 +163,7 @@ fn observe(
                     .chain(known.iter().copied())
                     .map(move |token| Query { input, token })
             });
-            let answers = model.run(pass, &Vec::from_iter(queries))?;
+            let answers = model.run(pass, &queries.collect::<Vec<_>>())?;
             let states = model.states().chunks(model.states().len() / asked.len().max(1));
             for ((&input, answers), state) in asked.iter().zip(answers.chunks(known.len() + 1)).zip(states) {
                 let place = known.iter().position(|token| *token == next(input));

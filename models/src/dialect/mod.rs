@@ -44,7 +44,7 @@ impl Dialect {
             .iter_mut()
             .zip(self.down.chunks(state.len()))
             .for_each(|(value, row)| *value = dot(row, state) / length);
-        let lifts = Vec::from_iter(self.up.chunks(RANK + 1).map(|row| dot(row, &narrow)));
+        let lifts: Vec<_> = self.up.chunks(RANK + 1).map(|row| dot(row, &narrow)).collect();
         let others = (1.0 - base.iter().map(|one| one.exp()).sum::<f32>()).max(0.0);
         let growth =
             (others + base.iter().zip(&lifts).map(|(one, lift)| (one + lift).exp()).sum::<f32>()).ln();
@@ -64,10 +64,10 @@ impl Dialect {
 
     /// `None` for another format or a damaged file, which can be learnt again.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let words = Vec::from_iter(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
+        let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         let [FORMAT, tokens, down, ref rest @ ..] = words[..] else { return None };
         let (tokens, numbers) = rest.split_at_checked(tokens as usize)?;
-        let numbers = Vec::from_iter(numbers.iter().map(|&bits| f32::from_bits(bits)));
+        let numbers: Vec<_> = numbers.iter().map(|&bits| f32::from_bits(bits)).collect();
         let (down, up) = numbers.split_at_checked(down as usize)?;
         let is_whole =
             up.len() == tokens.len() * (RANK + 1) && numbers.iter().all(|number| number.is_finite());
@@ -114,7 +114,7 @@ impl LanguageModel for Adapted<'_> {
             .states()
             .chunks(self.dialect.down.len() / RANK)
             .zip(bases.chunks(self.dialect.tokens.len()));
-        let shifts = Vec::from_iter(rows.map(|(state, base)| self.dialect.shift(state, base)));
+        let shifts: Vec<_> = rows.map(|(state, base)| self.dialect.shift(state, base)).collect();
         let shifted = |(query, answer): (&Query, &f32)| {
             let shift = &shifts[row_of[&query.input]];
             answer + self.places.get(&query.token).map_or(0.0, |&place| shift.lifts[place]) - shift.growth

@@ -111,12 +111,12 @@ fn gather(name: &str, mut find: impl FnMut(&str) -> Result<Option<PathBuf>>) -> 
     let config = find("config.json")?.ok_or_else(|| lacks("config.json"))?;
     let config = Config::read(&config).map_err(|error| unusable(format!("{error:#}")))?;
     let tokenizer = find("tokenizer.json")?.ok_or_else(|| lacks("tokenizer.json"))?;
-    let mut weights = Vec::from_iter(find("model.safetensors")?);
+    let mut weights: Vec<_> = find("model.safetensors")?.into_iter().collect();
     if weights.is_empty() {
         let index = find("model.safetensors.index.json")?.ok_or_else(|| lacks("model.safetensors"))?;
         let index: ShardIndex = serde_json::from_slice(&fs::read(index)?)
             .map_err(|error| unusable(format!("its index of shards is damaged: {error}")))?;
-        for shard in BTreeSet::from_iter(index.weight_map.into_values()) {
+        for shard in index.weight_map.into_values().collect::<BTreeSet<_>>() {
             if !is_plain_name(&shard) {
                 return Err(unusable(format!("its shard {shard:?} is not a plain file name")).into());
             }

@@ -75,8 +75,8 @@ impl OnnxModel {
     /// adapter each have kernels of their own.
     fn try_out(mut self) -> Result<Self> {
         const BATCH: NodeId = 64;
-        let inputs =
-            Vec::from_iter((0..=BATCH).map(|node| Input { node, parent: node.checked_sub(1), token: 0 }));
+        let inputs: Vec<_> =
+            (0..=BATCH).map(|node| Input { node, parent: node.checked_sub(1), token: 0 }).collect();
         for task in [Task::Edits, Task::Code] {
             self.turn_to(task);
             for pass in inputs.chunks(BATCH) {

@@ -9,8 +9,6 @@ use ort::session::Session;
 use safetensors::SafeTensors;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use super::split_words;
-use crate::edits::Pair;
 use crate::inference::{session, view};
 use crate::{Setup, files};
 
@@ -75,21 +73,15 @@ impl Encoder {
         &IDENTITY
     }
 
-    pub fn line(&mut self, line: &str) -> Result<Vector> {
-        self.state(line, None).map(|state| self.project(&state))
-    }
-
-    pub fn pair(&mut self, pair: &Pair) -> Result<Vector> {
-        self.state(&pair.bug, Some(pair)).map(|state| self.project(&state))
+    pub fn encode(&mut self, text: &str) -> Result<Vector> {
+        self.state(text).map(|state| self.project(&state))
     }
 
     /// What the projection takes. Texts go one by one, since the graph rounds a batch as a whole.
-    pub fn state(&mut self, line: &str, fixed_by: Option<&Pair>) -> Result<Vec<f32>> {
-        let edit = fixed_by.and_then(Pair::edit).map(|edit| edit.spelled(line)).unwrap_or_default();
-        let text = split_words(line) + &split_words(&edit);
+    pub fn state(&mut self, text: &str) -> Result<Vec<f32>> {
         let encoding =
             self.tokenizer.encode_fast(text, true).map_err(|error| anyhow!("tokenizing: {error}"))?;
-        let tokens = Vec::from_iter(encoding.get_ids().iter().map(|&token| i64::from(token)));
+        let tokens: Vec<_> = encoding.get_ids().iter().map(|&token| i64::from(token)).collect();
         let (shape, ones, zeros) = ([1, tokens.len()], vec![1_i64; tokens.len()], vec![0_i64; tokens.len()]);
         let outputs = self.session.run(vec![
             view("input_ids", &shape, &tokens)?,
@@ -103,8 +95,8 @@ impl Encoder {
 
     fn project(&self, state: &[f32]) -> Vector {
         let rows = self.projection.chunks(STATE_SIZE);
-        let projected =
-            Vec::from_iter(rows.map(|row| row.iter().zip(state).map(|(a, b)| a * b).sum::<f32>()));
+        let projected: Vec<_> =
+            rows.map(|row| row.iter().zip(state).map(|(a, b)| a * b).sum::<f32>()).collect();
         let length = projected.iter().map(|value| value * value).sum::<f32>().sqrt();
         Vector(std::array::from_fn(|place| (projected[place] / length * Vector::SCALE).round() as i8))
     }

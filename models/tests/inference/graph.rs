@@ -36,7 +36,7 @@ impl Predictions {
             let asked = |input: usize| {
                 self.guesses[pass[input].node].iter().map(move |&token| Query { input, token })
             };
-            answers.extend(model.run(pass, &Vec::from_iter((0..pass.len()).flat_map(asked))).unwrap());
+            answers.extend(model.run(pass, &((0..pass.len()).flat_map(asked)).collect::<Vec<_>>()).unwrap());
         }
         mean_difference(&answers, &self.log_probabilities.concat())
     }
@@ -143,14 +143,13 @@ fn a_tree_that_is_grown_and_pruned_at_random_predicts_what_each_sequence_does_al
             parents.push(node);
         }
         let fresh = &tree[first..];
-        let queries = Vec::from_iter(
-            (0..8).map(|_| Query { input: random.usize(..fresh.len()), token: random.u32(..500) }),
-        );
+        let queries: Vec<_> =
+            (0..8).map(|_| Query { input: random.usize(..fresh.len()), token: random.u32(..500) }).collect();
         together.extend(packed.run(fresh, &queries).unwrap());
 
         for query in queries {
             let ancestry = std::iter::successors(Some(fresh[query.input]), |input| Some(tree[input.parent?]));
-            let mut sequence = Vec::from_iter(ancestry);
+            let mut sequence: Vec<_> = ancestry.collect();
             sequence.reverse();
             alone.keep_only(&[]);
             let step = |&input: &Input| alone.run(&[input], &[Query { input: 0, ..query }]).unwrap()[0];

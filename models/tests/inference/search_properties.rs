@@ -254,8 +254,10 @@ fn contenders_near_the_best_get_their_true_scores_and_others_are_given_up() {
     for_random_grammars(|model, table, random| {
         let mut all = model.enumerate(table, usize::MAX);
         random.shuffle(&mut all);
-        let contenders = Vec::from_iter(all.iter().map(|it| (it.text.clone(), f32::from(random.i8(-3..3)))));
-        let totals = Vec::from_iter(all.iter().zip(&contenders).map(|(it, own)| it.log_probability + own.1));
+        let contenders: Vec<_> =
+            all.iter().map(|it| (it.text.clone(), f32::from(random.i8(-3..3)))).collect();
+        let totals: Vec<_> =
+            all.iter().zip(&contenders).map(|(it, own)| it.log_probability + own.1).collect();
         let best = totals.iter().copied().fold(f32::MIN, f32::max);
         let scores = model.prompt().score_contenders(&contenders, f32::MIN, 1.0, &Cancel::default()).unwrap();
         for ((it, total), score) in all.iter().zip(totals).zip(scores) {

@@ -5,7 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use aprd_models::edits::{Names, Pair, Question};
+use aprd_engine::edit_model::{EditPrompt, Names};
+use aprd_syntax::Pair;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +36,7 @@ pub struct Example {
     pub release: usize,
     pub kind: Kind,
     pub pair: Pair,
-    pub question: Option<Question>,
+    pub edit_prompt: Option<EditPrompt>,
     /// What its file uses; only for held-out fixes.
     pub names: Option<Names>,
 }

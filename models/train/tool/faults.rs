@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use aprd_models::edits::{Code, Edit, Line, Pair, Question, changes, is_name, is_string};
+use aprd_engine::edit_model::EditPrompt;
+use aprd_syntax::{Pair, Statement, StatementEdit, Statements, is_name, is_string, mine_pairs};
 use fastrand::Rng;
 
 use crate::mine::is_logging;
@@ -45,11 +46,11 @@ type Slip = Option<(Range<usize>, String)>;
 
 /// One word of a line, in its method and file.
 struct Place<'a> {
-    words: Vec<&'a str>,
+    tokens: Vec<&'a str>,
     at: usize,
     text: &'a str,
-    method: &'a [Line],
-    file: &'a [Line],
+    method: &'a [Statement],
+    file: &'a [Statement],
 }
 
 /// Kinds that are listed twice are twice as common.
@@ -58,19 +59,19 @@ const KINDS: [fn(&Place, &mut Rng) -> Slip; 19] = [
     clause, clause, cast, call, branch, string, statement, identity,
 ];
 
-pub fn inject(sources: &[String], count: usize, seed: u64) -> Vec<(Question, Pair)> {
-    let files = Vec::from_iter(sources.iter().map(|source| Code::of(source)));
+pub fn inject(sources: &[String], count: usize, seed: u64) -> Vec<(EditPrompt, Pair)> {
+    let files: Vec<_> = sources.iter().map(|source| Statements::of(source)).collect();
     let lines =
         files.iter().enumerate().flat_map(|(file, code)| (0..code.lines.len()).map(move |line| (file, line)));
-    let lines = Vec::from_iter(lines.filter(|&(file, line)| files[file].is_editable(line)));
+    let lines: Vec<_> = lines.filter(|&(file, line)| files[file].is_editable(line)).collect();
     let mut random = Rng::with_seed(seed);
     let mut attempt = |kind: usize| {
         let (file, line) = *random.choice(&lines)?;
         let (code, source) = (&files[file], &sources[file]);
         let (method, own) = (&code.lines[code.member_around(line)], &code.lines[line]);
-        let words = Vec::from_iter(own.words());
+        let tokens: Vec<_> = own.tokens().collect();
         let place =
-            Place { at: random.usize(..words.len()), words, text: &own.text, method, file: &code.lines };
+            Place { at: random.usize(..tokens.len()), tokens, text: &own.text, method, file: &code.lines };
         let (old, new) = match KINDS.get(kind) {
             Some(slip) => {
                 slip(&place, &mut random).map(|(part, new)| (own.span_of(&place.bytes(part)), new))?
@@ -78,9 +79,9 @@ pub fn inject(sources: &[String], count: usize, seed: u64) -> Vec<(Question, Pai
             None => (lost_guard(&code.lines[line..])?, String::new()),
         };
         let (start, end) = (method[0].span().start, method[method.len() - 1].span().end.max(old.end));
-        let (old, new) = Edit::fitted(source, old, &new);
+        let (old, new) = StatementEdit::fitted(source, old, &new);
         let [faulty, sound] = [new.as_str(), &source[old.clone()]].map(|middle| {
-            Some(Code::of(&format!(
+            Some(Statements::of(&format!(
                 "class A {{ {}{middle}{} }} }}",
                 source.get(start..old.start)?,
                 source.get(old.end..end)?
@@ -88,24 +89,24 @@ pub fn inject(sources: &[String], count: usize, seed: u64) -> Vec<(Question, Pai
         });
         let (faulty, sound) = (faulty?, sound?);
         let change =
-            changes(&faulty, &sound).pop().filter(|change| change.is_alone && !is_logging(&own.text))?;
-        Some((Question::about(&faulty, change.line), change.pair))
+            mine_pairs(&faulty, &sound).pop().filter(|change| change.is_alone && !is_logging(&own.text))?;
+        Some((EditPrompt::about(&faulty, change.line), change.pair))
     };
     (0..count).filter_map(|number| (0..2000).find_map(|_| attempt(number % (KINDS.len() + 1)))).collect()
 }
 
 impl<'a> Place<'a> {
-    fn word(&self, offset: isize) -> &'a str {
+    fn token(&self, offset: isize) -> &'a str {
         self.at
             .checked_add_signed(offset)
-            .and_then(|index| self.words.get(index))
+            .and_then(|index| self.tokens.get(index))
             .copied()
             .unwrap_or_default()
     }
 
     fn bytes(&self, part: Range<usize>) -> Range<usize> {
-        let start = |word: &str| word.as_ptr() as usize - self.text.as_ptr() as usize;
-        start(self.words[part.start])..start(self.words[part.end - 1]) + self.words[part.end - 1].len()
+        let start = |token: &str| token.as_ptr() as usize - self.text.as_ptr() as usize;
+        start(self.tokens[part.start])..start(self.tokens[part.end - 1]) + self.tokens[part.end - 1].len()
     }
 
     fn text_of(&self, part: Range<usize>) -> Option<String> {
@@ -120,9 +121,10 @@ impl<'a> Place<'a> {
     fn reach(&self, step: isize, stops: &[&str]) -> Option<usize> {
         let mut depth = 0;
         for offset in (1..).map(|distance| distance * step) {
-            let word = Some(self.word(offset)).filter(|word| !word.is_empty())?;
-            depth += step * (isize::from(matches!(word, "(" | "[")) - isize::from(matches!(word, ")" | "]")));
-            if depth < 0 || depth == 0 && stops.contains(&word) {
+            let token = Some(self.token(offset)).filter(|token| !token.is_empty())?;
+            depth +=
+                step * (isize::from(matches!(token, "(" | "[")) - isize::from(matches!(token, ")" | "]")));
+            if depth < 0 || depth == 0 && stops.contains(&token) {
                 return self.at.checked_add_signed(offset);
             }
         }
@@ -130,56 +132,58 @@ impl<'a> Place<'a> {
     }
 
     fn is_variable(&self) -> bool {
-        let is_declared = is_name(self.word(-1)) && self.word(-1) != "return"
-            || matches!(self.word(-1), ">" | "]") && self.word(1) == "=";
-        self.word(0).starts_with(char::is_lowercase) && self.word(1) != "(" && !is_declared
+        let is_declared = is_name(self.token(-1)) && self.token(-1) != "return"
+            || matches!(self.token(-1), ">" | "]") && self.token(1) == "=";
+        self.token(0).starts_with(char::is_lowercase) && self.token(1) != "(" && !is_declared
     }
 }
 
 fn confuse(place: &Place, random: &mut Rng) -> Slip {
-    let (group, word) = (random.choice(CONFUSED)?, place.word(0));
+    let (group, token) = (random.choice(CONFUSED)?, place.token(0));
     let is_type_bracket =
-        matches!(word, "<" | ">" | ">>" | ">>>") && !place.text.contains(&format!(" {word} "));
-    let joins_strings = word == "+" && place.words.iter().any(|word| is_string(word));
-    let declares = word == "=" && is_name(place.word(-2));
-    let new = random.choice(group).filter(|new| **new != word && group.contains(&word))?;
+        matches!(token, "<" | ">" | ">>" | ">>>") && !place.text.contains(&format!(" {token} "));
+    let joins_strings = token == "+" && place.tokens.iter().any(|token| is_string(token));
+    let declares = token == "=" && is_name(place.token(-2));
+    let new = random.choice(group).filter(|new| **new != token && group.contains(&token))?;
     place.swap(*new).filter(|_| {
         !is_type_bracket
             && !joins_strings
             && !declares
-            && (place.word(1) != "null" || *new == "!=" || *new == "==")
+            && (place.token(1) != "null" || *new == "!=" || *new == "==")
     })
 }
 
 fn off_by_one(place: &Place, random: &mut Rng) -> Slip {
-    if matches!(place.word(0), "+" | "-")
-        && place.word(1) == "1"
-        && (is_name(place.word(-1)) || place.word(-1) == ")")
+    if matches!(place.token(0), "+" | "-")
+        && place.token(1) == "1"
+        && (is_name(place.token(-1)) || place.token(-1) == ")")
     {
-        return Some((place.at..place.at + 2, String::new())).filter(|_| place.word(-1) != "return");
+        return Some((place.at..place.at + 2, String::new())).filter(|_| place.token(-1) != "return");
     }
-    let counts = |word| {
-        ["length", "size", "i", "index", "len", "end", "start", "pos", "count", "offset"].contains(&word)
+    let counts = |token| {
+        ["length", "size", "i", "index", "len", "end", "start", "pos", "count", "offset"].contains(&token)
     };
-    let ends_count = counts(place.word(0)) || place.word(0) == ")" && counts(place.word(-2));
-    let new = format!("{} {} 1", place.word(0), random.choice(["+", "-"])?);
+    let ends_count = counts(place.token(0)) || place.token(0) == ")" && counts(place.token(-2));
+    let new = format!("{} {} 1", place.token(0), random.choice(["+", "-"])?);
     place
         .swap(new)
-        .filter(|_| ends_count && matches!(place.word(1), ")" | ";" | "]" | ",") && random.u8(..5) == 0)
+        .filter(|_| ends_count && matches!(place.token(1), ")" | ";" | "]" | ",") && random.u8(..5) == 0)
 }
 
 fn negate(place: &Place, _: &mut Rng) -> Slip {
-    let starts_test = matches!(place.word(-1), "&&" | "||") || place.word(-2) == "if";
-    let compares =
-        place.words.iter().any(|word| matches!(*word, "==" | "!=" | "<" | ">" | "<=" | ">=" | "instanceof"));
-    match place.word(0) {
+    let starts_test = matches!(place.token(-1), "&&" | "||") || place.token(-2) == "if";
+    let compares = place
+        .tokens
+        .iter()
+        .any(|token| matches!(*token, "==" | "!=" | "<" | ">" | "<=" | ">=" | "instanceof"));
+    match place.token(0) {
         "!" => place.swap(""),
-        word => place.swap(format!("!{word}")).filter(|_| is_name(word) && starts_test && !compares),
+        token => place.swap(format!("!{token}")).filter(|_| is_name(token) && starts_test && !compares),
     }
 }
 
 fn number(place: &Place, random: &mut Rng) -> Slip {
-    let value: u32 = place.word(0).parse().ok().filter(|value| *value <= 1024)?;
+    let value: u32 = place.token(0).parse().ok().filter(|value| *value <= 1024)?;
     let others = [value + 1, value.abs_diff(1), value.abs_diff(1), if value > 9 { value / 10 } else { 0 }];
     place.swap(random.choice(others).filter(|other| *other != value)?.to_string())
 }
@@ -188,35 +192,37 @@ fn number(place: &Place, random: &mut Rng) -> Slip {
 fn variable(place: &Place, random: &mut Rng) -> Slip {
     place.is_variable().then_some(())?;
     let fields = place.file.iter().filter(|line| line.text.starts_with("pr") && line.text.ends_with(';'));
-    let declared = place.method.iter().chain(fields).flat_map(|line| line.words().zip(line.words().skip(1)));
-    let is_type = |word: &str| {
-        word.starts_with(char::is_uppercase) || NUMBER_TYPES.contains(&word) || word == "boolean"
-    };
     let declared =
-        Vec::from_iter(declared.filter(|(kind, name)| is_type(kind) && name.starts_with(char::is_lowercase)));
-    let (own, _) = declared.iter().find(|(_, name)| *name == place.word(0))?;
-    let others = Vec::from_iter(declared.iter().filter(|(kind, name)| kind == own && *name != place.word(0)));
+        place.method.iter().chain(fields).flat_map(|line| line.tokens().zip(line.tokens().skip(1)));
+    let is_type = |token: &str| {
+        token.starts_with(char::is_uppercase) || NUMBER_TYPES.contains(&token) || token == "boolean"
+    };
+    let declared: Vec<_> =
+        declared.filter(|(kind, name)| is_type(kind) && name.starts_with(char::is_lowercase)).collect();
+    let (own, _) = declared.iter().find(|(_, name)| *name == place.token(0))?;
+    let others: Vec<_> =
+        declared.iter().filter(|(kind, name)| kind == own && *name != place.token(0)).collect();
     place.swap(random.choice(others)?.1)
 }
 
 /// A method or constant of the file whose name begins or ends alike.
 fn sibling(place: &Place, random: &mut Rng) -> Slip {
-    let (own, is_call) = (place.word(0), place.word(1) == "(");
-    let is_constant = |word: &str| word.len() > 2 && is_name(word) && word == word.to_uppercase();
+    let (own, is_call) = (place.token(0), place.token(1) == "(");
+    let is_constant = |token: &str| token.len() > 2 && is_name(token) && token == token.to_uppercase();
     (own.len() > 4 && own.is_ascii() && (is_constant(own) || is_call && own.starts_with(char::is_lowercase)))
         .then_some(())?;
-    let all = place.file.iter().flat_map(|line| line.words().zip(line.words().skip(1)));
+    let all = place.file.iter().flat_map(|line| line.tokens().zip(line.tokens().skip(1)));
     let alike =
         |name: &str| name != own && (name.starts_with(&own[..4]) || name.ends_with(&own[own.len() - 4..]));
     let others =
         all.filter(|(name, next)| alike(name) && if is_call { *next == "(" } else { is_constant(name) });
-    place.swap(random.choice(Vec::from_iter(others))?.0)
+    place.swap(random.choice(others.collect::<Vec<_>>())?.0)
 }
 
 fn arguments(place: &Place, random: &mut Rng) -> Slip {
-    (place.word(0) == ",").then_some(())?;
+    (place.token(0) == ",").then_some(())?;
     let (start, end) = (place.reach(-1, &[","])? + 1, place.reach(1, &[","])?);
-    match random.bool() && place.words[end] == ")" {
+    match random.bool() && place.tokens[end] == ")" {
         true => Some((place.at..end, String::new())),
         false => Some((
             start..end,
@@ -227,7 +233,7 @@ fn arguments(place: &Place, random: &mut Rng) -> Slip {
 
 fn clause(place: &Place, random: &mut Rng) -> Slip {
     let stops = ["&&", "||", ";", "?", ",", "=", "return", "->"];
-    matches!(place.word(0), "&&" | "||").then_some(())?;
+    matches!(place.token(0), "&&" | "||").then_some(())?;
     let part = if random.bool() {
         place.reach(-1, &stops)? + 1..place.at + 1
     } else {
@@ -237,12 +243,13 @@ fn clause(place: &Place, random: &mut Rng) -> Slip {
 }
 
 fn cast(place: &Place, _: &mut Rng) -> Slip {
-    let is_cast =
-        place.word(0) == "(" && ["long", "double", "float"].contains(&place.word(1)) && place.word(2) == ")";
-    let is_mask = place.word(0) == "&" && place.word(1).eq_ignore_ascii_case("0xff");
-    let is_term = matches!(place.word(0), "+" | "-" | "*")
-        && is_name(place.word(1))
-        && matches!(place.word(2), ")" | ";" | "," | "]");
+    let is_cast = place.token(0) == "("
+        && ["long", "double", "float"].contains(&place.token(1))
+        && place.token(2) == ")";
+    let is_mask = place.token(0) == "&" && place.token(1).eq_ignore_ascii_case("0xff");
+    let is_term = matches!(place.token(0), "+" | "-" | "*")
+        && is_name(place.token(1))
+        && matches!(place.token(2), ")" | ";" | "," | "]");
     let length = if is_cast { 3 } else { 2 };
     (is_cast || is_mask || is_term && !place.text.contains('"'))
         .then(|| (place.at..place.at + length, String::new()))
@@ -262,12 +269,12 @@ fn call(place: &Place, _: &mut Rng) -> Slip {
         "flip",
         "reverse",
     ];
-    if place.word(-1) == "." && chained.contains(&place.word(0)) && place.word(2) == ")" {
+    if place.token(-1) == "." && chained.contains(&place.token(0)) && place.token(2) == ")" {
         return Some((place.at - 1..place.at + 3, String::new()));
     }
-    let wraps = place.word(-3) == "Math"
-        || ["requireNonNull", "unmodifiableList", "copyOf"].contains(&place.word(-1));
-    (place.word(0) == "(" && place.word(-2) == "." && wraps).then_some(())?;
+    let wraps = place.token(-3) == "Math"
+        || ["requireNonNull", "unmodifiableList", "copyOf"].contains(&place.token(-1));
+    (place.token(0) == "(" && place.token(-2) == "." && wraps).then_some(())?;
     Some((
         place.at.checked_sub(3)?..place.reach(1, &[])? + 1,
         place.text_of(place.at + 1..place.reach(1, &[","])?)?,
@@ -277,7 +284,7 @@ fn call(place: &Place, _: &mut Rng) -> Slip {
 /// Keeps the longer side of a `?:`.
 fn branch(place: &Place, _: &mut Rng) -> Slip {
     let stops = [";", ",", "=", "return"];
-    (place.word(0) == "?").then_some(())?;
+    (place.token(0) == "?").then_some(())?;
     let (start, colon, end) =
         (place.reach(-1, &stops)? + 1, place.reach(1, &[":"])?, place.reach(1, &stops)?);
     let sides = [place.text_of(place.at + 1..colon)?, place.text_of(colon + 1..end)?];
@@ -285,21 +292,26 @@ fn branch(place: &Place, _: &mut Rng) -> Slip {
 }
 
 fn string(place: &Place, random: &mut Rng) -> Slip {
-    let word = place.word(0);
-    (is_string(word) && (3..24).contains(&word.len()) && word.is_ascii() && !word.contains('\\'))
+    let token = place.token(0);
+    (is_string(token) && (3..24).contains(&token.len()) && token.is_ascii() && !token.contains('\\'))
         .then_some(())?;
-    let at = random.usize(1..word.len() - 1);
-    place.swap(format!("{}{}{}", &word[..at], random.choice(["", "", " ", ",", "-", "s"])?, &word[at + 1..]))
+    let at = random.usize(1..token.len() - 1);
+    place.swap(format!(
+        "{}{}{}",
+        &token[..at],
+        random.choice(["", "", " ", ",", "-", "s"])?,
+        &token[at + 1..]
+    ))
 }
 
 /// Loses a statement, or gains one from elsewhere in the method.
 fn statement(place: &Place, random: &mut Rng) -> Slip {
     let is_action = |text: &str| {
-        let mut words = text.split(' ');
+        let mut tokens = text.split(' ');
         text.starts_with(char::is_lowercase)
             && text.ends_with(';')
             && text.len() < 50
-            && words.nth(1).is_none_or(|second| !is_name(second))
+            && tokens.nth(1).is_none_or(|second| !is_name(second))
             && !["return", "throw", "if", "for", "super", "this("]
                 .iter()
                 .any(|keyword| text.starts_with(keyword))
@@ -311,19 +323,20 @@ fn statement(place: &Place, random: &mut Rng) -> Slip {
     } else {
         String::new()
     };
-    Some((0..place.words.len(), new))
+    Some((0..place.tokens.len(), new))
 }
 
 fn identity(place: &Place, _: &mut Rng) -> Slip {
-    (place.word(0) == "(" && place.word(-1) == "equals" && place.word(-2) == ".").then_some(())?;
-    let (end, is_negated) = (place.reach(1, &[])?, place.word(-4) == "!");
-    let argument =
-        place.text_of(place.at + 1..end).filter(|_| place.word(-3) != ")" && place.word(-3) != "Objects")?;
-    let new = format!("{} {} {argument}", place.word(-3), if is_negated { "!=" } else { "==" });
+    (place.token(0) == "(" && place.token(-1) == "equals" && place.token(-2) == ".").then_some(())?;
+    let (end, is_negated) = (place.reach(1, &[])?, place.token(-4) == "!");
+    let argument = place
+        .text_of(place.at + 1..end)
+        .filter(|_| place.token(-3) != ")" && place.token(-3) != "Objects")?;
+    let new = format!("{} {} {argument}", place.token(-3), if is_negated { "!=" } else { "==" });
     Some((place.at.checked_sub(3 + usize::from(is_negated))?..end + 1, new))
 }
 
-fn lost_guard(lines: &[Line]) -> Option<Range<usize>> {
+fn lost_guard(lines: &[Statement]) -> Option<Range<usize>> {
     let [header, body, end, ..] = lines else { return None };
     let is_guard = header.text.starts_with("if (") && body.text.ends_with(';') && end.text == "}";
     is_guard.then(|| header.span().start..end.span().end)

@@ -13,8 +13,8 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 fn main() -> Result<()> {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
-    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["mine", work] => mine::run(Path::new(work)),
         ["states", work] => prompts::write_states(Path::new(work)),
         ["prompts", work] => prompts::write(Path::new(work)),

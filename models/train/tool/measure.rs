@@ -7,10 +7,12 @@ use std::thread;
 
 use anyhow::Result;
 use aprd_api::Device;
+use aprd_engine::corpus::{pair_terms, pair_text, query_terms, query_text, starter_set};
+use aprd_engine::edit_model::EditPrompt;
 use aprd_host::Cancel;
 use aprd_models::LanguageModel;
-use aprd_models::edits::{Pair, Question, words};
 use aprd_models::retrieval::{self, Blend, Encoder, Index};
+use aprd_syntax::{Pair, tokenize};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -35,15 +37,15 @@ struct Case {
 fn cases(work: &Path, role: Role, blends: &[Blend]) -> Result<Vec<Case>> {
     let (mut all, mut random) = (examples::read::<Example>(&work.join(EXAMPLES))?, Rng::with_seed(3));
     all.retain(|example| example.role == role);
-    let mut chosen = Vec::from_iter(all.iter().filter(|example| example.kind == Kind::Fix));
+    let mut chosen: Vec<_> = all.iter().filter(|example| example.kind == Kind::Fix).collect();
     random.shuffle(&mut chosen);
     chosen.truncate(SCORED);
 
     let mut encoder = with_setup(None, Device::Cpu, Encoder::load)?;
     let mut corpus = Vec::new();
-    let starter = retrieval::starter_set().into_iter().map(|(_, pair)| (None, pair));
+    let starter = starter_set().into_iter().map(|(_, pair)| (None, pair));
     for (source, pair) in starter.chain(all.iter().map(|example| (Some(example), example.pair.clone()))) {
-        corpus.push((source, encoder.pair(&pair)?, pair));
+        corpus.push((source, encoder.encode(&pair_text(&pair))?, pair));
     }
     let mut indexes = BTreeMap::new();
     let case = |example: &Example| {
@@ -52,14 +54,19 @@ fn cases(work: &Path, role: Role, blends: &[Blend]) -> Result<Vec<Case>> {
                 |other: &Example| other.library == example.library && other.release < example.release;
             let (known, mut index) =
                 (corpus.iter().filter(|(source, ..)| source.is_none_or(is_earlier)), Index::default());
-            let pairs = Vec::from_iter(
-                known.inspect(|(_, vector, pair)| index.add(pair, *vector)).map(|(.., pair)| pair),
-            );
+            let pairs: Vec<_> = known
+                .inspect(|(_, vector, pair)| index.add(pair_terms(pair), *vector))
+                .map(|(.., pair)| pair)
+                .collect();
             (index, pairs)
         });
-        let vector = encoder.line(&example.pair.bug)?;
+        let vector = encoder.encode(&query_text(&example.pair.bug))?;
         let nearest = |blend: &Blend| {
-            retrieval::best(index.scores(&example.pair.bug, &vector, *blend).into_iter().enumerate(), 1)[0].0
+            retrieval::best(
+                index.scores(&query_terms(&example.pair.bug), &vector, *blend).into_iter().enumerate(),
+                1,
+            )[0]
+            .0
         };
         let numbers = [random.usize(..pairs.len())].into_iter().chain(blends.iter().map(nearest));
         Ok(Case {
@@ -77,8 +84,8 @@ pub fn tune(work: &Path) -> Result<()> {
         let shared = |case: &Case| {
             let [own, past] = [&case.example.pair, &case.retrieved[1 + column]]
                 .map(|pair| pair.edit().expect("only short edits are kept").spelled(&pair.bug));
-            let (own, past) = (words(&own), words(&past));
-            2.0 * own.iter().filter(|word| past.contains(word)).count() as f32
+            let (own, past) = (tokenize(&own), tokenize(&past));
+            2.0 * own.iter().filter(|token| past.contains(token)).count() as f32
                 / (own.len() + past.len()) as f32
         };
         println!(
@@ -101,17 +108,18 @@ pub fn retrieve(work: &Path) -> Result<()> {
 pub fn score(work: &Path, model: Option<&str>) -> Result<()> {
     let cases: Vec<Case> = examples::read(&work.join(CASES))?;
     let scores = each(&cases, model, |Case { example, retrieved }, model| {
-        let (question, edits) = (question(example), Vec::from_iter(example.pair.edit()));
+        let (edit_prompt, edits) =
+            (edit_prompt(example), example.pair.edit().into_iter().collect::<Vec<_>>());
         let pasts = [None].into_iter().chain(retrieved.iter().map(Some));
         pasts
-            .map(|past| Ok(question.score(model, past, &edits, &Cancel::default())?[0]))
+            .map(|past| Ok(edit_prompt.score(model, past, &edits, &Cancel::default())?[0]))
             .collect::<Result<Vec<_>>>()
     })?;
     let count = scores.len() as f32;
     println!("| Retriever | Mean, nats | Gain over none | Above 1 in 100 | 1 in 1,000 | 1 in 10,000 |");
     for (column, name) in RETRIEVERS.iter().enumerate() {
-        let own = Vec::from_iter(scores.iter().map(|case| case[column]));
-        let gains = Vec::from_iter(scores.iter().map(|case| case[column] - case[0]));
+        let own: Vec<_> = scores.iter().map(|case| case[column]).collect();
+        let gains: Vec<_> = scores.iter().map(|case| case[column] - case[0]).collect();
         let gain = gains.iter().sum::<f32>() / count;
         let error = gains.iter().map(|one| (one - gain).powi(2)).sum::<f32>().sqrt() / count;
         let [a, b, c] = [1e-2_f32, 1e-3, 1e-4]
@@ -134,9 +142,9 @@ pub fn decode(work: &Path, model: Option<&str>) -> Result<()> {
             let (past, mut names) =
                 (retrieved.last().filter(|_| retrieves), example.names.clone().unwrap_or_default());
             past.inspect(|past| names.add_members_of(past));
-            let proposals = question(example).propose(model, past, &names, WIDTH, &Cancel::default())?;
+            let proposals = edit_prompt(example).propose(model, past, &names, WIDTH, &Cancel::default())?;
             let mut fixes = proposals.iter().map(|proposal| proposal.edit.applied_to(&example.pair.bug));
-            Ok(fixes.position(|fix| words(&fix) == words(&example.pair.fix)))
+            Ok(fixes.position(|fix| tokenize(&fix) == tokenize(&example.pair.fix)))
         })?;
         let within = |most| ranks.iter().flatten().filter(|rank| **rank < most).count();
         let [a, b, c] = [1, 10, 100].map(|most| 100.0 * within(most) as f32 / ranks.len() as f32);
@@ -145,8 +153,8 @@ pub fn decode(work: &Path, model: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-fn question(example: &Example) -> &Question {
-    example.question.as_ref().expect("a fix has its question")
+fn edit_prompt(example: &Example) -> &EditPrompt {
+    example.edit_prompt.as_ref().expect("a fix has its question")
 }
 
 /// In any order. A GPU waits on the processor between passes, so several copies of the model share it.
@@ -164,7 +172,7 @@ fn each<T: Send>(
         claimed.map(|case| work(case, model.as_mut())).collect()
     };
     thread::scope(|scope| {
-        let threads = Vec::from_iter((0..copies).map(|_| scope.spawn(serve)));
+        let threads: Vec<_> = (0..copies).map(|_| scope.spawn(serve)).collect();
         let shares = threads.into_iter().map(|thread| thread.join().expect("measuring does not panic"));
         Ok(shares.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     })

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
-use aprd_models::edits::{Change, Code, Names, Pair, Question, changes, is_name, is_string, words};
+use aprd_engine::edit_model::{EditPrompt, Names};
+use aprd_syntax::{MinedPair, Pair, Statements, is_name, is_string, mine_pairs, tokenize};
 use zip::ZipArchive;
 
 use crate::examples::{self, EXAMPLES, Example, Kind, Role};
@@ -62,7 +63,7 @@ const LOGGING: [&str; 11] = [
 ];
 
 pub fn run(work: &Path) -> Result<()> {
-    let libraries = Vec::from_iter(LIBRARIES.lines().filter(|line| !line.starts_with('#')));
+    let libraries: Vec<_> = LIBRARIES.lines().filter(|line| !line.starts_with('#')).collect();
     let next = AtomicUsize::new(0);
     let serve = || -> Result<Vec<(usize, Vec<Example>)>> {
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -73,8 +74,8 @@ pub fn run(work: &Path) -> Result<()> {
         let other = scope.spawn(serve);
         (serve(), other.join().expect("mining does not panic"))
     });
-    let mut all =
-        Vec::from_iter(BTreeMap::from_iter(first?.into_iter().chain(second?)).into_values().flatten());
+    let mut all: Vec<_> =
+        BTreeMap::from_iter(first?.into_iter().chain(second?)).into_values().flatten().collect();
 
     // Training comes first, so that nothing which it sees is measured on.
     all.sort_by_key(|example| example.role != Role::Train);
@@ -83,7 +84,7 @@ pub fn run(work: &Path) -> Result<()> {
     for example in all.iter_mut().filter(|example| example.kind == Kind::Fix) {
         // One sweep of a library would otherwise outweigh hundreds of fixes.
         if !edits.insert((example.library.clone(), example.release, example.answer())) {
-            (example.kind, example.question, example.names) = (Kind::Other, None, None);
+            (example.kind, example.edit_prompt, example.names) = (Kind::Other, None, None);
         }
     }
     for (role, title) in [(Role::Train, "Training"), (Role::Tuning, "Tuning"), (Role::HeldOut, "Held out")] {
@@ -95,7 +96,7 @@ pub fn run(work: &Path) -> Result<()> {
 }
 
 fn library(listed: &str, seed: u64, work: &Path) -> Result<Vec<Example>> {
-    let fields = Vec::from_iter(listed.split_whitespace());
+    let fields: Vec<_> = listed.split_whitespace().collect();
     let role = match fields[0] {
         "train" => Role::Train,
         "tuning" => Role::Tuning,
@@ -104,13 +105,13 @@ fn library(listed: &str, seed: u64, work: &Path) -> Result<Vec<Example>> {
     let folder = work.join("sources").join(fields[2].replace(':', "_"));
     let jars =
         fields[3..].iter().map(|version| folder.join(format!("{version}.jar"))).filter(|jar| jar.exists());
-    let example = |release, kind, pair, question, names| Example {
+    let example = |release, kind, pair, edit_prompt, names| Example {
         library: fields[2].to_owned(),
         role,
         release,
         kind,
         pair,
-        question,
+        edit_prompt,
         names,
     };
 
@@ -118,21 +119,21 @@ fn library(listed: &str, seed: u64, work: &Path) -> Result<Vec<Example>> {
     for (release, jar) in jars.enumerate() {
         let (later, mut new_names) = (sources(&jar)?, HashSet::new());
         for (path, text) in later.iter().filter(|(path, text)| files.get(*path) != Some(text)) {
-            let after = Code::of(text);
+            let after = Statements::of(text);
             new_names.extend(
                 names_in(&after).into_keys().filter(|name| !known.contains(*name)).map(str::to_owned),
             );
-            let Some(before) = files.get(path).map(|text| Code::of(text)) else { continue };
+            let Some(before) = files.get(path).map(|text| Statements::of(text)) else { continue };
             let [old, new] = [&before, &after].map(names_in);
-            for Change { line, pair, is_alone } in changes(&before, &after) {
+            for MinedPair { line, pair, is_alone } in mine_pairs(&before, &after) {
                 let is_fix = is_alone && changes_behaviour(&pair) && stands_alone(&pair, &old, &new, &known);
-                let question = is_fix.then(|| Question::about(&before, line));
+                let edit_prompt = is_fix.then(|| EditPrompt::about(&before, line));
                 let names = (is_fix && role == Role::HeldOut).then(|| Names::used_in(&before.lines));
                 found.push(example(
                     release,
                     if is_fix { Kind::Fix } else { Kind::Other },
                     pair,
-                    question,
+                    edit_prompt,
                     names,
                 ));
             }
@@ -141,11 +142,11 @@ fn library(listed: &str, seed: u64, work: &Path) -> Result<Vec<Example>> {
         files = later;
     }
     if role == Role::Train {
-        let injected = faults::inject(&Vec::from_iter(files.into_values()), FAULTS_PER_LIBRARY, seed);
+        let injected = faults::inject(&files.into_values().collect::<Vec<_>>(), FAULTS_PER_LIBRARY, seed);
         found.extend(
-            injected
-                .into_iter()
-                .map(|(question, pair)| example(usize::MAX, Kind::Injected, pair, Some(question), None)),
+            injected.into_iter().map(|(edit_prompt, pair)| {
+                example(usize::MAX, Kind::Injected, pair, Some(edit_prompt), None)
+            }),
         );
     }
     Ok(found)
@@ -172,33 +173,33 @@ fn sources(jar: &Path) -> Result<BTreeMap<String, String>> {
     Ok(files)
 }
 
-fn names_in(code: &Code) -> HashMap<&str, usize> {
+fn names_in(code: &Statements) -> HashMap<&str, usize> {
     let mut counts = HashMap::new();
-    let names = code.lines.iter().flat_map(|line| line.words()).filter(|word| is_name(word));
+    let names = code.lines.iter().flat_map(|line| line.tokens()).filter(|token| is_name(token));
     names.for_each(|name| *counts.entry(name).or_default() += 1);
     counts
 }
 
 pub fn is_logging(line: &str) -> bool {
-    words(line).iter().any(|word| LOGGING.contains(word))
+    tokenize(line).iter().any(|token| LOGGING.contains(token))
 }
 
 /// Not logging, a reworded message, modifiers, type arguments or parentheses.
 fn changes_behaviour(pair: &Pair) -> bool {
     fn essence(line: &str) -> Vec<&str> {
-        let (all, mut kept, mut in_types) = (words(line), Vec::new(), false);
-        for (index, &word) in all.iter().enumerate() {
+        let (all, mut kept, mut in_types) = (tokenize(line), Vec::new(), false);
+        for (index, &token) in all.iter().enumerate() {
             let next = all.get(index + 1).copied().unwrap_or_default();
             let follows_type =
                 index > 0 && (all[index - 1] == "." || all[index - 1].starts_with(char::is_uppercase));
-            in_types |= word == "<"
+            in_types |= token == "<"
                 && follows_type
                 && next.starts_with(|first: char| first.is_uppercase() || "?>".contains(first));
-            in_types &= !matches!(word, "(" | ")" | "=" | ";" | ":");
+            in_types &= !matches!(token, "(" | ")" | "=" | ";" | ":");
             let is_noise =
-                matches!(word, "this" | "." | "(" | ")" | "public" | "protected" | "private" | "static");
+                matches!(token, "this" | "." | "(" | ")" | "public" | "protected" | "private" | "static");
             if !(in_types || is_noise) {
-                kept.push(if is_string(word) && word.contains(' ') { "\"" } else { word });
+                kept.push(if is_string(token) && token.contains(' ') { "\"" } else { token });
             }
         }
         kept
@@ -216,7 +217,7 @@ fn stands_alone(
     new: &HashMap<&str, usize>,
     known: &HashSet<String>,
 ) -> bool {
-    let was_renamed = |word: &&str| old.get(word).is_some_and(|uses| *uses > 1) && !new.contains_key(word);
-    words(&pair.fix).iter().all(|word| !is_name(word) || known.contains(*word))
-        && !words(&pair.bug).iter().any(was_renamed)
+    let was_renamed = |token: &&str| old.get(token).is_some_and(|uses| *uses > 1) && !new.contains_key(token);
+    tokenize(&pair.fix).iter().all(|token| !is_name(token) || known.contains(*token))
+        && !tokenize(&pair.bug).iter().any(was_renamed)
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use aprd_api::Device;
-use aprd_models::edits::{Edit, Pair, is_name, is_string, words};
+use aprd_engine::corpus::{pair_terms, pair_text, query_terms, query_text, starter_set};
 use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
+use aprd_syntax::{Pair, StatementEdit, is_name, is_string, tokenize};
 use fastrand::Rng;
 use serde_json::json;
 
@@ -42,20 +43,20 @@ pub fn write_states(work: &Path) -> Result<()> {
     for example in of_kind(Kind::Fix).chain(of_kind(Kind::Injected)) {
         let next = groups.len();
         numbers.push(*groups.entry(outline(&example.pair)).or_insert(next) as f32);
-        numbers.extend(encoder.state(&example.pair.bug, None)?);
-        numbers.extend(encoder.state(&example.pair.bug, Some(&example.pair))?);
+        numbers.extend(encoder.state(&query_text(&example.pair.bug))?);
+        numbers.extend(encoder.state(&pair_text(&example.pair))?);
     }
     Ok(fs::write(
         work.join("states.bin"),
-        Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes())),
+        numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>(),
     )?)
 }
 
 /// The words that an edit takes out and brings in.
 fn outline(pair: &Pair) -> [Vec<String>; 2] {
-    let (bug, fix) = (words(&pair.bug), words(&pair.fix));
+    let (bug, fix) = (tokenize(&pair.bug), tokenize(&pair.fix));
     let lacking = |from: &[&str], other: &[&str]| {
-        Vec::from_iter(from.iter().filter(|word| !other.contains(word)).map(|&word| word.to_owned()))
+        from.iter().filter(|token| !other.contains(token)).map(|&token| token.to_owned()).collect::<Vec<_>>()
     };
     match [lacking(&bug, &fix), lacking(&fix, &bug)] {
         [lost, gained] if lost.is_empty() && gained.is_empty() => [vec![pair.bug.clone()], gained],
@@ -65,15 +66,15 @@ fn outline(pair: &Pair) -> [Vec<String>; 2] {
 
 /// Real pairs and injected faults take turns, so that any first part of the file is a fair mix.
 pub fn write(work: &Path) -> Result<()> {
-    let (all, starter) = (training_examples(work)?, retrieval::starter_set());
+    let (all, starter) = (training_examples(work)?, starter_set());
     let mut corpora: BTreeMap<&str, (Index, Vec<&Example>)> = BTreeMap::new();
     for example in &all {
         let (index, members) = corpora.entry(&example.library).or_insert_with(|| {
             let mut index = Index::default();
-            starter.iter().for_each(|(_, pair)| index.add(pair, Vector::default()));
+            starter.iter().for_each(|(_, pair)| index.add(pair_terms(pair), Vector::default()));
             (index, Vec::new())
         });
-        index.add(&example.pair, Vector::default());
+        index.add(pair_terms(&example.pair), Vector::default());
         members.push(example);
     }
 
@@ -90,8 +91,10 @@ pub fn write(work: &Path) -> Result<()> {
             3..7 => other.release < example.release,
             _ => other.pair.bug != example.pair.bug && other.pair.fix != example.pair.fix,
         };
-        let scores =
-            index.scores(&example.pair.bug, &Vector::default(), Blend::LEXICAL).into_iter().enumerate();
+        let scores = index
+            .scores(&query_terms(&example.pair.bug), &Vector::default(), Blend::LEXICAL)
+            .into_iter()
+            .enumerate();
         let known = scores
             .filter(|(number, _)| number.checked_sub(starter.len()).is_none_or(|own| is_known(members[own])));
         let past = match random.u8(..20) {
@@ -99,10 +102,10 @@ pub fn write(work: &Path) -> Result<()> {
             3 => random.choice(&starter).map(|(_, pair)| pair),
             _ => retrieval::best(known, 1).first().map(|(number, _)| pair_at(*number)),
         };
-        let mut question = example.question.clone().expect("fixes and faults have their questions");
+        let mut edit_prompt = example.edit_prompt.clone().expect("fixes and faults have their questions");
         let failure = telling_failure(&example.pair).or(random.choice(UNTELLING).map(str::to_owned));
-        question.failure = failure.filter(|_| random.bool());
-        json!({"prompt": question.prompt(past), "answer": example.answer()})
+        edit_prompt.failure = failure.filter(|_| random.bool());
+        json!({"prompt": edit_prompt.prompt(past), "answer": example.answer()})
     };
     let of_kind = |kind| all.iter().filter(move |example| example.kind == kind);
     let real = (0..PASSES_OVER_REAL_PAIRS).flat_map(|_| of_kind(Kind::Fix));
@@ -115,12 +118,13 @@ pub fn write(work: &Path) -> Result<()> {
 /// Releases come without failing tests, so this makes up what one would have said.
 fn telling_failure(pair: &Pair) -> Option<String> {
     let [lost, gained] = outline(pair);
-    let find = |words: &[String], wanted: fn(&str) -> bool| words.iter().find(|word| wanted(word)).cloned();
-    let is_exception = |word: &str| word.ends_with("Exception") && is_name(word);
-    let is_value = |word: &str| {
-        is_string(word) || word.parse::<u32>().is_ok() || matches!(word, "true" | "false" | "null")
+    let find =
+        |tokens: &[String], wanted: fn(&str) -> bool| tokens.iter().find(|token| wanted(token)).cloned();
+    let is_exception = |token: &str| token.ends_with("Exception") && is_name(token);
+    let is_value = |token: &str| {
+        is_string(token) || token.parse::<u32>().is_ok() || matches!(token, "true" | "false" | "null")
     };
-    let is_result = pair.bug.starts_with("return") && words(&pair.bug).len() == 3;
+    let is_result = pair.bug.starts_with("return") && tokenize(&pair.bug).len() == 3;
     Some(
         match (
             find(&lost, is_exception),
@@ -136,7 +140,7 @@ fn telling_failure(pair: &Pair) -> Option<String> {
                 format!("expected: <{}> but was: <{}>", new.trim_matches('"'), old.trim_matches('"'))
             }
             (.., None, Some(new)) if new == "null" => "NullPointerException".to_owned(),
-            _ if matches!(pair.edit(), Some(Edit::Replace { .. }))
+            _ if matches!(pair.edit(), Some(StatementEdit::Replace { .. }))
                 && pair.fix.contains("length")
                 && lost.len() + gained.len() <= 2 =>
             {

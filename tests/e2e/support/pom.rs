@@ -8,18 +8,18 @@ pub fn depend_on(project: &Project, coordinates: &[&str]) {
         let parts = ["groupId", "artifactId", "version", "scope"].iter().zip(text.split(':'));
         format!(
             "<dependency>{}</dependency>",
-            String::from_iter(parts.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")))
+            parts.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect::<String>()
         )
     };
     project.replace(
         "pom.xml",
         "<dependencies>",
-        &format!("<dependencies>{}", String::from_iter(coordinates.iter().map(dependency))),
+        &format!("<dependencies>{}", coordinates.iter().map(dependency).collect::<String>()),
     );
 }
 
 pub fn add_plugin(project: &Project, plugin: &str, goal: &str, configuration: &str) {
-    let [group, artifact, version] = Vec::from_iter(plugin.split(':'))[..] else { panic!("{plugin}") };
+    let [group, artifact, version] = plugin.split(':').collect::<Vec<_>>()[..] else { panic!("{plugin}") };
     let plugin = format!(
         "<plugin><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version><executions><execution>\
          <goals><goal>{goal}</goal></goals><configuration>{configuration}</configuration></execution></executions></plugin></plugins>"

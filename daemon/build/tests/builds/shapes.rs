@@ -23,7 +23,7 @@ fn wire(lab: &Lab) -> MockDaemon {
 }
 
 fn task_names(run: &TestRun) -> Vec<&str> {
-    let mut names = Vec::from_iter(run.tasks.iter().map(|task| task.name.as_str()));
+    let mut names: Vec<_> = run.tasks.iter().map(|task| task.name.as_str()).collect();
     names.sort();
     names
 }
@@ -66,7 +66,7 @@ fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
         let mut run = daemon.only_run();
         fill_results(&mut run).unwrap();
         assert_eq!(task_names(&run), ["shop:vintage:checks", "shop:vintage:test"]);
-        assert_eq!(Vec::from_iter(run.tasks.iter().map(|task| task.results.len())), [1, 1]);
+        assert_eq!(run.tasks.iter().map(|task| task.results.len()).collect::<Vec<_>>(), [1, 1]);
         assert_eq!((&run.tasks[0].java_home, &run.modules[0].compiler.java_home), (&jdk, &jdk));
         assert!(run.tasks[0].class_path.iter().any(|jar| jar.ends_with("junit-4.13.2.jar")));
         assert!(run.tasks[0].class_path.contains(&root.join("extra")));

@@ -31,7 +31,7 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
     check_description(lab, &run, &lab.project.directory);
     assert_eq!(run.invocation.environment.0["SHOP_SHELL"], "from the shell");
     assert_eq!(run.invocation.arguments, lab.choose(&[][..], &["-Pnorth"]));
-    let properties = Vec::from_iter(run.invocation.system_properties.0.keys());
+    let properties: Vec<_> = run.invocation.system_properties.0.keys().collect();
     assert_eq!(
         properties,
         lab.choose(&["shop.mode"][..], &["maven.test.failure.ignore", "shop.mode", "shop.token"])
@@ -41,7 +41,7 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
         assert!(lab.build(arguments).output.contains("Reusing configuration cache"));
         let again = daemon.only_run();
         assert_eq!(
-            Vec::from_iter(again.tasks.iter().map(|task| &task.name)),
+            again.tasks.iter().map(|task| &task.name).collect::<Vec<_>>(),
             [":core:test"],
             "app is up to date"
         );
@@ -106,8 +106,8 @@ fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
     assert!(task.class_path.contains(lab.choose(core.archive.as_ref().unwrap(), &core.output_dirs[0])));
     assert!(task.class_path.iter().any(|entry| entry.ends_with("junit-jupiter-engine-5.14.2.jar")));
     assert!(task.test_class_dirs[0].join("shop/CartTest.class").is_file());
-    let mut arguments =
-        Vec::from_iter(task.jvm_arguments.iter().filter(|argument| !argument.starts_with("-D")));
+    let mut arguments: Vec<_> =
+        task.jvm_arguments.iter().filter(|argument| !argument.starts_with("-D")).collect();
     arguments.sort();
     assert_eq!(arguments, ["-Xmx200m", "-Xss2m", "-ea"]);
     assert_eq!(task.system_properties.0["shop.flavour"], "crème brûlée");
@@ -116,7 +116,7 @@ fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
         ["java.", "user.", "maven.home", "maven.ext"].iter().any(|start| name.starts_with(start))
     };
     assert!(!task.system_properties.0.keys().any(built_in), "{:?}", task.system_properties);
-    assert_eq!(Vec::from_iter(task.environment.0.keys()), ["SHOP_REGION"]);
+    assert_eq!(task.environment.0.keys().collect::<Vec<_>>(), ["SHOP_REGION"]);
     assert_eq!(task.working_directory, root.join("app/src"));
     assert_eq!(task.filters.exclude_tags, ["slow"]);
     assert!(

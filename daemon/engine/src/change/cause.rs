@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::{BreakingChange, ChangedCode};
+use aprd_syntax::FileEdit;
 
 use super::{Change, Part, intent};
 use crate::expectation::Expectation;
 use crate::lab::Lab;
 use crate::locate::Suspect;
 use crate::screen;
-use crate::source::Revision;
 use crate::suite::Test;
 
 /// Most breaks lie in one of the few most suspicious parts, so those are tried alone first.
@@ -39,7 +39,7 @@ impl Cause {
         expectation: &Expectation,
         lab: &mut Lab,
     ) -> Result<Option<Self>> {
-        let mut hunks = Vec::from_iter(change.files.iter().flat_map(|edited| edited.hunks.clone()));
+        let mut hunks: Vec<_> = change.files.iter().flat_map(|edited| edited.hunks.clone()).collect();
         // The bits of a positive float sort as it does.
         hunks.sort_by_cached_key(|hunk| std::cmp::Reverse(suspicion(hunk, suspects).to_bits()));
         let mut search = Search { change, failing, undoings: Vec::new() };
@@ -51,7 +51,7 @@ impl Cause {
             parts = search.narrow(finer.collect(), true, lab)?;
         }
         let smallest = &search.undoings[search.undoings.len() - 1];
-        let mut tests = Vec::from_iter(failing.iter().map(|test| test.label.clone()));
+        let mut tests: Vec<_> = failing.iter().map(|test| test.label.clone()).collect();
         tests.sort();
         tests.dedup();
         let described = BreakingChange {
@@ -77,8 +77,8 @@ impl Search<'_> {
             }
         }
         let member = |hunk: &Part| {
-            let Revision { file, splices } = &hunk.undo;
-            (file.path.clone(), file.member_at(splices[0].range.start).map(|member| member.start_byte()))
+            let FileEdit { file, edits } = &hunk.undo;
+            (file.path.clone(), file.member_at(edits[0].range.start).map(|member| member.start_byte()))
         };
         let mut groups: Vec<Vec<Part>> = Vec::new();
         for hunk in &hunks {
@@ -128,8 +128,8 @@ impl Search<'_> {
 fn touches(part: &Part, suspect: &Suspect) -> bool {
     let file = &part.undo.file;
     file.path == suspect.file.path
-        && part.undo.splices.iter().any(|splice| {
-            let (first, last) = (file.line_of(splice.range.start), file.line_of(splice.range.end.max(1) - 1));
+        && part.undo.edits.iter().any(|edit| {
+            let (first, last) = (file.line_of(edit.range.start), file.line_of(edit.range.end.max(1) - 1));
             (first.min(last)..=first.max(last)).contains(&suspect.line)
         })
 }
@@ -142,17 +142,17 @@ fn suspicion(hunk: &Part, suspects: &[Suspect]) -> f64 {
 
 /// Parts that share a line are shown as one.
 fn shown(parts: &[Part]) -> Vec<ChangedCode> {
-    let mut undos = Vec::from_iter(parts.iter().map(|part| part.undo.clone()));
+    let mut undos: Vec<_> = parts.iter().map(|part| part.undo.clone()).collect();
     undos.sort_by_key(|undo| (undo.file.path.clone(), undo.lines().start));
     undos.dedup_by(|later, earlier| {
         let shares_a_line =
             later.file.path == earlier.file.path && later.lines().start <= earlier.lines().end;
-        earlier.splices.extend(later.splices.iter().filter(|_| shares_a_line).cloned());
+        earlier.edits.extend(later.edits.iter().filter(|_| shares_a_line).cloned());
         shares_a_line
     });
-    let show = |undo: &Revision| {
+    let show = |undo: &FileEdit| {
         let (after, before) = undo.sides();
-        let [mut before, mut after] = [&before, after].map(|text| Vec::from_iter(text.lines()));
+        let [mut before, mut after] = [&before, after].map(|text| text.lines().collect::<Vec<_>>());
         while !before.is_empty() && before.last() == after.last() {
             _ = (before.pop(), after.pop());
         }

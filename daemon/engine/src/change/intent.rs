@@ -1,10 +1,9 @@
 //! Tells a slip from a value that was changed on purpose, and that a test has not caught up with.
 
-use aprd_models::edits::is_name;
+use aprd_syntax::{Difference, is_name};
 
 use super::{Change, Part};
 use crate::expectation::Expectation;
-use crate::source::Difference;
 
 /// Why the cause looks deliberate, if it does.
 pub(super) fn looks_deliberate(change: &Change, cause: &[Part], expectation: &Expectation) -> Option<String> {
@@ -18,7 +17,7 @@ pub(super) fn looks_deliberate(change: &Change, cause: &[Part], expectation: &Ex
     (is_value(old) && is_value(new) && !expectation.mismatches.is_empty()).then_some(())?;
 
     let [old_value, new_value] = [old, new].map(|word| word.trim_matches(['"', '\'']));
-    let (file, at) = (&undo.file, undo.splices[0].range.start);
+    let (file, at) = (&undo.file, undo.edits[0].range.start);
     let is_told = |line: &&str| comment(line).is_some_and(|text| has_word(text, new_value));
     let earlier = &change.edited(file)?.before;
     let is_off_by_one =
@@ -59,8 +58,9 @@ fn has_word(text: &str, word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::SourceFile;
+
     use super::*;
-    use crate::source::SourceFile;
 
     fn is_deliberate(before: &str, after: &str, expected: &str, actual: &str) -> bool {
         let [before, after] = [before, after].map(|members| format!("class A {{\n{members}\n}}"));

@@ -9,14 +9,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::{Repair, Revert};
-use aprd_models::edits::words;
-
-pub(crate) use cause::Cause;
-pub(crate) use parts::Part;
+use aprd_syntax::{Difference, FileEdit, SourceFile, tokenize};
 
 use crate::Request;
 use crate::lab::Lab;
-use crate::source::{Difference, Revision, SourceFile};
+
+pub(crate) use cause::Cause;
+pub(crate) use parts::Part;
 
 /// A larger change is no clue to one fault.
 const MAX_FILES: usize = 200;
@@ -63,8 +62,8 @@ impl Change {
     /// Since `--since`, else the last green snapshot, else HEAD.
     pub fn of(request: &Request, lab: &mut Lab) -> Result<Self> {
         let Repair { project, snapshot, .. } = lab.progress.read(Repair::clone);
-        let since = |revision: &String| -> Result<Self> {
-            let since = aprd_git::resolve(&project, revision)?;
+        let since = |commit: &String| -> Result<Self> {
+            let since = aprd_git::resolve(&project, commit)?;
             Ok(Self {
                 lines: aprd_git::changed_lines(&project, &since, &snapshot.commit)?,
                 since,
@@ -72,7 +71,7 @@ impl Change {
             })
         };
         let mut change = match &request.options.since {
-            Some(revision) => since(revision)?,
+            Some(commit) => since(commit)?,
             // A snapshot is on no branch, so git may have pruned it.
             None => request
                 .last_green
@@ -113,14 +112,14 @@ impl Change {
         hunks.flat_map(|hunk| [hunk].into_iter().chain(&hunk.finer))
     }
 
-    pub fn closeness(&self, revisions: &[Revision]) -> Closeness {
+    pub fn closeness(&self, file_edits: &[FileEdit]) -> Closeness {
         let (mut closeness, mut only_undoes) = (Closeness::default(), true);
-        for revision in revisions {
-            let Some(edited) = self.edited(&revision.file) else {
+        for file_edit in file_edits {
+            let Some(edited) = self.edited(&file_edit.file) else {
                 only_undoes = false;
                 continue;
             };
-            let text = revision.text();
+            let text = file_edit.text();
             let [left, own] = [&edited.before, &edited.file.text]
                 .map(|from| Difference::between(past_imports(from), past_imports(&text)));
             closeness.lost += edited.added.saturating_sub(left.added.len());
@@ -133,22 +132,21 @@ impl Change {
         Closeness { revert: only_undoes.then_some(revert), ..closeness }
     }
 
-    /// One revision for each file that `parts` are in, with the imports that the old code needs.
-    pub fn undoing(&self, parts: &[Part]) -> Vec<Revision> {
+    /// One edit for each file that `parts` are in, with the imports that the old code needs.
+    pub fn undoing(&self, parts: &[Part]) -> Vec<FileEdit> {
         let undone = |edited: &Edited| {
             let own = parts.iter().filter(|part| part.undo.file.path == edited.file.path);
-            let mut splices = Vec::from_iter(own.flat_map(|part| part.undo.splices.clone()));
-            let named = Vec::from_iter(
-                splices.iter().flat_map(|splice| words(&splice.text)).map(|word| format!(".{word}")),
-            );
+            let mut edits: Vec<_> = own.flat_map(|part| part.undo.edits.clone()).collect();
+            let named: Vec<_> =
+                edits.iter().flat_map(|edit| tokenize(&edit.text)).map(|token| format!(".{token}")).collect();
             let imported = edited
                 .before
                 .lines()
                 .filter_map(|line| line.trim().strip_prefix("import ")?.strip_suffix(';'));
             let needed = imported
                 .filter(|class| !class.contains(' ') && named.iter().any(|name| class.ends_with(name)));
-            splices.extend(needed.filter_map(|class| edited.file.name_class(class).1));
-            (!splices.is_empty()).then(|| Revision::new(&edited.file, splices))
+            edits.extend(needed.filter_map(|class| edited.file.name_class(class).1));
+            (!edits.is_empty()).then(|| FileEdit::new(&edited.file, edits))
         };
         self.files.iter().filter_map(undone).collect()
     }
@@ -172,19 +170,20 @@ impl Change {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{FileEdit, SourceFile, TextEdit};
+
     use super::*;
-    use crate::source::Splice;
 
     #[test]
     fn a_patch_is_a_revert_only_if_all_that_it_does_is_undo() {
         let file = SourceFile::of("class A { int f() { log(); return a - b; } }");
         let change = Change::between("class A { int f() { return a + b; } }", &file);
         let revert = |edits: &[(&str, &str)]| {
-            let splice = |(old, new): &(&str, &str)| {
+            let edit = |(old, new): &(&str, &str)| {
                 let at = file.text.find(old).unwrap();
-                Splice { range: at..at + old.len(), text: (*new).to_owned() }
+                TextEdit { range: at..at + old.len(), text: (*new).to_owned() }
             };
-            change.closeness(&[Revision::new(&file, edits.iter().map(splice).collect())]).revert
+            change.closeness(&[FileEdit::new(&file, edits.iter().map(edit).collect())]).revert
         };
         assert_eq!(revert(&[("-", "+")]), Some(Revert::Partial));
         assert_eq!(revert(&[("log();", ""), ("-", "+")]), Some(Revert::Whole));

@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use aprd_models::edits::{Code, words};
+use aprd_syntax::{Difference, FileEdit, SourceFile, Statements, TextEdit, token_spans, tokenize};
 use similar::{Algorithm, DiffTag};
-
-use crate::source::{Difference, Revision, SourceFile, Splice, token_spans};
 
 /// Two statements with this share of their tokens in common are one statement, edited.
 const ALIKE: f64 = 0.5;
@@ -15,7 +13,7 @@ const MAX_PAIRS_COMPARED: usize = 2500;
 /// A piece of the change that can be taken back by itself, as far as its brackets go.
 #[derive(Clone)]
 pub(crate) struct Part {
-    pub undo: Revision,
+    pub undo: FileEdit,
     /// The same, in smaller pieces; none or at least two.
     pub finer: Vec<Part>,
     /// The old statements, each with where it stood.
@@ -75,9 +73,9 @@ impl Part {
         if finer.len() < 2 {
             return finer.pop();
         }
-        let undo = Revision::new(
+        let undo = FileEdit::new(
             &finer[0].undo.file,
-            finer.iter().flat_map(|part| part.undo.splices.clone()).collect(),
+            finer.iter().flat_map(|part| part.undo.edits.clone()).collect(),
         );
         Some(Self { undo, removed: finer.iter().flat_map(|part| part.removed.clone()).collect(), finer })
     }
@@ -85,7 +83,8 @@ impl Part {
 
 impl<'a> Side<'a> {
     fn of(file: &'a SourceFile) -> Self {
-        let (lines, tokens, mut end) = (Code::of(&file.text).lines, token_spans(&file.text), 0);
+        let (lines, tokens, mut end) =
+            (Statements::of(&file.text).lines, token_spans(&file.text).collect::<Vec<_>>(), 0);
         let extents = lines.iter().map(|line| {
             let start = tokens[tokens.partition_point(|token| token.start < end)].start;
             end = line.span().end;
@@ -136,7 +135,7 @@ impl Sides<'_> {
     fn likeness(&self, old: usize, new: usize) -> f64 {
         let (old, new) = (&self.old.texts[old], &self.new.texts[new]);
         let differing =
-            Difference::between(old, new).size() as f64 / (words(old).len() + words(new).len()) as f64;
+            Difference::between(old, new).size() as f64 / (tokenize(old).len() + tokenize(new).len()) as f64;
         if old.chars().last() == new.chars().last() { 1.0 - differing } else { 0.0 }
     }
 
@@ -149,14 +148,14 @@ impl Sides<'_> {
     }
 
     fn part(&self, steps: &[Step]) -> Part {
-        let (mut splices, mut removed) = (Vec::new(), Vec::new());
+        let (mut edits, mut removed) = (Vec::new(), Vec::new());
         for step in steps {
             match *step {
-                Step::Same(old, new) => splices.extend(self.reindented(old, new)),
-                Step::Added(new) => splices.push(self.file.removal(self.new.extents[new].clone())),
+                Step::Same(old, new) => edits.extend(self.reindented(old, new)),
+                Step::Added(new) => edits.push(self.file.removal(self.new.extents[new].clone())),
                 Step::Edited(old, new) => {
-                    splices.extend(self.reindented(old, new).filter(|_| steps.len() > 1));
-                    splices.push(Splice {
+                    edits.extend(self.reindented(old, new).filter(|_| steps.len() > 1));
+                    edits.push(TextEdit {
                         range: self.new.extents[new].clone(),
                         text: self.old.source(old).to_owned(),
                     });
@@ -165,11 +164,11 @@ impl Sides<'_> {
                 Step::Removed(old, next) => {
                     let restored = self.restored(old, next);
                     removed.push((restored.range.start, self.old.texts[old].clone()));
-                    splices.push(restored);
+                    edits.push(restored);
                 }
             }
         }
-        let undo = Revision::new(self.file, splices);
+        let undo = FileEdit::new(self.file, edits);
         let [Step::Edited(old, new)] = steps else {
             return Part { undo, finer: self.inside(steps), removed };
         };
@@ -191,20 +190,20 @@ impl Sides<'_> {
         edited.chunks(1).chain([&block[..]]).map(|steps| self.part(steps)).collect()
     }
 
-    fn reindented(&self, old: usize, new: usize) -> Option<Splice> {
+    fn reindented(&self, old: usize, new: usize) -> Option<TextEdit> {
         let text = self.old.file.text[self.old.indentation(old)?].to_owned();
-        Some(Splice { range: self.new.indentation(new)?, text })
+        Some(TextEdit { range: self.new.indentation(new)?, text })
     }
 
-    fn restored(&self, old: usize, next: usize) -> Splice {
+    fn restored(&self, old: usize, next: usize) -> TextEdit {
         let (file, statement) = (self.file, self.old.source(old));
         let after = next.checked_sub(1).map_or(0, |previous| self.new.extents[previous].end);
         let before = self.new.extents.get(next).map_or(file.text.len(), |extent| extent.start);
         let Some(line_end) = file.text[after..before].find('\n') else {
-            return Splice::insert(before, format!("{statement} "));
+            return TextEdit::insert(before, format!("{statement} "));
         };
         let indentation = self.old.file.indentation_at(self.old.extents[old].start);
-        Splice::insert(after + line_end + 1, format!("{indentation}{statement}{}", file.newline()))
+        TextEdit::insert(after + line_end + 1, format!("{indentation}{statement}{}", file.newline()))
     }
 
     /// Each run of differing tokens takes the space on both sides with it, so that the old layout comes back.
@@ -212,12 +211,12 @@ impl Sides<'_> {
         let (before, after, start) =
             (self.old.source(old), self.new.source(new), self.new.extents[new].start);
         let between_neighbours = |text: &str, tokens: Range<usize>| {
-            let spans = token_spans(text);
+            let spans = token_spans(text).collect::<Vec<_>>();
             tokens.start.checked_sub(1).map_or(0, |last| spans[last].end)
                 ..spans.get(tokens.end).map_or(text.len(), |next| next.start)
         };
-        let (mut parts, mut splices, mut depth, mut at) = (Vec::new(), Vec::new(), 0, (0, 0));
-        let stretches = similar::capture_diff_slices(Algorithm::Myers, &words(before), &words(after));
+        let (mut parts, mut edits, mut depth, mut at) = (Vec::new(), Vec::new(), 0, (0, 0));
+        let stretches = similar::capture_diff_slices(Algorithm::Myers, &tokenize(before), &tokenize(after));
         for run in stretches.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
             let from = at;
             run.iter().for_each(|stretch| {
@@ -229,33 +228,35 @@ impl Sides<'_> {
             let (text, range) =
                 (&before[between_neighbours(before, from.0..at.0)], between_neighbours(after, from.1..at.1));
             let opened = nesting(text, "(", ")") - nesting(&after[range.clone()], "(", ")");
-            let splice = Splice { range: start + range.start..start + range.end, text: text.to_owned() };
+            let edit = TextEdit { range: start + range.start..start + range.end, text: text.to_owned() };
             if opened == 0 {
-                parts.push(vec![splice]);
+                parts.push(vec![edit]);
                 continue;
             }
             depth += opened;
-            splices.push(splice);
+            edits.push(edit);
             if depth == 0 {
-                parts.push(std::mem::take(&mut splices));
+                parts.push(std::mem::take(&mut edits));
             }
         }
-        parts.extend((!splices.is_empty()).then_some(splices));
-        let part = |splices| Part {
-            undo: Revision::new(self.file, splices),
-            finer: Vec::new(),
-            removed: Vec::new(),
-        };
+        parts.extend((!edits.is_empty()).then_some(edits));
+        let part =
+            |edits| Part { undo: FileEdit::new(self.file, edits), finer: Vec::new(), removed: Vec::new() };
         parts.into_iter().map(part).collect()
     }
 }
 
 fn nesting(text: &str, opening: &str, closing: &str) -> isize {
-    words(text).into_iter().map(|word| isize::from(word == opening) - isize::from(word == closing)).sum()
+    tokenize(text)
+        .into_iter()
+        .map(|token| isize::from(token == opening) - isize::from(token == closing))
+        .sum()
 }
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{FileEdit, SourceFile, tokenize};
+
     use super::*;
 
     fn class(body: &str) -> String {
@@ -323,15 +324,15 @@ mod tests {
             let mut version = || {
                 let chosen =
                     (0..random.usize(..6)).map(|_| format!("    {}\n", random.choice(statements).unwrap()));
-                class(&String::from_iter(chosen))
+                class(&chosen.collect::<String>())
             };
             let (before, file) = (version(), SourceFile::of(&version()));
             let mut parts = hunks(&file, &before);
             for _ in 0..3 {
-                let splices = parts.iter().flat_map(|part| part.undo.splices.clone()).collect();
+                let edits = parts.iter().flat_map(|part| part.undo.edits.clone()).collect();
                 assert_eq!(
-                    words(&Revision::new(&file, splices).text()),
-                    words(&before),
+                    tokenize(&FileEdit::new(&file, edits).text()),
+                    tokenize(&before),
                     "{before}{}",
                     file.text
                 );

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use aprd_syntax::simple_name;
 use walkdir::WalkDir;
-
-use crate::test_names::simple;
 
 const ENDINGS: [&str; 4] = ["java", "kt", "groovy", "scala"];
 /// These load classes that no source names.
@@ -41,7 +40,7 @@ impl Sources {
 
     /// True whenever it is in doubt.
     pub fn may_reach(&self, test_class: &str, files: &[&str]) -> bool {
-        let Some(start) = self.0.get(simple(test_class)) else {
+        let Some(start) = self.0.get(simple_name(test_class)) else {
             return true;
         };
         let (mut pending, mut seen): (Vec<&PathBuf>, HashSet<&PathBuf>) =

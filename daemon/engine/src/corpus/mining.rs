@@ -10,7 +10,7 @@ use anyhow::Result;
 use aprd_api::{PairSource, VERSION};
 use aprd_git::{History, Revised};
 use aprd_host::Folders;
-use aprd_models::edits::{Code, Pair, changes};
+use aprd_syntax::{Pair, Statements, mine_pairs};
 use regex::Regex;
 
 use super::shelf::{Entry, Kind, Shelf};
@@ -42,7 +42,7 @@ pub(super) fn history(shelf: &Shelf, may_go_on: &dyn Fn() -> bool) -> Result<()>
     }
     let known = fs::read_to_string(shelf.folder.join(MINED_FILE)).unwrap_or_default();
     let (known, mut mined) = (
-        HashSet::<&str>::from_iter(known.lines()),
+        known.lines().collect::<HashSet<&str>>(),
         File::options().create(true).append(true).open(shelf.folder.join(MINED_FILE))?,
     );
     for commit in history.commits()?.take(MAX_COMMITS).take_while(|_| may_go_on()) {
@@ -92,7 +92,7 @@ pub fn forget_change(folders: &Folders, project: &Path, commit: &str) -> Result<
     let is_meant = |entry: &Entry| entry.commit.as_deref() == Some(commit);
     if shelf.entries()?.iter().any(is_meant) {
         let _lock = shelf.lock()?;
-        shelf.replace(&Vec::from_iter(shelf.entries()?.into_iter().filter(|entry| !is_meant(entry))))?;
+        shelf.replace(&shelf.entries()?.into_iter().filter(|entry| !is_meant(entry)).collect::<Vec<_>>())?;
     }
     Ok(())
 }
@@ -124,7 +124,7 @@ pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title:
 }
 
 pub(super) fn pairs_between(before: &str, after: &str) -> impl Iterator<Item = Pair> + use<> {
-    changes(&Code::of(before), &Code::of(after)).into_iter().map(|change| change.pair)
+    mine_pairs(&Statements::of(before), &Statements::of(after)).into_iter().map(|change| change.pair)
 }
 
 fn entries(
@@ -140,6 +140,6 @@ fn entries(
         .iter()
         .flat_map(|[before, after]| pairs_between(before, after))
         .filter(|pair| seen.insert(pair.clone()));
-    let entries = Vec::from_iter(pairs.map(|pair| entry(pair, source, commit, title)));
+    let entries: Vec<_> = pairs.map(|pair| entry(pair, source, commit, title)).collect();
     if entries.len() > most { Vec::new() } else { entries }
 }

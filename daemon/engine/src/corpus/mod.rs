@@ -3,6 +3,8 @@
 mod mining;
 mod shelf;
 mod sources;
+mod starter;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -13,14 +15,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use aprd_api::PastFix;
 use aprd_host::{Cancel, Folders};
-use aprd_models::edits::Pair;
 use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
+use aprd_syntax::Pair;
+use shelf::{Cursor, Entry, Shelf};
 
 pub(crate) use mining::is_production_java;
 pub use mining::{forget_change, learn_change, move_learnt};
 pub use shelf::Kind;
-use shelf::{Cursor, Entry, Shelf};
 pub use sources::{Listed, add, added_digest, list, remove};
+pub use starter::starter_set;
+pub use terms::{pair_terms, pair_text, query_terms, query_text};
 
 const ENCODED_AT_ONCE: usize = 32;
 const LOADED_AT_ONCE: usize = 2000;
@@ -84,8 +88,12 @@ impl Corpus {
     /// The pairs nearest to a line, best first.
     pub fn nearest(&self, line: &str, count: usize) -> Result<Vec<&Entry>> {
         let started = Instant::now();
-        let vector = self.encoder.as_ref().map(|encoder| encoder.borrow_mut().line(line)).transpose()?;
-        let scores = self.index.scores(line, &vector.unwrap_or_default(), Blend::HYBRID);
+        let vector = self
+            .encoder
+            .as_ref()
+            .map(|encoder| encoder.borrow_mut().encode(&query_text(line)))
+            .transpose()?;
+        let scores = self.index.scores(&query_terms(line), &vector.unwrap_or_default(), Blend::HYBRID);
         let favoured = scores
             .iter()
             .zip(&self.entries)
@@ -110,7 +118,7 @@ impl Corpus {
             let is_last = entries.len() < LOADED_AT_ONCE;
             for entry in entries {
                 numbers.push(self.entries.len());
-                self.index.add(&entry.pair, Vector::default());
+                self.index.add(pair_terms(&entry.pair), Vector::default());
                 self.entries.push(entry);
             }
             for vector in shelf.vectors(*encoded..numbers.len())? {
@@ -129,7 +137,7 @@ impl Corpus {
         for batch in numbers[*encoded..].chunks(ENCODED_AT_ONCE).take_while(|_| may_go_on()) {
             let vectors = batch
                 .iter()
-                .map(|number| encoder.pair(&self.entries[*number].pair))
+                .map(|number| encoder.encode(&pair_text(&self.entries[*number].pair)))
                 .collect::<Result<Vec<_>>>()?;
             shelf.put_vectors(*encoded, &vectors)?;
             batch.iter().zip(vectors).for_each(|(number, vector)| self.index.set_vector(*number, vector));

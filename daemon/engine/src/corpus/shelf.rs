@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use aprd_api::{PairSource, VERSION};
 use aprd_host::{Folders, create_once, fingerprint};
-use aprd_models::edits::Pair;
 use aprd_models::retrieval::{Encoder, Vector};
+use aprd_syntax::Pair;
 use serde::{Deserialize, Serialize};
 
 const LABEL_FILE: &str = "source.json";
@@ -74,9 +74,12 @@ impl Shelf {
             Some(Self::at(folders, label.kind, &label.path))
                 .filter(|shelf| label.version <= VERSION && shelf.folder == entry.path())
         };
-        let mut shelves = Vec::from_iter(
-            fs::read_dir(folders.home.join("corpus")).into_iter().flatten().flatten().filter_map(open),
-        );
+        let mut shelves: Vec<_> = fs::read_dir(folders.home.join("corpus"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(open)
+            .collect();
         shelves.sort_by_key(|shelf| (shelf.label.kind, shelf.label.path.clone()));
         shelves
     }
@@ -161,7 +164,7 @@ impl Shelf {
         let path = self.vectors_file();
         self.drop_vectors(Some(&path))?;
         let file = File::options().create(true).truncate(false).write(true).open(path)?;
-        let bytes = Vec::from_iter(vectors.iter().flat_map(|vector| vector.0.map(i8::cast_unsigned)));
+        let bytes: Vec<_> = vectors.iter().flat_map(|vector| vector.0.map(i8::cast_unsigned)).collect();
         // Otherwise the pairs have been replaced since they were read.
         if file.metadata()?.len() >= (first * Vector::SIZE) as u64 {
             file.write_all_at(&bytes, (first * Vector::SIZE) as u64)?;

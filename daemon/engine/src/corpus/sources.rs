@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use aprd_api::PairSource;
 use aprd_host::{Cancel, Folders, Problem, fingerprint};
-use aprd_models::retrieval::starter_set;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::mining::{self, entry, pairs_between};
 use super::shelf::{Entry, Kind, Shelf};
+use super::starter::starter_set;
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 const FORMAT: &str = r#"Each line needs the form {"bug": "Java before", "fix": "Java after"}, and may have a "commit" and a "title"."#;
@@ -37,9 +37,10 @@ struct Given {
 /// The project's own shelves, and those that serve every project.
 pub(super) fn shelves_for(folders: &Folders, project: &Path) -> Result<Vec<Shelf>> {
     let starter = Shelf::at(folders, Kind::Starter, Path::new(""));
-    let entries = Vec::from_iter(
-        starter_set().into_iter().map(|(title, pair)| entry(pair, PairSource::Starter, None, title)),
-    );
+    let entries: Vec<_> = starter_set()
+        .into_iter()
+        .map(|(title, pair)| entry(pair, PairSource::Starter, None, title))
+        .collect();
     if starter.entries()? != entries {
         let _lock = starter.lock()?;
         starter.replace(&entries)?;

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use aprd_api::PairSource;
 use aprd_host::Problem;
+use aprd_syntax::Pair;
 use tempfile::TempDir;
 
 use super::*;
@@ -103,7 +104,7 @@ fn a_file_is_read_however_it_was_saved_and_serves_until_it_is_removed() {
     scene.commit("src/A.java", "return 1;");
     let text = "{\"bug\": \"return ledger.owed(guest);\", \"fix\": \"return ledger.paid(guest);\", \"title\": \"é\"}\r\n\r\n\
         {\"bug\": \"a();\", \"fix\": \"a( );\", \"other\": 1}";
-    let utf16 = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [
         text.into(),
         format!("\u{feff}{text}").into_bytes(),

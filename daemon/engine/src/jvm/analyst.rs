@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use aprd_host::{Artifacts, Cancel, Folders, Jdk, join_paths};
+use aprd_syntax::TextEdit;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::channel::Channel;
 use super::{Vocabulary, tools};
-use crate::source::Splice;
 
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -80,7 +80,7 @@ pub(crate) struct Source<'a> {
 #[derive(Default)]
 pub(crate) struct Typing {
     pub types: HashMap<Range<usize>, String>,
-    pub substitutes: Vec<(SubstituteKind, Splice)>,
+    pub substitutes: Vec<(SubstituteKind, TextEdit)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -145,7 +145,7 @@ impl Analyst {
             message: String,
         }
         let described = |Source { file, text, slots }: &Source<'_>| json!({"file": file, "text": for_javac(text), "slots": slots});
-        let request = json!({"command": "compile", "compiler": compiler, "sources": Vec::from_iter(sources.iter().map(described)), "output": output});
+        let request = json!({"command": "compile", "compiler": compiler, "sources": sources.iter().map(described).collect::<Vec<_>>(), "output": output});
         let errors: Vec<Error> =
             self.ask(&request, cancel)?.unwrap_or_else(|message| vec![Error { position: -1, message }]);
         let offsets = byte_offsets(if errors.is_empty() { "" } else { sources[0].text });
@@ -204,7 +204,7 @@ impl Analyst {
         let offset = |at: usize| Some(span.start + offsets.get(at.checked_sub(position)?)?);
         let substitute = |one: Span<SubstituteKind>| {
             let range = offset(one.start)?..offset(one.end)?;
-            Some((one.kind, Splice { text: one.text.replace('§', text.get(range.clone())?), range }))
+            Some((one.kind, TextEdit { text: one.text.replace('§', text.get(range.clone())?), range }))
         };
         let typed = |one: Span<String>| Some((offset(one.start)?..offset(one.end)?, one.text));
         Ok(Typing {

@@ -23,9 +23,9 @@ pub(super) fn shortened(arguments: &[String], jar: &Path) -> Result<Vec<String>>
             true => Url::from_directory_path(entry).ok(),
             false => Url::from_file_path(entry).ok(),
         };
-        let addresses = Vec::from_iter(class_path.split(':').filter_map(address).map(String::from));
+        let addresses: Vec<_> = class_path.split(':').filter_map(address).map(String::from).collect();
         let attribute = format!("Class-Path: {}", addresses.join(" "));
-        let lines = Vec::from_iter(attribute.as_bytes().chunks(LINE_BYTES)).join(&b"\n "[..]);
+        let lines = attribute.as_bytes().chunks(LINE_BYTES).collect::<Vec<_>>().join(&b"\n "[..]);
         let mut archive = ZipWriter::new(File::create(jar)?);
         archive.start_file("META-INF/MANIFEST.MF", SimpleFileOptions::default())?;
         archive.write_all(&[b"Manifest-Version: 1.0\n", &lines[..], b"\n"].concat())?;

@@ -54,8 +54,13 @@ impl WorkerTools {
         let core = [sources(&WORKER, &["runtime", "worker"]), JavaSource::all_in(&DEBUGGER)].concat();
         // Patches are compiled against it, perhaps by an older JDK than the one that runs the tests.
         let for_any_javac = ["-source", "8", "-target", "8"];
-        let runtime =
-            jdk.compile_with(folders, "worker", &core, &Vec::from_iter(tools_jar(jdk)), &for_any_javac)?;
+        let runtime = jdk.compile_with(
+            folders,
+            "worker",
+            &core,
+            &tools_jar(jdk).into_iter().collect::<Vec<_>>(),
+            &for_any_javac,
+        )?;
 
         let mut class_path = vec![runtime.clone()];
         let missing = missing_platform_parts(libraries);

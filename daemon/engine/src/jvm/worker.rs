@@ -311,10 +311,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(4);
         let mut reader = Reader::default();
         for _ in 0..5000 {
-            let words = ["test", "row", "values", "started", "impure", "", "-1", "1:x", "\\"];
+            let tokens = ["test", "row", "values", "started", "impure", "", "-1", "1:x", "\\"];
             reader.read(
                 &(0..random.usize(1..16))
-                    .map(|_| random.choice(words).unwrap())
+                    .map(|_| random.choice(tokens).unwrap())
                     .collect::<Vec<_>>()
                     .join("\t"),
             );

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use aprd_syntax::SourceFile;
 
 use super::variants::{Scaffold, switch_position};
 use super::{Draft, Lab, Trial, Variant, weave};
 use crate::jvm::Source;
-use crate::source::SourceFile;
 
 /// Keeps a method under the JVM's size limit.
 pub(crate) const MAX_VARIANTS: usize = 400;
@@ -64,7 +64,7 @@ impl Selected {
         match self.variant {
             Some(index) => {
                 let also = self.also.iter().map(|index| format!("{},", switch_position(*index)));
-                Trial { variant: switch_position(index), ..trial }.with("also", String::from_iter(also))
+                Trial { variant: switch_position(index), ..trial }.with("also", also.collect::<String>())
             }
             None => trial.through_framework(),
         }
@@ -176,8 +176,8 @@ fn compatible_batches(variants: &[Variant]) -> Vec<Vec<usize>> {
 
 /// Splits a batch whose error lies outside its variants, keeping each scaffold's together if it can.
 fn halves(mut batch: Vec<usize>, variants: &[Variant]) -> Vec<Vec<usize>> {
-    let scaffolds =
-        Vec::from_iter(batch.iter().map(|index| variants[*index].scaffold()).collect::<BTreeSet<_>>());
+    let scaffolds: Vec<_> =
+        batch.iter().map(|index| variants[*index].scaffold()).collect::<BTreeSet<_>>().into_iter().collect();
     if scaffolds.len() > 1 {
         let middle = scaffolds[scaffolds.len() / 2];
         let (first, second) = batch.iter().partition(|index| variants[**index].scaffold() < middle);

@@ -11,34 +11,33 @@ mod seat;
 mod variants;
 
 use std::collections::HashMap;
-use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use anyhow::Result;
 use aprd_api::{Options, Repair};
 use aprd_host::guard::{Access, Attempt};
 use aprd_host::{Cancel, Folders, Jdk, Redactor};
+use aprd_syntax::SourceFile;
 use wildmatch::WildMatch;
-
-pub(crate) use compile::{Compiled, MAX_VARIANTS, Program, Selected};
-pub(crate) use crew::Crew;
-use effects::Effects;
-use folder::LabFolder;
-pub use folder::remove_labs;
-use layout::Layout;
-pub(crate) use seat::{Seat, Trial};
-pub(crate) use variants::{Draft, Variant, weave};
 
 use crate::coverage::Coverage;
 use crate::jvm::{Analyst, ClassIndex, Typing, Vocabulary, WorkerTools};
 use crate::progress::Progress;
-use crate::source::SourceFile;
 use crate::{Context, Request};
+use effects::Effects;
+use folder::LabFolder;
+use layout::Layout;
+
+pub(crate) use compile::{Compiled, MAX_VARIANTS, Program, Selected};
+pub(crate) use crew::Crew;
+pub use folder::remove_labs;
+pub(crate) use seat::{Seat, Trial};
+pub(crate) use variants::{Draft, Variant, weave};
 
 const MAX_DEFAULT_WORKERS: usize = 4;
 const IDLE_TEST_LIMIT: Duration = Duration::from_secs(10);

@@ -4,35 +4,37 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
+use aprd_syntax::{FileEdit, SourceFile, outermost};
 use similar::{Algorithm, DiffTag};
 
 use super::{Lab, Selected};
 use crate::jvm::Source;
-use crate::source::{Revision, SourceFile};
 
 /// Confirmation has the last word on a constant with more users than this.
 const MAX_USERS_OF_A_CONSTANT: usize = 20;
 
 impl Lab<'_> {
     /// `None` if it does not compile. Unchanged lines keep their coverage counters.
-    pub fn compile_revised(&mut self, revisions: &[Revision]) -> Result<Option<Selected>> {
-        let mut all = revisions.to_vec();
-        for revision in revisions {
-            for user in self.users_of_constants(revision)? {
+    pub fn compile_revised(&mut self, file_edits: &[FileEdit]) -> Result<Option<Selected>> {
+        let mut all = file_edits.to_vec();
+        for file_edit in file_edits {
+            for user in self.users_of_constants(file_edit)? {
                 if all.iter().all(|known| known.file.path != user.path) {
-                    all.push(Revision::new(&user, Vec::new()));
+                    all.push(FileEdit::new(&user, Vec::new()));
                 }
             }
         }
         let program = self.new_program();
-        for module in BTreeSet::from_iter(all.iter().map(|revision| revision.file.module)) {
-            let own = all.iter().filter(|revision| revision.file.module == module);
-            let texts = Vec::from_iter(own.map(|revision| {
-                let text = revision.text();
-                (&revision.file.path, self.slots_by_line(&revision.file, &text), text)
-            }));
-            let sources =
-                Vec::from_iter(texts.iter().map(|(file, slots, text)| Source { file, text, slots }));
+        for module in all.iter().map(|file_edit| file_edit.file.module).collect::<BTreeSet<_>>() {
+            let own = all.iter().filter(|file_edit| file_edit.file.module == module);
+            let texts: Vec<_> = own
+                .map(|file_edit| {
+                    let text = file_edit.text();
+                    (&file_edit.file.path, self.slots_by_line(&file_edit.file, &text), text)
+                })
+                .collect();
+            let sources: Vec<_> =
+                texts.iter().map(|(file, slots, text)| Source { file, text, slots }).collect();
             let compiler = &self.layout.modules[module].compiler;
             if let Some(error) =
                 self.analyst.compile(compiler, &sources, &program.folder, self.cancel)?.first()
@@ -45,25 +47,25 @@ impl Lab<'_> {
     }
 
     /// javac copies a constant's value into the classes that use it.
-    fn users_of_constants(&mut self, revision: &Revision) -> Result<Vec<Arc<SourceFile>>> {
-        let file = &revision.file;
+    fn users_of_constants(&mut self, file_edit: &FileEdit) -> Result<Vec<Arc<SourceFile>>> {
+        let file = &file_edit.file;
         let is_shared = |at: &usize| {
             file.member_at(*at).is_some_and(|member| {
                 let is_final = member.kind() == "field_declaration" && file.has_modifier(member, "final");
                 member.kind() == "constant_declaration" || is_final && !file.has_modifier(member, "private")
             })
         };
-        let changed = revision.code_splices().map(|splice| splice.range.start).filter(is_shared);
-        let names = Vec::from_iter(changed.map(|at| file.member_name(at)));
+        let changed = file_edit.code_edits().map(|edit| edit.range.start).filter(is_shared);
+        let names: Vec<_> = changed.map(|at| file.member_name(at)).collect();
         let Some(source) = self.source_name(file).filter(|_| !names.is_empty()) else {
             return Ok(Vec::new());
         };
         let declaring = source.trim_end_matches(".java").replace('/', ".");
-        let refers = |used: &String| crate::suite::outermost(used) == declaring;
+        let refers = |used: &String| outermost(used) == declaring;
         let users =
             self.index.classes.iter().filter(|class| !class.test && class.references.iter().any(refers));
         let mut found = Vec::new();
-        for source in BTreeSet::from_iter(users.map(|class| class.source.clone())) {
+        for source in users.map(|class| class.source.clone()).collect::<BTreeSet<_>>() {
             found.extend(
                 self.editable_file(&source)?.filter(|user| names.iter().any(|name| user.text.contains(name))),
             );
@@ -77,7 +79,7 @@ impl Lab<'_> {
         else {
             return Vec::new();
         };
-        let [old, new] = [&file.text, text].map(|text| Vec::from_iter(text.lines().map(str::trim)));
+        let [old, new] = [&file.text, text].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
         let mut slots = vec![0; new.len() + 1];
         for step in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             if step.tag() == DiffTag::Equal || step.old_range().len() == step.new_range().len() {

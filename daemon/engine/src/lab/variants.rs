@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::source::Placement;
+use aprd_syntax::Placement;
 
 /// A change that can be switched on at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -127,7 +127,7 @@ pub(crate) fn weave(
     }
     // At one offset, inner scaffolds close before outer ones, and then outer ones open before inner ones.
     let mut pieces: Vec<((usize, isize), Draft)> =
-        Vec::from_iter(members.map(|(at, draft)| ((at, 0), draft)));
+        members.map(|(at, draft)| ((at, 0), draft)).into_iter().collect::<Vec<_>>();
     for (order, (scaffold, indices)) in (1..).zip(groups) {
         let (before, between, after) = match scaffold.shape {
             Shape::Unbraced => ("{", "", "}"),
@@ -161,13 +161,14 @@ pub(crate) fn weave(
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{Site, SiteKind, SourceFile, sites_in};
+
     use super::*;
-    use crate::source::{SiteKind, SourceFile, sites_in};
 
     const TEXT: &str = "class A { void f(int a) { a++; if (a > 1 && a < 9) a--; else while (a > 0) a--;a++; do {} while (a > 0); } }";
 
     fn all_variants() -> Vec<Variant> {
-        let at_site = |(site, ()): (crate::source::Site, ())| match site.kind {
+        let at_site = |(site, ()): (Site, ())| match site.kind {
             SiteKind::Condition(_) => vec![Variant::Replace { span: site.span, expression: "MARK".into() }],
             SiteKind::Gap(gap) => {
                 let wraps =

@@ -1,13 +1,13 @@
 //! What stands in for a part that `--without` switches off.
 
 use aprd_models::Grammar;
+use aprd_syntax::{Site, SourceFile};
 
 use super::atoms::Atom;
 use super::formula::{Formula, Literal};
 use super::proposal::Edit;
 use super::ranking::Ranked;
 use super::uses::Use;
-use crate::source::{Site, SourceFile};
 
 const MAX_DEPTH: u8 = 3;
 

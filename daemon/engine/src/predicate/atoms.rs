@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use aprd_syntax::tokenize;
+
 use super::formula::Text;
 use super::habits::Habits;
 use super::terms::{self, Shape, Term};
@@ -73,7 +75,7 @@ impl Atom {
             cost: HAZARD_COST + given.cost / 4.0,
             negation_cost: 0.1,
             doubtful: text.contains('('),
-            quoted_words: aprd_models::edits::words(text).len(),
+            quoted_words: tokenize(text).len(),
             ..given
         }
     }

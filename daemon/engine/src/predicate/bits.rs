@@ -5,9 +5,9 @@ pub(super) struct Bits(pub Vec<u64>);
 
 impl Bits {
     pub fn from_fn(length: usize, member: impl Fn(usize) -> bool) -> Self {
-        let mut words = vec![0; length.div_ceil(64)];
-        (0..length).filter(|row| member(*row)).for_each(|row| words[row / 64] |= 1 << (row % 64));
-        Self(words)
+        let mut tokens = vec![0; length.div_ceil(64)];
+        (0..length).filter(|row| member(*row)).for_each(|row| tokens[row / 64] |= 1 << (row % 64));
+        Self(tokens)
     }
 
     pub fn zip(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
@@ -15,7 +15,7 @@ impl Bits {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|word| *word == 0)
+        self.0.iter().all(|token| *token == 0)
     }
 
     pub fn count_shared(&self, other: &Self) -> u32 {

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use aprd_syntax::tree::{ancestors, children, descendants, is_literal};
+use aprd_syntax::{Gap, Site, SourceFile, TextEdit, string_literal};
 use tree_sitter::Node;
 
 use super::message;
 use crate::expectation::{Expectation, qualify};
 use crate::lab::Lab;
-use crate::source::syntax::{ancestors, children, descendants, is_literal};
-use crate::source::{Gap, Site, SourceFile, Splice, string_literal};
 
 /// Stands for an exception's message, which is made from the guard's condition.
 const MESSAGE: &str = "\"…\"";
@@ -53,7 +53,7 @@ impl Body {
     }
 
     /// As it goes into `file`, with the import that it needs.
-    pub fn written(&self, file: &SourceFile, condition: &str) -> (String, Option<Splice>) {
+    pub fn written(&self, file: &SourceFile, condition: &str) -> (String, Option<TextEdit>) {
         let Some(class) = &self.class else { return (self.template.clone(), None) };
         let (name, import) = file.name_class(class);
         (
@@ -300,8 +300,10 @@ fn is_constant(file: &SourceFile, node: Node<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::tree::ancestors;
+    use aprd_syntax::{SourceFile, sites_in};
+
     use super::*;
-    use crate::source::sites_in;
 
     fn returns_in(members: &str, expected: &[&str]) -> Vec<String> {
         let file = SourceFile::of(&format!("class A {{ {members} }}"));

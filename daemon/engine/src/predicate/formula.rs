@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use aprd_syntax::SourceFile;
+use aprd_syntax::tree::{condition_of, descendants};
 use regex::{Captures, Regex};
 
 use super::atoms::Atom;
-use crate::source::SourceFile;
-use crate::source::syntax::{condition_of, descendants};
 
 /// A condition, with the loosest operator at its top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,13 +79,13 @@ impl Formula {
 /// The variables and members that a condition reads.
 pub(super) fn names_in(condition: &str) -> String {
     let plain = without_getters(condition);
-    let is_name = |word: &&str| {
-        word.starts_with(char::is_alphabetic)
-            && !["null", "isEmpty", "size", "length", "equals"].contains(word)
+    let is_name = |token: &&str| {
+        token.starts_with(char::is_alphabetic)
+            && !["null", "isEmpty", "size", "length", "equals"].contains(token)
     };
     let names: BTreeSet<&str> =
         plain.split(|c: char| !c.is_alphanumeric() && c != '_').filter(is_name).collect();
-    Vec::from_iter(names).join(" ")
+    names.into_iter().collect::<Vec<_>>().join(" ")
 }
 
 fn without_getters(condition: &str) -> String {

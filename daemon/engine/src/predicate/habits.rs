@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use aprd_syntax::tree::{children, condition_of, descendants, is_literal};
+use aprd_syntax::{Site, SourceFile, split_name};
 use tree_sitter::Node;
 
 use crate::jvm::{Member, MemberKind, TypeId, Vocabulary};
-use crate::source::syntax::{children, condition_of, descendants, is_literal};
-use crate::source::{Site, SourceFile};
 
 /// Conditions in any Java code are full of these.
 const EVERYDAY: [&str; 22] = [
@@ -111,7 +111,7 @@ impl<'a> Habits<'a> {
             in_conditions: conditions.iter().flat_map(|node| file.identifiers(*node)).collect(),
             in_file: file.identifiers(file.root()).collect(),
             unread: unread_variables(file, method),
-            in_test_names: test_names.flat_map(words).collect(),
+            in_test_names: test_names.flat_map(name_parts).collect(),
             literals,
             conditions: conditions.iter().map(|node| file.text_of(*node)).collect(),
         }
@@ -147,7 +147,7 @@ impl<'a> Habits<'a> {
 
     /// `residentsPayHalf` speaks for `isResident`.
     fn is_in_a_test_name(&self, name: &str) -> bool {
-        let telling = words(name).into_iter().filter(|word| word.len() > 3);
+        let telling = name_parts(name).into_iter().filter(|word| word.len() > 3);
         !self.in_method.contains(name) && telling.into_iter().any(|word| self.in_test_names.contains(&word))
     }
 
@@ -191,13 +191,11 @@ fn unread_variables<'a>(file: &'a SourceFile, method: Node<'a>) -> HashSet<&'a s
 }
 
 /// The lower-case words of a name in any style, without a plural's ending.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
-        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-    }
-    spaced.split(|c: char| !c.is_alphabetic()).map(|word| word.trim_end_matches('s').to_owned()).collect()
+fn name_parts(name: &str) -> Vec<String> {
+    split_name(name)
+        .split(|c: char| !c.is_alphabetic())
+        .map(|word| word.trim_end_matches('s').to_owned())
+        .collect()
 }
 
 fn literal_type(text: &str) -> &'static str {

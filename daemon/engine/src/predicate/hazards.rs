@@ -1,10 +1,9 @@
 //! The conditions under which the code at a site would throw, in that code's own words.
 //! Enumeration does not reach an index or a receiver that is a long expression.
 
+use aprd_syntax::tree::{ancestors, descendants};
+use aprd_syntax::{Site, SourceFile};
 use tree_sitter::Node;
-
-use crate::source::syntax::{ancestors, descendants};
-use crate::source::{Site, SourceFile};
 
 const MAX_HAZARDS: usize = 12;
 
@@ -83,8 +82,9 @@ fn out_of_bounds(index: &str, size: &str) -> Vec<(String, String)> {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{SourceFile, sites_in};
+
     use super::*;
-    use crate::source::sites_in;
 
     fn hazards_of(statement: &str) -> Vec<String> {
         let file = SourceFile::of(&format!("class A {{ void f() {{ {statement} }} }}"));

@@ -3,13 +3,12 @@
 use anyhow::Result;
 use aprd_host::Cancel;
 use aprd_models::{BeamLimits, Grammar, LanguageModel, Prompt};
+use aprd_syntax::{Site, SiteKind};
 
-use super::ablation::FreeText;
+use super::ablation::{FreeText, parses};
 use super::formula::Text;
 use super::uses::Use;
 use crate::jvm::{Member, MemberKind, Vocabulary};
-use crate::source::syntax::parses;
-use crate::source::{Site, SiteKind};
 
 const PROMPT_TOKENS: usize = 448;
 /// The code before the site gets about 300 of them.
@@ -121,11 +120,10 @@ impl<'a> Reader<'a> {
             false => 0.0,
         };
         let given = |usage: &Use| if is_clause(usage) { old } else { 0.0 };
-        let contenders = Vec::from_iter(
-            edits
-                .iter()
-                .map(|(usage, condition, merit)| (self.opening(usage, condition), merit - given(usage))),
-        );
+        let contenders: Vec<_> = edits
+            .iter()
+            .map(|(usage, condition, merit)| (self.opening(usage, condition), merit - given(usage)))
+            .collect();
         let Some(prompt) = &mut self.prompt else { return Ok(vec![Some(0.0); edits.len()]) };
         let scores = prompt.score_contenders(&contenders, rival, HOPELESS, cancel)?;
         Ok(edits

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use aprd_api::Position;
+use aprd_syntax::tree::ancestors;
+use aprd_syntax::{Placement, Site, SiteKind, sites_where};
 
 use crate::generator::Place;
 use crate::locate::Suspect;
-use crate::source::syntax::ancestors;
-use crate::source::{Placement, Site, SiteKind, sites_where};
 use crate::suite::Test;
 
 /// A site, with what a [`Place`] says of it.

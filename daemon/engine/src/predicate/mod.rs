@@ -34,15 +34,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use aprd_api::{Options, Part, Stage};
 use aprd_models::{Adapted, Dialect, LanguageModel, Task};
+use aprd_syntax::SiteKind;
 
 use crate::generator::{Candidate, Case, Generator, Place};
 use crate::lab::Lab;
 use crate::locate::Suspect;
-use crate::source::SiteKind;
 use crate::suite::Test;
 use forcing::Forced;
 use search::{Effort, Promise, Search, Step};
 use uses::Use;
+
 pub(crate) use watch::values_at;
 
 /// In a wave of richer bodies, the model writes some for this many sites.
@@ -68,7 +69,7 @@ impl<'a> Predicates<'a> {
 
     fn survey(&mut self, indices: &[usize], effort: Effort, case: Case<'_>, lab: &mut Lab) -> Result<()> {
         lab.progress.stage(Stage::Generate);
-        let leads = Vec::from_iter(indices.iter().map(|index| self.search.lead(*index)));
+        let leads: Vec<_> = indices.iter().map(|index| self.search.lead(*index)).collect();
         let uses = leads.iter().map(|lead| Use::all_at(&lead.site, case.expectation, lab)).collect();
         let mut promises = Vec::new();
         for ((index, lead), forced) in
@@ -99,7 +100,7 @@ impl<'a> Predicates<'a> {
         lab.progress.stage(Stage::Generate);
         model.turn_to(Task::Code);
         let (leads, mut uses) =
-            (Vec::from_iter(indices.iter().map(|index| self.search.lead(*index))), Vec::new());
+            (indices.iter().map(|index| self.search.lead(*index)).collect::<Vec<_>>(), Vec::new());
         for (rank, lead) in leads.iter().enumerate() {
             let asks_model = rank < SITES_WITH_MODEL_BODIES && !lab.options.without.contains(&Part::Model);
             let bodies = richer::at(&lead.site, case.change, asks_model.then_some(&mut *model as _), lab)?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{ObservedValue, Ranker};
+use aprd_syntax::{Site, SiteKind};
 
 use super::atoms::Atom;
 use super::forcing::{Forcing, Hits};
@@ -13,7 +14,6 @@ use super::leads::Lead;
 use super::uses::Use;
 use crate::jvm::{Member, MemberKind, Ran, Row, Vocabulary};
 use crate::lab::{Compiled, Draft, Lab, Program, Selected, Trial, Variant, weave};
-use crate::source::{Site, SiteKind};
 use crate::suite::{Limits, Test};
 
 /// Keeps each method small enough for the JIT compiler.
@@ -98,7 +98,7 @@ impl<'a> Probe<'a> {
             let draft = weave(
                 &site.file.text,
                 &variants,
-                &Vec::from_iter(0..variants.len()),
+                &(0..variants.len()).collect::<Vec<_>>(),
                 Some((site.method.span.end, members)),
             );
             match lab.compile(&site.file, &draft)? {

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use aprd_api::{ObservedValue, Part, Stage};
 use aprd_models::LanguageModel;
+use aprd_syntax::FileEdit;
 
-use super::ablation;
 use super::atoms::{self, Atom};
 use super::forcing::{Forced, Forcing, Hits};
 use super::grammar::Conditions;
 use super::habits::Habits;
-use super::hazards;
 use super::language::Reader;
 use super::leads::Lead;
 use super::probe::{Probe, keep_readable_variables};
@@ -21,11 +20,11 @@ use super::ranking::{self, Effect, Observed, Ranked};
 use super::scoring::score;
 use super::search::Promise;
 use super::uses::Use;
+use super::{ablation, hazards};
 use crate::generator::{Candidate, Case};
 use crate::jvm::{Row, Vocabulary};
 use crate::lab::{Lab, Selected};
 use crate::screen::{self, Entrant};
-use crate::source::Revision;
 use crate::suite::{Test, quickest};
 use crate::verdicts;
 
@@ -304,7 +303,7 @@ fn screen_edits<'a>(
             runnable.iter().zip(&entrants).zip(&verdicts).filter_map(|(((edit, _), entrant), verdict)| {
                 Some((
                     &place,
-                    vec![Revision::new(&place.file, edit.usage.splices(&lead.site, &edit.condition))],
+                    vec![FileEdit::new(&place.file, edit.usage.edits(&lead.site, &edit.condition))],
                     entrant,
                     (*verdict)?,
                 ))

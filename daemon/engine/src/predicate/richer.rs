@@ -4,15 +4,14 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use aprd_models::LanguageModel;
-use aprd_models::edits::{is_name, words};
+use aprd_syntax::tree::{children, descendants, is_jump};
+use aprd_syntax::{Site, is_name, tokenize};
 
 use super::bodies::Body;
 use super::language::Reader;
 use crate::change::Change;
 use crate::jvm::{Member, MemberKind, TypeKind, Vocabulary};
 use crate::lab::Lab;
-use crate::source::Site;
-use crate::source::syntax::{children, descendants};
 
 const MAX_SIBLINGS: usize = 8;
 const MAX_STATEMENTS: usize = 3;
@@ -27,9 +26,8 @@ pub(super) fn at(
 ) -> Result<Vec<Body>> {
     let Some(vocabulary) = lab.scope_at(&site.file, site.span.start)? else { return Ok(Vec::new()) };
     let removed = change.removed_near(&site.file, site.span.start);
-    let mut bodies = Vec::from_iter(
-        removed.into_iter().filter(|old| old.ends_with(';')).take(MAX_SIBLINGS).map(str::to_owned),
-    );
+    let mut bodies: Vec<_> =
+        removed.into_iter().filter(|old| old.ends_with(';')).take(MAX_SIBLINGS).map(str::to_owned).collect();
     bodies.extend(of_siblings(site));
     bodies.extend(assignments(site, &vocabulary));
     bodies.extend(Reader::new(model.map(|model| model as _), site, &vocabulary)?.bodies(lab.cancel)?);
@@ -42,16 +40,21 @@ fn of_siblings(site: &Site) -> Vec<String> {
     let file = &site.file;
     let known: HashSet<&str> = file.identifiers(file.node_at(&site.method.span)).collect();
     let guards = descendants(file.root()).filter(|node| node.kind() == "if_statement");
-    let mut bodies = Vec::from_iter(guards.filter_map(|guard| {
-        let body = guard.child_by_field_name("consequence")?;
-        let statements = if body.kind() == "block" { children(body) } else { vec![body] };
-        let texts = Vec::from_iter(statements.iter().map(|statement| file.text_of(*statement)));
-        let is_plain_jump = matches!(texts[..], [only] if words(only).len() <= 3 && crate::source::syntax::is_jump(statements[0]));
-        let fits = (1..=MAX_STATEMENTS).contains(&texts.len()) && texts.iter().all(|text| text.ends_with(';') && !text.contains('\n'));
-        (fits && !is_plain_jump).then(|| texts.join("\n"))
-    }));
-    let strangers =
-        |body: &String| words(body).into_iter().filter(|word| is_name(word) && !known.contains(word)).count();
+    let mut bodies: Vec<_> = guards
+        .filter_map(|guard| {
+            let body = guard.child_by_field_name("consequence")?;
+            let statements = if body.kind() == "block" { children(body) } else { vec![body] };
+            let texts: Vec<_> = statements.iter().map(|statement| file.text_of(*statement)).collect();
+            let is_plain_jump =
+                matches!(texts[..], [only] if tokenize(only).len() <= 3 && is_jump(statements[0]));
+            let fits = (1..=MAX_STATEMENTS).contains(&texts.len())
+                && texts.iter().all(|text| text.ends_with(';') && !text.contains('\n'));
+            (fits && !is_plain_jump).then(|| texts.join("\n"))
+        })
+        .collect();
+    let strangers = |body: &String| {
+        tokenize(body).into_iter().filter(|token| is_name(token) && !known.contains(token)).count()
+    };
     bodies.sort_by_cached_key(|body| (strangers(body), body.clone()));
     bodies.dedup();
     bodies.truncate(MAX_SIBLINGS);
@@ -60,13 +63,13 @@ fn of_siblings(site: &Site) -> Vec<String> {
 
 /// A default or a bound for each variable that the code from here on reads.
 fn assignments(site: &Site, vocabulary: &Vocabulary) -> Vec<String> {
-    let later = words(&site.file.text[site.span.start..site.method.span.end]);
-    let in_method = words(&site.file.text[site.method.span.clone()]);
-    let position = |variable: &&Member| later.iter().position(|word| *word == variable.name);
+    let later = tokenize(&site.file.text[site.span.start..site.method.span.end]);
+    let in_method = tokenize(&site.file.text[site.method.span.clone()]);
+    let position = |variable: &&Member| later.iter().position(|token| *token == variable.name);
     let is_changeable =
         |root: &&Member| matches!(root.kind, MemberKind::Parameter | MemberKind::Local | MemberKind::Field);
-    let mut variables =
-        Vec::from_iter(vocabulary.roots.iter().filter(is_changeable).filter(|root| position(root).is_some()));
+    let mut variables: Vec<_> =
+        vocabulary.roots.iter().filter(is_changeable).filter(|root| position(root).is_some()).collect();
     variables.sort_by_key(position);
     let mut assignments = Vec::new();
     for variable in variables.into_iter().take(MAX_VARIABLES) {
@@ -82,7 +85,7 @@ fn assignments(site: &Site, vocabulary: &Vocabulary) -> Vec<String> {
                 && other.kind != MemberKind::Method
                 && other.type_id == variable.type_id
         };
-        let mut others = Vec::from_iter(vocabulary.roots.iter().filter(is_alike));
+        let mut others: Vec<_> = vocabulary.roots.iter().filter(is_alike).collect();
         others.sort_by_key(|other| !in_method.contains(&other.name.as_str()));
         let sizes = vocabulary.roots.iter().filter(|root| {
             known.name == "int" && root.kind != MemberKind::Method && later.contains(&root.name.as_str())
@@ -109,8 +112,9 @@ fn assignments(site: &Site, vocabulary: &Vocabulary) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{SourceFile, sites_in};
+
     use super::*;
-    use crate::source::{SourceFile, sites_in};
 
     #[test]
     fn a_siblings_statements_come_together_and_plain_jumps_not_at_all() {

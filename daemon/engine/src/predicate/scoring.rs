@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use aprd_api::{Evidence, GeneratorName, Warning, WarningKind};
+use aprd_syntax::{FileEdit, Placement, Site};
 use regex::Regex;
 
 use super::formula::{canonical, names_in};
@@ -17,7 +18,6 @@ use super::watch::telling_first;
 use crate::generator::{Best, Candidate, PER_PLACE_SCORE};
 use crate::lab::{Lab, Selected};
 use crate::rank::PER_LOG_CHANGED;
-use crate::source::{Placement, Revision, Site};
 
 const MAX_SCORED: usize = 90;
 /// The best of a site go on to the other tests that reach it.
@@ -61,9 +61,10 @@ pub(super) fn score(
         return Ok(Vec::new());
     }
 
-    let texts = Vec::from_iter(
-        survivors.iter().map(|(edit, _)| (edit.usage, edit.condition.as_str(), prior(edit, site) as f32)),
-    );
+    let texts: Vec<_> = survivors
+        .iter()
+        .map(|(edit, _)| (edit.usage, edit.condition.as_str(), prior(edit, site) as f32))
+        .collect();
     let rival = best.map_or(f32::MIN, |best| (best.score - PER_PLACE_SCORE * lead.score) as f32);
     let mut scored = Vec::new();
     for ((edit, selected), likelihood) in survivors.iter().zip(reader.likelihoods(&texts, rival, lab.cancel)?)
@@ -76,7 +77,7 @@ pub(super) fn score(
         } else {
             &edit.condition
         };
-        let revisions = vec![Revision::new(&site.file, edit.usage.splices(site, &edit.condition))];
+        let file_edits = vec![FileEdit::new(&site.file, edit.usage.edits(site, &edit.condition))];
         let is_constant = edit.ranked.constant && passing_seen >= TESTS_THAT_SHOW_A_CONSTANT;
         let text = "Its condition had the same value in every test, so it may just switch code off.";
         let values = telling_first(edit.seen.clone(), &edit.condition);
@@ -86,10 +87,11 @@ pub(super) fn score(
             trigger: Some(format!("{method} {}", canonical(&edit.trigger))),
             family: format!("{method} {}", names_in(&edit.predicate)),
             evidence: Evidence { values, passing_changed: Some(changed), ..Evidence::default() },
-            warnings: Vec::from_iter(
-                is_constant.then(|| Warning { kind: WarningKind::ConstantCondition, text: text.into() }),
-            ),
-            ..Candidate::new(GeneratorName::Predicate, vec![lead.place()], revisions, merit, summary)
+            warnings: is_constant
+                .then(|| Warning { kind: WarningKind::ConstantCondition, text: text.into() })
+                .into_iter()
+                .collect::<Vec<_>>(),
+            ..Candidate::new(GeneratorName::Predicate, vec![lead.place()], file_edits, merit, summary)
         };
         tracing::trace!(merit, likelihood, cost = edit.ranked.cost, changed, summary = candidate.summary);
         scored.push((candidate, selected.clone(), (edit.usage, edit.condition.as_str())));

@@ -1,8 +1,9 @@
 //! Decides which site to try next. The search can stop after any step and go on later.
 
+use aprd_syntax::SiteKind;
+
 use super::leads::Lead;
 use crate::generator::{Best, Place};
-use crate::source::SiteKind;
 
 /// Sites are surveyed in waves, best first. A wave ends at this many, or where scores fall by this much.
 const WAVE: usize = 32;
@@ -198,7 +199,7 @@ impl Search {
             let Entry { lead, surveyed, promise, tried, enriched } = &self.entries[*index];
             surveyed.is_some() && !enriched && (*tried || *promise != Promise::Mends) && lead.score >= least
         };
-        let wave = Vec::from_iter((0..self.entries.len()).filter(is_due).take(RICH_WAVE));
+        let wave: Vec<_> = ((0..self.entries.len()).filter(is_due).take(RICH_WAVE)).collect();
         (!wave.is_empty()).then_some(Step::Enrich(wave))
     }
 
@@ -237,8 +238,9 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{SourceFile, sites_in};
+
     use super::*;
-    use crate::source::{SourceFile, sites_in};
 
     fn search(scores: &[f64]) -> Search {
         let (site, ()) = sites_in(&SourceFile::of("class A { void f() { go(); } }")).remove(0);
@@ -260,7 +262,7 @@ mod tests {
 
     #[test]
     fn without_a_patch_every_open_site_is_tried_once_and_the_search_ends() {
-        let mut search = search(&Vec::from_iter((0..100).map(|rank| 1.0 - f64::from(rank) / 100.0)));
+        let mut search = search(&(0..100).map(|rank| 1.0 - f64::from(rank) / 100.0).collect::<Vec<_>>());
         let mut tried = Vec::new();
         while let Some(step) = search.next_step() {
             match step {
@@ -268,7 +270,7 @@ mod tests {
                     let promise = |index: &usize| {
                         if index.is_multiple_of(2) { Promise::Open } else { Promise::Exhausted }
                     };
-                    search.record_survey(&wave, effort, &Vec::from_iter(wave.iter().map(promise)));
+                    search.record_survey(&wave, effort, &wave.iter().map(promise).collect::<Vec<_>>());
                 }
                 Step::Enrich(wave) => {
                     wave.into_iter().for_each(|index| search.record_enrichment(index, false))
@@ -279,6 +281,6 @@ mod tests {
                 }
             }
         }
-        assert_eq!(tried, Vec::from_iter((0..100).step_by(2)));
+        assert_eq!(tried, ((0..100).step_by(2)).collect::<Vec<_>>());
     }
 }

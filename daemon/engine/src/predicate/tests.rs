@@ -1,13 +1,13 @@
 //! The grammar and the enumeration, held against each other on one small scope.
 
 use aprd_models::Grammar;
+use aprd_syntax::{Site, SourceFile, sites_in};
 use serde_json::{Value, json};
 
 use super::atoms;
 use super::grammar::Conditions;
 use super::habits::Habits;
 use crate::jvm::Vocabulary;
-use crate::source::{Site, SourceFile, sites_in};
 
 const BOOLEAN: usize = 0;
 const INT: usize = 1;
@@ -23,7 +23,7 @@ fn scope() -> (Site, Vocabulary) {
         json!({
             "name": name, "kind": kind, "nullable": kind == "object", "members": members, "assignable_to": [OBJECT],
             "element": (name == "int[]").then_some(INT), "constants": [],
-            "narrowings": Vec::from_iter((name == "java.lang.Object").then_some("String")),
+            "narrowings": (name == "java.lang.Object").then_some("String").into_iter().collect::<Vec<_>>(),
         })
     };
     let of_string = [

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use aprd_syntax::{Placement, Site, SiteKind, TextEdit, quoted};
+
 use super::bodies::{self, Body};
 use super::formula::Text;
 use crate::expectation::Expectation;
 use crate::lab::{Lab, Variant};
-use crate::source::{Placement, Site, SiteKind, Splice, quoted};
 
 const PROBE: &str = "aprd.runtime.Probe";
 
@@ -98,7 +99,7 @@ impl Use {
         }
     }
 
-    pub fn splices(&self, site: &Site, condition: &str) -> Vec<Splice> {
+    pub fn edits(&self, site: &Site, condition: &str) -> Vec<TextEdit> {
         match self {
             Self::Guard(placement, body) => {
                 let (body, import) = body.written(&site.file, condition);
@@ -106,7 +107,7 @@ impl Use {
                 site.guard(*placement, condition, &body).into_iter().chain(import).collect()
             }
             Self::Wrap(placement, run) => site.wrap(*placement, run, condition),
-            _ => vec![Splice { range: site.span.clone(), text: condition.to_owned() }],
+            _ => vec![TextEdit { range: site.span.clone(), text: condition.to_owned() }],
         }
     }
 
@@ -144,8 +145,9 @@ impl Use {
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{SourceFile, sites_in};
+
     use super::*;
-    use crate::source::{SourceFile, sites_in};
 
     #[test]
     fn a_new_clause_keeps_the_meaning_of_both_sides() {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use aprd_api::ObservedValue;
-use aprd_models::edits::words;
+use aprd_syntax::{Placement, SiteKind, sites_below, tokenize};
 
 use super::bodies::Body;
 use super::leads::Lead;
@@ -10,7 +10,6 @@ use super::probe::{Probe, keep_readable_variables};
 use super::uses::Use;
 use crate::generator::Place;
 use crate::lab::Lab;
-use crate::source::{Placement, SiteKind, sites_below};
 use crate::suite::Test;
 
 const VALUES_SHOWN: usize = 8;
@@ -39,7 +38,7 @@ pub(crate) fn values_at(place: &Place, test: &Test, lab: &mut Lab) -> Result<Vec
 
 /// The values that `code` reads come first.
 pub(super) fn telling_first(mut values: Vec<ObservedValue>, code: &str) -> Vec<ObservedValue> {
-    values.sort_by_key(|value| !words(code).contains(&value.name.as_str()));
+    values.sort_by_key(|value| !tokenize(code).contains(&value.name.as_str()));
     values.truncate(VALUES_SHOWN);
     values
 }

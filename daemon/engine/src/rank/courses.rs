@@ -32,7 +32,7 @@ impl Courses {
             return Ok(());
         }
         let sample = quickest(covering.to_vec(), SAMPLE_TIME);
-        let sample = Vec::from_iter(sample.iter().take(SAMPLE).map(Arc::as_ref));
+        let sample: Vec<_> = sample.iter().take(SAMPLE).map(Arc::as_ref).collect();
         if sample.is_empty() {
             candidate.evidence.passing_changed = covering.is_empty().then_some(0);
             return Ok(());
@@ -41,17 +41,16 @@ impl Courses {
             lab.seat(false).run(&trial.running(&sample, Limits::Full).with("coverage", true))
         };
         let after = run(patched.trial(true))?;
-        let ids = Vec::from_iter(sample.iter().map(|test| test.baseline.name.id.clone()));
+        let ids: Vec<_> = sample.iter().map(|test| test.baseline.name.id.clone()).collect();
         if !self.0.contains_key(&ids) {
             self.0.insert(ids.clone(), run(patched.unpatched_trial())?);
         }
         // An edited line may have lost its counter, and is no sign of another course.
         let lines = |test: &Test, ran| {
             let all = test.execution_in(ran).into_iter().flat_map(|execution| &execution.coverage);
-            Vec::from_iter(
-                all.map(|(slot, _)| *slot)
-                    .filter(|slot| candidate.places.iter().all(|place| place.slot != *slot)),
-            )
+            all.map(|(slot, _)| *slot)
+                .filter(|slot| candidate.places.iter().all(|place| place.slot != *slot))
+                .collect::<Vec<_>>()
         };
         let changed = sample.iter().filter(|test| lines(test, &self.0[&ids]) != lines(test, &after)).count();
         candidate.evidence.passing_changed = Some(changed);

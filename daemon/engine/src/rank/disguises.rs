@@ -1,49 +1,51 @@
 //! Edits that pass the tests by a side effect, and not by what they seem to do.
 
 use aprd_api::{GeneratorName, WarningKind};
-use aprd_models::edits::words;
+use aprd_syntax::{Difference, FileEdit, TextEdit, tokenize};
 
 use crate::expectation::Expectation;
 use crate::generator::Candidate;
-use crate::source::{Difference, Revision, Splice};
 
 const NULL_POINTER: &str = "NullPointerException";
 
 /// `requireNonNull`, `checkNotNull`, `notNull` and their like.
-fn is_null_check(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    word.ends_with("nonnull") || word.ends_with("notnull")
+fn is_null_check(token: &str) -> bool {
+    let token = token.to_ascii_lowercase();
+    token.ends_with("nonnull") || token.ends_with("notnull")
 }
 
 /// The tests want a `NullPointerException`, and the candidate gives one by stumbling over the null.
 pub(super) fn trips_over_null(candidate: &Candidate, expectation: &Expectation) -> bool {
     let is_wanted = expectation.exceptions.first().is_some_and(|class| class.ends_with(NULL_POINTER))
         && expectation.mismatches.is_empty();
-    let checks = |revision: &Revision| {
-        let (file, (before, after)) = (&revision.file, revision.sides());
+    let checks = |file_edit: &FileEdit| {
+        let (file, (before, after)) = (&file_edit.file, file_edit.sides());
         let added = Difference::between(before, &after).added;
-        let member = file.member_at(revision.lines().end).map_or("", |member| file.text_of(member));
+        let member = file.member_at(file_edit.lines().end).map_or("", |member| file.text_of(member));
         // An edit beside a check may be what lets the check see the null.
-        let is_beside_one = words(member).into_iter().any(|word| word == NULL_POINTER || is_null_check(word));
+        let is_beside_one =
+            tokenize(member).into_iter().any(|token| token == NULL_POINTER || is_null_check(token));
         is_beside_one
             || added.contains(&NULL_POINTER)
             || added.contains(&"(") && added.into_iter().any(is_null_check)
     };
-    is_wanted && !candidate.revisions.iter().any(checks)
+    is_wanted && !candidate.file_edits.iter().any(checks)
 }
 
 /// `if (a != null) { requireNonNull(a); }` only deletes the check.
-pub(super) fn guards_a_check_with_itself(revision: &Revision) -> bool {
-    let (before, after) = revision.sides();
-    let (added, old) = (Difference::between(before, &after), words(before));
+pub(super) fn guards_a_check_with_itself(file_edit: &FileEdit) -> bool {
+    let (before, after) = file_edit.sides();
+    let (added, old) = (Difference::between(before, &after), tokenize(before));
     let (["if", "(", condition @ .., ")", "{", "}"], []) = (&added.added[..], &added.removed[..]) else {
         return false;
     };
-    let Some(open) = old.iter().position(|word| *word == "(").filter(|open| *open > 0) else { return false };
+    let Some(open) = old.iter().position(|token| *token == "(").filter(|open| *open > 0) else {
+        return false;
+    };
     let is_first_argument =
         |wanted: &[&str]| matches!(old[open + 1..].strip_prefix(wanted), Some([",", ..] | [")", ";"]));
     let is_of_null = condition.strip_suffix(&["!=", "null"]).is_some_and(is_first_argument);
-    let is_alone = old.iter().filter(|word| **word == ";").count() == 1;
+    let is_alone = old.iter().filter(|token| **token == ";").count() == 1;
     is_alone
         && (is_of_null && is_null_check(old[open - 1]) || condition.len() > 1 && is_first_argument(condition))
 }
@@ -52,34 +54,34 @@ pub(super) fn guards_a_check_with_itself(revision: &Revision) -> bool {
 pub(crate) fn may_only_disable(candidate: &Candidate, deletion: &Candidate) -> bool {
     let deletes =
         |one: &Candidate| one.warnings.iter().any(|warning| warning.kind == WarningKind::DeletedFeature);
-    let ([edit], [gone]) = (&candidate.revisions[..], &deletion.revisions[..]) else { return false };
-    let alters = |splice: &Splice| {
-        gone.splices.iter().any(|cut| !splice.range.is_empty() && cut.range.contains(&splice.range.start))
+    let ([edit], [gone]) = (&candidate.file_edits[..], &deletion.file_edits[..]) else { return false };
+    let alters = |edit: &TextEdit| {
+        gone.edits.iter().any(|cut| !edit.range.is_empty() && cut.range.contains(&edit.range.start))
     };
     deletes(deletion)
         && !deletes(candidate)
         && candidate.revert.is_none()
         && candidate.generator != GeneratorName::Predicate
         && edit.file.path == gone.file.path
-        && edit.code_splices().any(alters)
+        && edit.code_edits().any(alters)
 }
 
 #[cfg(test)]
 mod tests {
     use aprd_api::Warning;
+    use aprd_syntax::{FileEdit, SourceFile, TextEdit};
 
     use super::*;
     use crate::generator::Place;
-    use crate::source::SourceFile;
 
     const SOURCE: &str = "class A {\n int f(Integer a) {\n isTrue(a != null, \"a\");\n return a;\n }\n \
         void g(String b) {\n requireNonNull(b);\n log(b);\n }\n}";
 
     fn edit(old: &str, new: &str) -> Candidate {
         let (file, at) = (SourceFile::of(SOURCE), SOURCE.find(old).unwrap());
-        let revision = Revision::new(&file, vec![Splice { range: at..at + old.len(), text: new.into() }]);
+        let file_edit = FileEdit::new(&file, vec![TextEdit { range: at..at + old.len(), text: new.into() }]);
         let place = Place { file, line: 0, method: String::new(), score: 0.0, slot: 0, stateful: false };
-        Candidate::new(GeneratorName::Template, vec![place], vec![revision], 0.0, String::new())
+        Candidate::new(GeneratorName::Template, vec![place], vec![file_edit], 0.0, String::new())
     }
 
     #[test]
@@ -97,7 +99,7 @@ mod tests {
     fn a_check_under_its_own_condition_is_told_from_an_honest_guard() {
         let is_vain = |condition: &str, statement: &str| {
             guards_a_check_with_itself(
-                &edit(statement, &format!("if ({condition}) {{ {statement} }}")).revisions[0],
+                &edit(statement, &format!("if ({condition}) {{ {statement} }}")).file_edits[0],
             )
         };
         assert!(

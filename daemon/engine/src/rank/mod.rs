@@ -9,15 +9,15 @@ use std::collections::HashSet;
 
 use aprd_api::{Confidence, GeneratorName, Options, Revert, Warning, WarningKind};
 use aprd_host::name_some;
-
-pub(crate) use courses::{Courses, PER_LOG_CHANGED};
-pub(crate) use disguises::may_only_disable;
-pub(crate) use values::show_values;
+use aprd_syntax::{Difference, FileEdit};
 
 use crate::change::{Change, Closeness};
 use crate::diagnose::Cluster;
 use crate::generator::{Candidate, meaning};
-use crate::source::{Difference, Revision};
+
+pub(crate) use courses::{Courses, PER_LOG_CHANGED};
+pub(crate) use disguises::may_only_disable;
+pub(crate) use values::show_values;
 
 /// For one that costs the user no work.
 const REVERT: f64 = 2.0;
@@ -49,14 +49,14 @@ const MEDIUM_LEAD: f64 = -1.5;
 /// Adds what the change and the tests say of a candidate. `None` if it only throws the user's
 /// work away, or is a deletion in disguise.
 pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Change) -> Option<Candidate> {
-    let Closeness { revert, lost, restored } = change.closeness(&candidate.revisions);
+    let Closeness { revert, lost, restored } = change.closeness(&candidate.file_edits);
     // Counting tokens misses a revert of code that shares a few with what it replaced.
     let revert = revert.or((candidate.generator == GeneratorName::Regression).then_some(Revert::Partial));
     let deliberate = cluster.cause.as_ref().and_then(|cause| cause.described.deliberate.clone());
     if revert == Some(Revert::Whole) && (lost > TOKENS_IN_A_SLIP || deliberate.is_some()) {
         return None;
     }
-    if revert.is_none() && candidate.revisions.iter().any(disguises::guards_a_check_with_itself) {
+    if revert.is_none() && candidate.file_edits.iter().any(disguises::guards_a_check_with_itself) {
         return None;
     }
     candidate.revert = revert;
@@ -67,8 +67,8 @@ pub(crate) fn appraise(mut candidate: Candidate, cluster: &Cluster, change: &Cha
         .map_or(PER_TOKEN_RESTORED * restored.min(TOKENS_COUNTED) as f64, |_| REVERT)
         + PER_TOKEN_LOST * lost.saturating_sub(TOKENS_FREELY_LOST).min(TOKENS_COUNTED) as f64;
     // What the tests passed with before does not game them.
-    for revision in candidate.revisions.iter().filter(|_| revert.is_none()) {
-        for warning in warnings::about(revision, &cluster.expectation) {
+    for file_edit in candidate.file_edits.iter().filter(|_| revert.is_none()) {
+        for warning in warnings::about(file_edit, &cluster.expectation) {
             if candidate.warnings.iter().all(|known| known.kind != warning.kind) {
                 candidate.score += PER_WARNING;
                 candidate.warnings.push(warning);
@@ -123,7 +123,7 @@ pub(crate) fn confidence_of_lead(lead: f64) -> Confidence {
 }
 
 pub(crate) fn is_same_edit(one: &Candidate, other: &Candidate) -> bool {
-    let ([one], [other]) = (&one.revisions[..], &other.revisions[..]) else { return false };
+    let ([one], [other]) = (&one.file_edits[..], &other.file_edits[..]) else { return false };
     let (one, other) = (one.sides(), other.sides());
     Difference::between(one.0, &one.1) == Difference::between(other.0, &other.1)
 }
@@ -132,7 +132,7 @@ pub(crate) fn is_same_edit(one: &Candidate, other: &Candidate) -> bool {
 pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
     let (first, others) = candidates.split_first()?;
     let mut joined = first.clone();
-    joined.revisions = Revision::joined(candidates.iter().flat_map(|one| one.revisions.clone()))?;
+    joined.file_edits = FileEdit::joined(candidates.iter().flat_map(|one| one.file_edits.clone()))?;
     let (twins, different): (Vec<_>, Vec<_>) = others.iter().partition(|other| is_same_edit(first, other));
     joined.summary += &said_of_twins(twins.iter().map(|twin| twin.place().method.as_str()).collect());
     for other in different {
@@ -148,7 +148,7 @@ pub(crate) fn joined(candidates: &[Candidate]) -> Option<Candidate> {
             .extend(other.warnings.iter().filter(|warning| !first.warnings.contains(warning)).cloned());
         joined.revert = joined.revert.and(other.revert);
     }
-    joined.key = meaning(&joined.revisions);
+    joined.key = meaning(&joined.file_edits);
     joined.family.clone_from(&joined.key);
     joined.trigger = None;
     Some(joined)

@@ -1,30 +1,29 @@
 //! Signs that a patch pleases the tests without being right. They fit some right patches too, so they drop none.
 
 use aprd_api::{Warning, WarningKind};
-use aprd_models::edits::{is_name, words};
+use aprd_syntax::{Difference, FileEdit, is_name, quoted, tokenize};
 
 use crate::expectation::Expectation;
-use crate::source::{Difference, Revision, quoted};
 
 const EVERYDAY_LITERALS: [&str; 5] = ["0", "1", "0.0", "0L", "\"\""];
 
-pub(super) fn about(revision: &Revision, expectation: &Expectation) -> Vec<Warning> {
-    let (before, after) = revision.sides();
+pub(super) fn about(file_edit: &FileEdit, expectation: &Expectation) -> Vec<Warning> {
+    let (before, after) = file_edit.sides();
     let Difference { removed, added } = Difference::between(before, &after);
-    let adds = |wanted: &[&str]| added.iter().any(|word| wanted.contains(word));
+    let adds = |wanted: &[&str]| added.iter().any(|token| wanted.contains(token));
     let mut warnings = Vec::new();
     let mut warn = |kind, text: String| warnings.push(Warning { kind, text });
 
-    let own = words(&revision.file.text);
-    let is_the_tests = |word: &&&str| {
-        let is_shown = expectation.values.iter().any(|value| value == word.trim_matches('"'));
-        !is_name(word)
-            && !EVERYDAY_LITERALS.contains(word)
-            && !own.contains(word)
-            && (is_shown || expectation.literals.iter().any(|literal| literal == **word))
+    let own = tokenize(&file_edit.file.text);
+    let is_the_tests = |token: &&&str| {
+        let is_shown = expectation.values.iter().any(|value| value == token.trim_matches('"'));
+        !is_name(token)
+            && !EVERYDAY_LITERALS.contains(token)
+            && !own.contains(token)
+            && (is_shown || expectation.literals.iter().any(|literal| literal == **token))
     };
     let is_message = adds(&["throw", "requireNonNull"]);
-    let literal = added.iter().filter(is_the_tests).find(|word| !(is_message && word.starts_with('"')));
+    let literal = added.iter().filter(is_the_tests).find(|token| !(is_message && token.starts_with('"')));
     if let Some(literal) = literal.filter(|_| adds(&["if", "&&", "||", "?"])) {
         warn(
             WarningKind::TestLiteral,
@@ -33,9 +32,9 @@ pub(super) fn about(revision: &Revision, expectation: &Expectation) -> Vec<Warni
     }
 
     let is_widened_catch = before.contains("catch")
-        && added.iter().any(|word| word.ends_with("Exception") || *word == "Throwable");
+        && added.iter().any(|token| token.ends_with("Exception") || *token == "Throwable");
     let handler_throws = || {
-        let (text, start) = (&revision.file.text, revision.lines().end);
+        let (text, start) = (&file_edit.file.text, file_edit.lines().end);
         text[start..].split('}').next().is_some_and(|handler| handler.contains("throw "))
     };
     if removed.contains(&"throw") && !adds(&["throw"]) {
@@ -74,25 +73,26 @@ fn constant_conditions(code: &str) -> usize {
         ] => left == right || !is_name(left) && !is_name(right),
         _ => false,
     };
-    words(code).windows(5).filter(is_constant).count()
+    tokenize(code).windows(5).filter(is_constant).count()
 }
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{FileEdit, SourceFile, TextEdit};
+
     use super::*;
-    use crate::source::{SourceFile, Splice};
 
     const SOURCE: &str =
         "class A {\n int f(int a) {\n log(a);\n if (a < 7) {\n throw new Error();\n }\n return a;\n }\n}";
 
     fn kinds(old: &str, new: &str) -> Vec<WarningKind> {
         let at = SOURCE.find(old).unwrap();
-        let revision = Revision::new(
+        let file_edit = FileEdit::new(
             &SourceFile::of(SOURCE),
-            vec![Splice { range: at..at + old.len(), text: new.into() }],
+            vec![TextEdit { range: at..at + old.len(), text: new.into() }],
         );
         let expectation = Expectation { literals: vec!["42".into(), "7".into()], ..Expectation::default() };
-        about(&revision, &expectation).into_iter().map(|warning| warning.kind).collect()
+        about(&file_edit, &expectation).into_iter().map(|warning| warning.kind).collect()
     }
 
     #[test]

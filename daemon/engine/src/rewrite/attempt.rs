@@ -1,16 +1,15 @@
 //! One idea for a patch, before it is compiled.
 
 use aprd_api::GeneratorName;
-use aprd_models::edits::Edit;
+use aprd_syntax::{FileEdit, StatementEdit, TextEdit, quoted};
 
 use super::LineLead;
 use super::writing::{Rewrite, write};
 use crate::generator::Candidate;
-use crate::source::{Revision, Splice, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Alteration {
-    Replace(Splice),
+    Replace(TextEdit),
     /// A new statement.
     Before(String),
     After(String),
@@ -18,15 +17,16 @@ pub(crate) enum Alteration {
 }
 
 impl Alteration {
-    pub fn of(lead: &LineLead, edit: &Edit) -> Self {
+    pub fn of(lead: &LineLead, edit: &StatementEdit) -> Self {
         match edit {
-            Edit::Replace { old, new } => {
-                let (range, text) = Edit::fitted(&lead.place.file.text, lead.line().span_of(old), new);
-                Self::Replace(Splice { range, text })
+            StatementEdit::Replace { old, new } => {
+                let (range, text) =
+                    StatementEdit::fitted(&lead.place.file.text, lead.line().span_of(old), new);
+                Self::Replace(TextEdit { range, text })
             }
-            Edit::Before(statement) => Self::Before(statement.clone()),
-            Edit::After(statement) => Self::After(statement.clone()),
-            Edit::Delete => Self::Delete,
+            StatementEdit::Before(statement) => Self::Before(statement.clone()),
+            StatementEdit::After(statement) => Self::After(statement.clone()),
+            StatementEdit::Delete => Self::Delete,
         }
     }
 }
@@ -49,18 +49,18 @@ impl Attempt {
     }
 
     /// `None` if the result is plainly not Java.
-    pub(super) fn written(&self) -> Option<(Vec<Rewrite>, Vec<Revision>)> {
+    pub(super) fn written(&self) -> Option<(Vec<Rewrite>, Vec<FileEdit>)> {
         let rewrites: Vec<Rewrite> =
             self.edits.iter().map(|(lead, edit)| write(lead, edit)).collect::<Option<_>>()?;
         let both = self.edits.iter().zip(&rewrites);
-        let revisions = Revision::joined(
-            both.map(|((lead, _), one)| Revision::new(&lead.place.file, one.splices.clone())),
+        let file_edits = FileEdit::joined(
+            both.map(|((lead, _), one)| FileEdit::new(&lead.place.file, one.edits.clone())),
         )?;
-        Some((rewrites, revisions))
+        Some((rewrites, file_edits))
     }
 
     pub fn candidate(&self, generator: GeneratorName) -> Option<Candidate> {
-        let mut places = Vec::from_iter(self.edits.iter().map(|(lead, _)| lead.place.clone()));
+        let mut places: Vec<_> = self.edits.iter().map(|(lead, _)| lead.place.clone()).collect();
         places.truncate(if self.is_move() { 1 } else { places.len() });
         Some(Candidate::new(generator, places, self.written()?.1, self.likelihood, self.summary()))
     }
@@ -78,7 +78,7 @@ impl Attempt {
                 format!("Add {} to {method}", quoted(statement))
             }
             Alteration::Delete => format!("Remove {line} from {method}"),
-            Alteration::Replace(Splice { range, text }) => {
+            Alteration::Replace(TextEdit { range, text }) => {
                 match (quoted(&lead.place.file.text[range.clone()]), quoted(text)) {
                     (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
                     (old, new) if old == ")" => format!(

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use aprd_api::Position;
-use aprd_models::edits::{Code, Line, is_name};
+use aprd_syntax::{Statement, Statements, is_name};
 
 use crate::generator::Place;
 use crate::locate::Suspect;
@@ -16,13 +16,13 @@ const FIELD_DISCOUNT: f64 = 0.03;
 #[derive(Clone)]
 pub(crate) struct LineLead {
     pub place: Place,
-    pub code: Arc<Code>,
+    pub code: Arc<Statements>,
     /// An index into the code's lines.
     pub index: usize,
 }
 
 impl LineLead {
-    pub fn line(&self) -> &Line {
+    pub fn line(&self) -> &Statement {
         &self.code.lines[self.index]
     }
 
@@ -38,14 +38,14 @@ pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Pos
     for suspect in suspects.iter().filter(|suspect| suspect.is_reached_by(failing)) {
         let file = &suspect.file;
         let (code, fields) = codes.entry(&file.path).or_insert_with(|| {
-            let code = Arc::new(Code::of(&file.text));
+            let code = Arc::new(Statements::of(&file.text));
             (Arc::clone(&code), fields(&code))
         });
         let span = file.line_span(suspect.line);
         let first = code.lines.partition_point(|line| line.span().end <= span.start);
         let own = (first..code.lines.len()).take_while(|index| code.lines[*index].span().start < span.end);
         let read =
-            own.clone().flat_map(|index| code.lines[index].words()).filter_map(|word| fields.get(word));
+            own.clone().flat_map(|index| code.lines[index].tokens()).filter_map(|token| fields.get(token));
         // A `catch` that is never entered has no coverage, and may be what is wrong.
         let catches = code.member_around(first.min(code.lines.len() - 1)).skip_while(|index| *index <= first);
         let catches = catches.filter(|index| code.lines[*index].text.starts_with("} catch")).take(1);
@@ -77,12 +77,12 @@ pub(crate) fn leads(suspects: &[Suspect], failing: &[Arc<Test>], at: Option<&Pos
     leads
 }
 
-fn fields(code: &Code) -> HashMap<String, usize> {
+fn fields(code: &Statements) -> HashMap<String, usize> {
     let declarations =
         (0..code.lines.len()).filter(|index| code.member_of(*index) == *index && code.is_editable(*index));
     declarations.filter_map(|index| Some((declared_name(&code.lines[index])?.to_owned(), index))).collect()
 }
 
-fn declared_name(line: &Line) -> Option<&str> {
-    line.words().take_while(|word| *word != "=").filter(|word| is_name(word)).last()
+fn declared_name(line: &Statement) -> Option<&str> {
+    line.tokens().take_while(|token| *token != "=").filter(|token| is_name(token)).last()
 }

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::Stage;
-use aprd_models::edits::words;
+use aprd_syntax::{FileEdit, tokenize};
 
 use super::Attempt;
 use super::writing::Rewrite;
 use crate::generator::Case;
 use crate::lab::{Lab, MAX_VARIANTS, Selected, Variant};
 use crate::screen::{self, Entrant, Patience};
-use crate::source::Revision;
 use crate::suite::quickest;
 use crate::verdicts;
 
@@ -22,12 +21,12 @@ const TIME_COMPILING_ALONE: Duration = Duration::from_millis(1200);
 const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
 
 /// An index into the attempts, and that attempt's text.
-type Unswitched = (usize, Vec<Revision>);
+type Unswitched = (usize, Vec<FileEdit>);
 
 struct Runnable {
     /// An index into the attempts.
     index: usize,
-    revisions: Vec<Revision>,
+    file_edits: Vec<FileEdit>,
     selected: Selected,
 }
 
@@ -45,42 +44,48 @@ pub(crate) fn screen(attempts: &[Attempt], case: Case<'_>, lab: &mut Lab) -> Res
     verdicts.extend(screen::batch(&entrants[switched.len()..], case.failing, &patience, &mut lab.crew())?);
     lab.progress.update(|repair| repair.stats.executed += verdicts.iter().flatten().count() as u64);
     let judged = switched.iter().chain(&alone).zip(&entrants).zip(verdicts);
-    let judged =
-        Vec::from_iter(judged.filter_map(|((one, entrant), verdict)| Some((one, entrant, verdict?))));
+    let judged: Vec<_> =
+        judged.filter_map(|((one, entrant), verdict)| Some((one, entrant, verdict?))).collect();
     if let Some(log) = &lab.options.verdicts {
         let records = judged.iter().map(|(one, entrant, passed)| {
-            (&attempts[one.index].lead().place, one.revisions.clone(), *entrant, *passed)
+            (&attempts[one.index].lead().place, one.file_edits.clone(), *entrant, *passed)
         });
         verdicts::append(log, lab.redactor, case.failing, records)?;
     }
-    let mut survivors =
-        Vec::from_iter(judged.into_iter().filter(|(.., passed)| *passed).map(|(one, ..)| one.index));
+    let mut survivors: Vec<_> =
+        judged.into_iter().filter(|(.., passed)| *passed).map(|(one, ..)| one.index).collect();
     survivors.sort_unstable();
     Ok(survivors)
 }
 
 fn enter<'a>(runnable: &'a [Runnable], attempts: &[Attempt], case: Case<'_>) -> Vec<Entrant<'a>> {
     let (mut covering, mut statics) = (BTreeMap::new(), HashMap::new());
-    Vec::from_iter(runnable.iter().map(|Runnable { index, revisions, selected }| {
-        let places = || attempts[*index].edits.iter().map(|(lead, _)| &lead.place);
-        let mut reads_static_state = |revision: &Revision| {
-            let (file, lines) = (&revision.file, revision.lines());
-            let names: &Vec<String> = statics
-                .entry(file.path.clone())
-                .or_insert_with(|| file.static_variables().into_iter().map(str::to_owned).collect());
-            let texts = [file.text[lines.clone()].to_owned(), revision.text_of(&lines)];
-            texts.iter().flat_map(|text| words(text)).any(|word| names.iter().any(|name| name == word))
-        };
-        let slots = Vec::from_iter(places().map(|place| place.slot));
-        let passing = covering
-            .entry(slots)
-            .or_insert_with_key(|slots| quickest(case.suite.covering_any(slots), QUICK_TESTS_TIME));
-        Entrant {
-            selected,
-            fresh: places().any(|place| place.stateful) || revisions.iter().any(&mut reads_static_state),
-            passing: passing.clone(),
-        }
-    }))
+    runnable
+        .iter()
+        .map(|Runnable { index, file_edits, selected }| {
+            let places = || attempts[*index].edits.iter().map(|(lead, _)| &lead.place);
+            let mut reads_static_state = |file_edit: &FileEdit| {
+                let (file, lines) = (&file_edit.file, file_edit.lines());
+                let names: &Vec<String> = statics
+                    .entry(file.path.clone())
+                    .or_insert_with(|| file.static_variables().into_iter().map(str::to_owned).collect());
+                let texts = [file.text[lines.clone()].to_owned(), file_edit.text_of(&lines)];
+                texts
+                    .iter()
+                    .flat_map(|text| tokenize(text))
+                    .any(|token| names.iter().any(|name| name == token))
+            };
+            let slots: Vec<_> = places().map(|place| place.slot).collect();
+            let passing = covering
+                .entry(slots)
+                .or_insert_with_key(|slots| quickest(case.suite.covering_any(slots), QUICK_TESTS_TIME));
+            Entrant {
+                selected,
+                fresh: places().any(|place| place.stateful) || file_edits.iter().any(&mut reads_static_state),
+                passing: passing.clone(),
+            }
+        })
+        .collect()
 }
 
 /// The attempts that compile behind the switch, with those of one program together, and those that cannot go there.
@@ -88,14 +93,15 @@ fn compile_switched(attempts: &[Attempt], lab: &mut Lab) -> Result<(Vec<Runnable
     lab.progress.update(|repair| repair.stats.candidates += attempts.len() as u64);
     let (mut by_file, mut alone) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for (index, attempt) in attempts.iter().enumerate() {
-        let Some((rewrites, revisions)) = attempt.written() else { continue };
+        let Some((rewrites, file_edits)) = attempt.written() else { continue };
         let variants: Option<Vec<Variant>> =
             rewrites.into_iter().map(|Rewrite { variant, .. }| variant).collect();
-        match variants.filter(|_| revisions.len() == 1) {
-            Some(variants) => {
-                by_file.entry(&attempt.lead().place.file.path).or_default().push((index, revisions, variants))
-            }
-            None => alone.push((index, revisions)),
+        match variants.filter(|_| file_edits.len() == 1) {
+            Some(variants) => by_file
+                .entry(&attempt.lead().place.file.path)
+                .or_default()
+                .push((index, file_edits, variants)),
+            None => alone.push((index, file_edits)),
         }
     }
     let (mut runnable, started) = (Vec::new(), Instant::now());
@@ -106,14 +112,14 @@ fn compile_switched(attempts: &[Attempt], lab: &mut Lab) -> Result<(Vec<Runnable
             let fits = |(.., variants): &&(_, _, Vec<_>)| {
                 room.checked_sub(variants.len()).inspect(|left| room = *left).is_some()
             };
-            let batch = Vec::from_iter(written.drain(..written.iter().take_while(fits).count().max(1)));
-            let all = Vec::from_iter(batch.iter().flat_map(|(.., variants)| variants).cloned());
+            let batch: Vec<_> = (written.drain(..written.iter().take_while(fits).count().max(1))).collect();
+            let all: Vec<_> = batch.iter().flat_map(|(.., variants)| variants).cloned().collect();
             let mut compiled = lab.compile_variants(&batch[0].1[0].file, &all)?.into_iter();
-            for (index, revisions, variants) in batch {
-                let own = Vec::from_iter(compiled.by_ref().take(variants.len()));
+            for (index, file_edits, variants) in batch {
+                let own: Vec<_> = compiled.by_ref().take(variants.len()).collect();
                 let own: Option<Vec<&Selected>> = own.iter().map(Option::as_ref).collect();
                 let selected = own.and_then(|own| Selected::together(&own));
-                runnable.extend(selected.map(|selected| Runnable { index, revisions, selected }));
+                runnable.extend(selected.map(|selected| Runnable { index, file_edits, selected }));
             }
         }
     }
@@ -124,10 +130,10 @@ fn compile_switched(attempts: &[Attempt], lab: &mut Lab) -> Result<(Vec<Runnable
 
 fn compile_alone(unswitched: Vec<Unswitched>, lab: &mut Lab) -> Result<Vec<Runnable>> {
     let (mut runnable, started) = (Vec::new(), Instant::now());
-    for (index, revisions) in unswitched {
+    for (index, file_edits) in unswitched {
         if started.elapsed() < TIME_COMPILING_ALONE && lab.has_time() {
-            let selected = lab.compile_revised(&revisions)?;
-            runnable.extend(selected.map(|selected| Runnable { index, revisions, selected }));
+            let selected = lab.compile_revised(&file_edits)?;
+            runnable.extend(selected.map(|selected| Runnable { index, file_edits, selected }));
         }
     }
     tracing::debug!(alone = runnable.len(), elapsed = ?started.elapsed(), "compiled");

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use aprd_models::edits::{Code, words};
+use aprd_syntax::tree::{ancestors, children, condition_of, descendants, is_jump, parses};
+use aprd_syntax::{
+    Placement, SiteKind, SourceFile, Statements, TextEdit, apply_edits, initialises, sites_below, tokenize,
+};
 use tree_sitter::Node;
 
 use super::{Alteration, LineLead};
 use crate::lab::Variant;
-use crate::source::syntax::{ancestors, children, condition_of, descendants, is_jump, parses};
-use crate::source::{Placement, SiteKind, SourceFile, Splice, initialises, sites_below, splice};
 
 /// Classes that an edit may bring in, with an import.
 pub(crate) const IMPORTABLE: [&str; 18] = [
@@ -33,7 +34,7 @@ pub(crate) const IMPORTABLE: [&str; 18] = [
 ];
 
 pub(super) struct Rewrite {
-    pub splices: Vec<Splice>,
+    pub edits: Vec<TextEdit>,
     /// `None` if it has to be compiled by itself.
     pub variant: Option<Variant>,
 }
@@ -41,7 +42,7 @@ pub(super) struct Rewrite {
 /// `None` if the result is plainly not Java.
 pub(super) fn write(lead: &LineLead, alteration: &Alteration) -> Option<Rewrite> {
     let file = &lead.place.file;
-    let (Alteration::Replace(Splice { text: new, .. }) | Alteration::Before(new) | Alteration::After(new)) =
+    let (Alteration::Replace(TextEdit { text: new, .. }) | Alteration::Before(new) | Alteration::After(new)) =
         alteration
     else {
         return deletion(file, lead.line().span());
@@ -49,29 +50,29 @@ pub(super) fn write(lead: &LineLead, alteration: &Alteration) -> Option<Rewrite>
     let (qualified, imports) = with_imports(file, new);
     let mut rewrite = match alteration {
         Alteration::Replace(written) => {
-            let switched = Splice { range: written.range.clone(), text: qualified };
-            Rewrite { variant: replacement(file, &switched)?, splices: vec![written.clone()] }
+            let switched = TextEdit { range: written.range.clone(), text: qualified };
+            Rewrite { variant: replacement(file, &switched)?, edits: vec![written.clone()] }
         }
         Alteration::Before(_) => insertion(lead, lead.index, new, qualified)?,
         _ => insertion(lead, lead.index + 1, new, qualified)?,
     };
-    rewrite.splices.extend(imports);
+    rewrite.edits.extend(imports);
     Some(rewrite)
 }
 
 /// `text` with full names for the classes that the file has not imported, and their imports.
-fn with_imports(file: &SourceFile, text: &str) -> (String, Vec<Splice>) {
+fn with_imports(file: &SourceFile, text: &str) -> (String, Vec<TextEdit>) {
     let (mut full_names, mut imports) = (Vec::new(), Vec::new());
-    for word in words(text) {
-        let class = IMPORTABLE.iter().find(|class| class.rsplit('.').next() == Some(word));
+    for token in tokenize(text) {
+        let class = IMPORTABLE.iter().find(|class| class.rsplit('.').next() == Some(token));
         if let Some((class, import)) = class.and_then(|class| Some((class, file.name_class(class).1?))) {
-            let start = word.as_ptr() as usize - text.as_ptr() as usize;
-            full_names.push(Splice { range: start..start + word.len(), text: (*class).to_owned() });
+            let start = token.as_ptr() as usize - text.as_ptr() as usize;
+            full_names.push(TextEdit { range: start..start + token.len(), text: (*class).to_owned() });
             imports.extend(Some(import).filter(|import| !imports.contains(import)));
         }
     }
     imports.sort_by(|a, b| a.text.cmp(&b.text));
-    (splice(text, &full_names), imports)
+    (apply_edits(text, &full_names), imports)
 }
 
 fn is_statement(node: Node<'_>) -> bool {
@@ -82,7 +83,7 @@ fn is_statement(node: Node<'_>) -> bool {
 }
 
 /// The outer `None` means that it is not Java, and the inner that no variant can stand for it.
-fn replacement(file: &SourceFile, change: &Splice) -> Option<Option<Variant>> {
+fn replacement(file: &SourceFile, change: &TextEdit) -> Option<Option<Variant>> {
     let holds =
         |node: &Node<'_>| node.start_byte() <= change.range.start && change.range.end <= node.end_byte();
     let changed = |node: Node<'_>| {
@@ -126,7 +127,8 @@ fn replacement(file: &SourceFile, change: &Splice) -> Option<Option<Variant>> {
     }
     parses_as_statement(&text).then_some(())?;
     if unit.kind() == "local_variable_declaration" {
-        let [declarator] = Vec::from_iter(unit.children_by_field_name("declarator", &mut unit.walk()))[..]
+        let [declarator] =
+            unit.children_by_field_name("declarator", &mut unit.walk()).collect::<Vec<_>>()[..]
         else {
             return Some(None);
         };
@@ -173,7 +175,7 @@ fn deletion(file: &SourceFile, span: Range<usize>) -> Option<Rewrite> {
     (statement.byte_range() == span && in_block && is_removable).then_some(())?;
     let variant =
         (!is_jump(statement)).then(|| Variant::Statement { span: span.clone(), statement: String::new() });
-    Some(Rewrite { splices: vec![file.removal(span)], variant })
+    Some(Rewrite { edits: vec![file.removal(span)], variant })
 }
 
 /// A new statement before the line with the index `next`.
@@ -194,14 +196,14 @@ fn insertion(lead: &LineLead, next: usize, written: &str, qualified: String) -> 
         }
         _ => None,
     })?;
-    let splices = match &Code::of(written).lines[..] {
+    let edits = match &Statements::of(written).lines[..] {
         [header, body, end] if header.text.starts_with("if (") && end.text == "}" => {
             site.guard(placement, header.text.strip_prefix("if (")?.strip_suffix(") {")?, &body.text)
         }
         _ => site.statement(placement, written),
     };
     Some(Rewrite {
-        splices,
+        edits,
         variant: Some(Variant::Insert { span: site.span, placement, statement: qualified }),
     })
 }
@@ -210,7 +212,7 @@ fn insertion(lead: &LineLead, next: usize, written: &str, qualified: String) -> 
 mod tests {
     use std::sync::Arc;
 
-    use aprd_models::edits::Edit;
+    use aprd_syntax::{SourceFile, StatementEdit, Statements, apply_edits, tokenize};
 
     use super::*;
     use crate::generator::Place;
@@ -220,7 +222,7 @@ mod tests {
         if (a < b) {\n      go(a);\n    }\n    for (int i = 0; i < a; i++) go(i);\n    return b;\n  }\n}\n";
 
     fn lead(text: &str) -> LineLead {
-        let (file, code) = (SourceFile::of(SOURCE), Arc::new(Code::of(SOURCE)));
+        let (file, code) = (SourceFile::of(SOURCE), Arc::new(Statements::of(SOURCE)));
         let index = code.lines.iter().position(|line| line.text == text).unwrap();
         LineLead {
             place: Place { file, line: 0, method: String::new(), score: 0.0, slot: 0, stateful: false },
@@ -229,13 +231,13 @@ mod tests {
         }
     }
 
-    fn written(line: &str, edit: &Edit) -> Option<Rewrite> {
+    fn written(line: &str, edit: &StatementEdit) -> Option<Rewrite> {
         write(&lead(line), &Alteration::of(&lead(line), edit))
     }
 
     fn rewritten(line: &str, spelled: &str) -> Option<(String, Option<Variant>)> {
-        let rewrite = written(line, &Edit::read(spelled, line).unwrap())?;
-        Some((splice(SOURCE, &rewrite.splices), rewrite.variant))
+        let rewrite = written(line, &StatementEdit::read(spelled, line).unwrap())?;
+        Some((apply_edits(SOURCE, &rewrite.edits), rewrite.variant))
     }
 
     #[test]
@@ -275,11 +277,12 @@ mod tests {
 
     #[test]
     fn whatever_edits_are_written_their_texts_parse_and_so_do_their_variants_together() {
-        let (code, mut random, mut variants) = (Code::of(SOURCE), fastrand::Rng::with_seed(4), Vec::new());
+        let (code, mut random, mut variants) =
+            (Statements::of(SOURCE), fastrand::Rng::with_seed(4), Vec::new());
         for _ in 0..1500 {
             let index = random.usize(..code.lines.len());
             let line = &code.lines[index].text;
-            let old = random.choice(words(line)).unwrap();
+            let old = random.choice(tokenize(line)).unwrap();
             let new = random.choice(["a", "", "-", "a - 1", "long", ";", "a++;", "(", "return"]).unwrap();
             let spelled = random.choice([
                 format!(" {old} => {new}"),
@@ -287,14 +290,14 @@ mod tests {
                 format!(" after: {new}"),
                 " delete".into(),
             ]);
-            let edit = Edit::read(&spelled.unwrap(), line).filter(|_| code.is_editable(index));
+            let edit = StatementEdit::read(&spelled.unwrap(), line).filter(|_| code.is_editable(index));
             let Some(rewrite) = edit.and_then(|edit| written(line, &edit)) else { continue };
-            let text = splice(SOURCE, &rewrite.splices);
+            let text = apply_edits(SOURCE, &rewrite.edits);
             assert!(!SourceFile::of(&text).root().has_error(), "{text}");
             variants.extend(rewrite.variant);
         }
         assert!(variants.len() > 50);
-        let woven = weave(SOURCE, &variants, &Vec::from_iter(0..variants.len()), None).text;
+        let woven = weave(SOURCE, &variants, &(0..variants.len()).collect::<Vec<_>>(), None).text;
         assert!(!SourceFile::of(&woven).root().has_error(), "{woven}");
     }
 }

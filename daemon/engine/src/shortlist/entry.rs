@@ -64,7 +64,7 @@ impl Entry {
     ) -> Result<()> {
         let patch_id = self.patch_id().map(str::to_owned);
         self.state = State::Rejected;
-        let Some(patched) = lab.compile_revised(&self.candidate.revisions)? else { return Ok(()) };
+        let Some(patched) = lab.compile_revised(&self.candidate.file_edits)? else { return Ok(()) };
         let (own, covering) = (&clusters[self.cluster].failing, self.candidate.covering(suite));
         let shares: Vec<&[Arc<Test>]> = match covering.len().div_ceil(lab.workers()) {
             0..20 => vec![&covering],
@@ -80,13 +80,13 @@ impl Entry {
                 && !own.iter().any(|own| Arc::ptr_eq(own, test))
         };
         let wholes = clusters.iter().filter(|cluster| !cluster.is_piece);
-        let others = Vec::from_iter(wholes.flat_map(|cluster| &cluster.failing).filter(is_other));
+        let others: Vec<_> = wholes.flat_map(|cluster| &cluster.failing).filter(is_other).collect();
         let verdicts = lab.crew().each(&others, |seat, test| {
             screen::passes(seat, &patched, true, std::slice::from_ref(test), &[])
         })?;
         let mended = others.into_iter().zip(verdicts).filter(|(_, verdict)| *verdict == Some(true));
-        let mut fixes =
-            Vec::from_iter(own.iter().chain(mended.map(|(test, _)| test)).map(|test| test.label.clone()));
+        let mut fixes: Vec<_> =
+            own.iter().chain(mended.map(|(test, _)| test)).map(|test| test.label.clone()).collect();
         fixes.sort();
         fixes.dedup();
         courses.weigh(&mut self.candidate, &patched, &covering, lab)?;

@@ -35,7 +35,7 @@ pub(crate) struct Shortlist {
 impl Shortlist {
     pub fn add(&mut self, cluster: usize, is_piece: bool, candidates: Vec<Candidate>) {
         for candidate in candidates {
-            let meaning = meaning(&candidate.revisions);
+            let meaning = meaning(&candidate.file_edits);
             let is_same = |entry: &&mut Entry| entry.meaning == meaning && entry.cluster == cluster;
             let Some(Entry { candidate: known, generators, may_only_disable, .. }) =
                 self.entries.iter_mut().find(is_same)
@@ -110,7 +110,7 @@ impl Shortlist {
 
     /// One patch for clusters whose best patches are the same edit at different places, and the first of those clusters.
     pub fn twins_joined(&self, clusters: &[Cluster]) -> Option<(usize, Candidate)> {
-        let bests = Vec::from_iter(clusters.iter().map(|cluster| Some(self.screened_for(cluster)?.0)));
+        let bests: Vec<_> = clusters.iter().map(|cluster| Some(self.screened_for(cluster)?.0)).collect();
         bests.iter().enumerate().find_map(|(index, best)| {
             let mut twins = vec![(*best)?.clone()];
             for other in bests[index + 1..].iter().flatten() {
@@ -170,8 +170,8 @@ impl Shortlist {
 
     /// The clusters take turns, so that each has a patch before any has two. A piece gets one turn, at the end.
     fn choose(&self, clusters: &[Cluster], unchecked_too: bool, lab: &Lab) -> Vec<usize> {
-        let mut chosen =
-            Vec::from_iter((0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index], lab)));
+        let mut chosen: Vec<_> =
+            (0..self.entries.len()).filter(|index| is_confirmed(&self.entries[*index], lab)).collect();
         let mut best = vec![f64::MIN; clusters.len()];
         let (pieces, wholes): (Vec<usize>, Vec<_>) =
             (0..clusters.len()).partition(|index| clusters[*index].is_piece);

@@ -1,9 +1,9 @@
 //! Operators, bounds, casts, arguments, and the null-safe forms of calls.
 
+use aprd_syntax::tree::{children, is_literal, without_parentheses};
 use tree_sitter::Node;
 
 use super::Bench;
-use crate::source::syntax::{children, is_literal, without_parentheses};
 
 /// Each operator, what it is most often mistaken for, and what else.
 const OPERATORS: [(&str, &str, &str); 27] = [
@@ -139,7 +139,7 @@ impl Bench<'_> {
         else {
             return;
         };
-        let operands = Vec::from_iter(children(node).into_iter().map(|operand| self.type_of(operand)));
+        let operands: Vec<_> = children(node).into_iter().map(|operand| self.type_of(operand)).collect();
         if self.type_of(node) == "java.lang.String" {
             return self.replace(operator, self.text(operator).replace("+=", "="), -4.5);
         }
@@ -260,7 +260,7 @@ impl Bench<'_> {
                 self.swap(*argument, *later, -3.5);
             }
             let rest = arguments.iter().filter(|other| *other != argument).map(|other| self.text(*other));
-            self.replace(list, format!("({})", Vec::from_iter(rest).join(", ")), -5.5);
+            self.replace(list, format!("({})", rest.collect::<Vec<_>>().join(", ")), -5.5);
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use aprd_syntax::string_literal;
+use aprd_syntax::tree::descendants;
 use tree_sitter::Node;
 
 use super::Bench;
-use crate::source::string_literal;
-use crate::source::syntax::descendants;
 
 const MAX_NEIGHBOURS: usize = 6;
 /// A number with a name was chosen with care, so its use is the likelier slip.
@@ -29,9 +29,8 @@ impl Bench<'_> {
             }
         }
         let member = self.file.member_at(node.start_byte()).into_iter().flat_map(descendants);
-        let neighbours = BTreeSet::from_iter(
-            member.filter(|other| other.kind() == node.kind()).map(|other| self.text(other)),
-        );
+        let neighbours: BTreeSet<_> =
+            member.filter(|other| other.kind() == node.kind()).map(|other| self.text(other)).collect();
         neighbours.into_iter().take(MAX_NEIGHBOURS).for_each(|other| self.replace(node, other, -6.0));
     }
 
@@ -137,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_separator_is_read_from_all_its_places_and_junit_4s_marks_do_not_count() {
-        assert_eq!(Vec::from_iter(in_place_of(",", "a, b, c", "a,b,c")), [", "]);
+        assert_eq!(in_place_of(",", "a, b, c", "a,b,c").into_iter().collect::<Vec<_>>(), [", "]);
         assert_eq!(unmarked("a[, ]b", "a[;]b"), ("a, b".to_owned(), "a;b".to_owned()));
         assert_eq!(unmarked("é", "è"), ("é".to_owned(), "è".to_owned()));
     }

@@ -16,6 +16,8 @@ use std::ops::Range;
 use anyhow::Result;
 use aprd_api::{GeneratorName, Part, Stage};
 use aprd_models::LanguageModel;
+use aprd_syntax::tree::descendants;
+use aprd_syntax::{SourceFile, TextEdit};
 use tree_sitter::Node;
 
 use crate::expectation::Expectation;
@@ -23,8 +25,6 @@ use crate::generator::{Candidate, Case, Generator, PER_PLACE_SCORE, Place};
 use crate::jvm::Typing;
 use crate::lab::Lab;
 use crate::rewrite::{self, Alteration, Attempt, LineLead};
-use crate::source::syntax::descendants;
-use crate::source::{SourceFile, Splice};
 
 /// No template is likelier. Each has a prior, on the scale of the other generators' log-probabilities.
 const BEST_PRIOR: f64 = -2.5;
@@ -94,7 +94,7 @@ impl<'a> Bench<'a> {
 
     fn replace_span(&mut self, range: Range<usize>, text: String, prior: f64) {
         if self.file.text[range.clone()] != text {
-            self.alter(Alteration::Replace(Splice { range, text }), prior);
+            self.alter(Alteration::Replace(TextEdit { range, text }), prior);
         }
     }
 
@@ -125,7 +125,7 @@ pub(crate) fn likeliest(
     }
     attempts.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let candidates = attempts.iter().filter_map(|attempt| attempt.candidate(GeneratorName::Template));
-    let mut candidates = Vec::from_iter(candidates.take(UNSCREENED));
+    let mut candidates: Vec<_> = candidates.take(UNSCREENED).collect();
     naturalness::weigh(&mut candidates, model, lab.cancel)?;
     Ok(candidates)
 }
@@ -182,7 +182,7 @@ impl Generator for Templates {
         let least = case.best.map_or(f64::MIN, |best| best.score - MARGIN);
         self.fill(least, case, lab)?;
         let due = std::iter::from_fn(|| self.pool.pop_if(|attempt| worth(attempt) >= least));
-        let attempts = Vec::from_iter(due.take(ATTEMPTS_PER_STEP));
+        let attempts: Vec<_> = due.take(ATTEMPTS_PER_STEP).collect();
         if attempts.is_empty() {
             return Ok(None);
         }
@@ -193,9 +193,10 @@ impl Generator for Templates {
             waiting = self.waiting.len(),
             "tried templates"
         );
-        let mut candidates = Vec::from_iter(
-            survivors.into_iter().filter_map(|index| attempts[index].candidate(GeneratorName::Template)),
-        );
+        let mut candidates: Vec<_> = survivors
+            .into_iter()
+            .filter_map(|index| attempts[index].candidate(GeneratorName::Template))
+            .collect();
         if !lab.options.without.contains(&Part::Model) {
             lab.progress.stage(Stage::Rank);
             naturalness::weigh(&mut candidates, model, lab.cancel)?;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use aprd_models::edits::{is_name, words};
+use aprd_syntax::tree::descendants;
+use aprd_syntax::{is_name, tokenize};
 
 use super::Bench;
 use crate::jvm::SubstituteKind;
@@ -21,15 +22,19 @@ impl Bench<'_> {
         let (code, substitutes) = (&self.lead.code, &self.typing.substitutes);
         let mut mentions: HashMap<&str, usize> = HashMap::new();
         let member = &code.lines[code.member_around(self.lead.index)];
-        member.iter().flat_map(|line| line.words()).for_each(|word| *mentions.entry(word).or_default() += 1);
-        let old_words = Vec::from_iter(self.removed.iter().flat_map(|code| words(code)));
-        for (kind, splice) in substitutes {
-            let old = &self.file.text[splice.range.clone()];
+        member
+            .iter()
+            .flat_map(|line| line.tokens())
+            .for_each(|token| *mentions.entry(token).or_default() += 1);
+        let old_words: Vec<_> = self.removed.iter().flat_map(|code| tokenize(code)).collect();
+        for (kind, edit) in substitutes {
+            let old = &self.file.text[edit.range.clone()];
             let choices =
-                substitutes.iter().filter(|(other, at)| other == kind && at.range == splice.range).count();
-            let new_word =
-                words(&splice.text).into_iter().rfind(|word| is_name(word) && !words(old).contains(word));
-            let mentioned = new_word.and_then(|word| mentions.get(word)).copied().unwrap_or(0);
+                substitutes.iter().filter(|(other, at)| other == kind && at.range == edit.range).count();
+            let new_word = tokenize(&edit.text)
+                .into_iter()
+                .rfind(|token| is_name(token) && !tokenize(old).contains(token));
+            let mentioned = new_word.and_then(|token| mentions.get(token)).copied().unwrap_or(0);
             let is_variable = *kind == SubstituteKind::Variable;
             let base = match kind {
                 SubstituteKind::Variable | SubstituteKind::Method => -5.2,
@@ -41,32 +46,32 @@ impl Bench<'_> {
                 + PER_LOG_CHOICES * (choices as f64).ln()
                 + SIMILAR_NAME
                     * f64::from(is_renamed)
-                    * strsim::sorensen_dice(&old.to_lowercase(), &splice.text.to_lowercase())
+                    * strsim::sorensen_dice(&old.to_lowercase(), &edit.text.to_lowercase())
                 + IN_THE_METHOD * f64::from(mentioned > 0)
-                + UNREAD * f64::from(mentioned == 1 && is_variable && self.declares(&splice.text))
-                + IN_THE_OLD_CODE * f64::from(new_word.is_some_and(|word| old_words.contains(&word)))
+                + UNREAD * f64::from(mentioned == 1 && is_variable && self.declares(&edit.text))
+                + IN_THE_OLD_CODE * f64::from(new_word.is_some_and(|token| old_words.contains(&token)))
                 + FOR_A_LITERAL * f64::from(is_variable && !is_name(old));
-            self.replace_span(splice.range.clone(), splice.text.clone(), prior);
+            self.replace_span(edit.range.clone(), edit.text.clone(), prior);
 
             let is_count =
-                matches!(self.typing.types.get(&splice.range).map(String::as_str), Some("int" | "long"));
+                matches!(self.typing.types.get(&edit.range).map(String::as_str), Some("int" | "long"));
             if is_variable
                 && is_count
                 && mentioned > 0
                 && old.starts_with(char::is_alphabetic)
-                && old != splice.text
+                && old != edit.text
             {
                 for form in ["Math.min(@, §)", "Math.max(@, §)", "(@ + §)", "(@ - §)"] {
                     let is_whole = self
                         .file
-                        .node_at(&splice.range)
+                        .node_at(&edit.range)
                         .parent()
                         .is_some_and(|parent| !parent.kind().ends_with("ary_expression"));
                     let form =
                         if is_whole && form.starts_with('(') { &form[1..form.len() - 1] } else { form };
                     self.replace_span(
-                        splice.range.clone(),
-                        form.replace('§', &splice.text).replace('@', old),
+                        edit.range.clone(),
+                        form.replace('§', &edit.text).replace('@', old),
                         prior - 2.5,
                     );
                 }
@@ -77,7 +82,7 @@ impl Bench<'_> {
     /// Whether `name` is a parameter or a local of the line's method.
     fn declares(&self, name: &str) -> bool {
         let member = self.file.member_at(self.lead.line().span().start).into_iter();
-        member.flat_map(crate::source::syntax::descendants).any(|node| {
+        member.flat_map(descendants).any(|node| {
             matches!(node.kind(), "formal_parameter" | "variable_declarator")
                 && self.file.field_text(node, "name") == Some(name)
         })

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 use aprd_host::Cancel;
-use aprd_models::edits::words;
 use aprd_models::{LanguageModel, Prompt, Task};
+use aprd_syntax::{Difference, tokenize};
 
 use crate::generator::Candidate;
-use crate::source::Difference;
 
 const WEIGHT: f64 = 0.4;
 const RANGE: (f64, f64) = (-8.0, 7.0);
@@ -29,7 +28,7 @@ pub(super) fn weigh(
     cancel: &Cancel,
 ) -> Result<()> {
     let start = |candidate: &Candidate| {
-        (candidate.revisions[0].file.path.clone(), candidate.revisions[0].lines().start)
+        (candidate.file_edits[0].file.path.clone(), candidate.file_edits[0].lines().start)
     };
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, candidate) in candidates.iter().enumerate() {
@@ -42,15 +41,15 @@ pub(super) fn weigh(
     for group in groups.iter().take(MAX_LINES) {
         let group = &group[..group.len().min(MAX_PER_LINE)];
         let (file, start) =
-            (&candidates[group[0]].revisions[0].file, candidates[group[0]].revisions[0].lines().start);
+            (&candidates[group[0]].file_edits[0].file, candidates[group[0]].file_edits[0].lines().start);
         let before =
             file.text[file.text.floor_char_boundary(start.saturating_sub(PROMPT_BYTES))..start].trim_end();
         let mut texts = Vec::new();
-        for revision in group.iter().map(|index| &candidates[*index].revisions[0]) {
+        for file_edit in group.iter().map(|index| &candidates[*index].file_edits[0]) {
             // The line after it shows whether the edit fits what follows.
-            let span = start..file.line_span(file.line_of(revision.lines().end) + 1).end;
+            let span = start..file.line_span(file.line_of(file_edit.lines().end) + 1).end;
             let is_short = span.len() <= MAX_TEXT_BYTES;
-            let sides = [file.text[span.clone()].to_owned(), revision.text_of(&span)];
+            let sides = [file.text[span.clone()].to_owned(), file_edit.text_of(&span)];
             texts.extend(
                 sides.map(|text| {
                     format!("\n{}", if is_short { text.replace('\r', "") } else { String::new() })
@@ -59,17 +58,16 @@ pub(super) fn weigh(
         }
         model.turn_to(Task::Code);
         let scores = Prompt::new(model, &before.replace('\r', ""), PROMPT_TOKENS)?.score(&texts, cancel)?;
-        let fair = Vec::from_iter(
-            texts
-                .iter()
-                .zip(scores)
-                .map(|(text, score)| f64::from(score) + PER_TOKEN * words(text).len() as f64),
-        );
+        let fair: Vec<_> = texts
+            .iter()
+            .zip(scores)
+            .map(|(text, score)| f64::from(score) + PER_TOKEN * tokenize(text).len() as f64)
+            .collect();
         group.iter().zip(fair.chunks(2)).for_each(|(index, sides)| gains[*index] = sides[1] - sides[0]);
     }
     for (candidate, gain) in candidates.iter_mut().zip(gains) {
         // Whatever statement goes, its cost goes with it.
-        let (before, after) = candidate.revisions[0].sides();
+        let (before, after) = candidate.file_edits[0].sides();
         let Difference { removed, added } = Difference::between(before, &after);
         let is_deletion = added.is_empty() && removed.contains(&";");
         let gain = if is_deletion { gain.min(0.0) } else { gain };

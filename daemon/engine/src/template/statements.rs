@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aprd_models::edits::{Line, is_name};
+use aprd_syntax::tree::{children, descendants};
+use aprd_syntax::{Statement, is_name, tokenize};
 use tree_sitter::Node;
 
 use super::Bench;
 use crate::rewrite::{Alteration, Attempt};
-use crate::source::syntax::{children, descendants};
 
 const MAX_DONORS: usize = 12;
 const MAX_COUNTERS: usize = 4;
@@ -15,18 +15,18 @@ const FURTHEST_MOVE: usize = 3;
 
 /// A call or an assignment: it can stand anywhere.
 fn is_action(text: &str) -> bool {
-    let words = aprd_models::edits::words(text);
+    let tokens = tokenize(text);
     let is_keyword = [
         "return", "throw", "break", "continue", "yield", "assert", "if", "for", "while", "else", "import",
         "package",
     ]
-    .contains(words.first().unwrap_or(&"if"));
-    let before_value = words.split(|word| matches!(*word, "=" | "(")).next().unwrap_or_default();
+    .contains(tokens.first().unwrap_or(&"if"));
+    let before_value = tokens.split(|token| matches!(*token, "=" | "(")).next().unwrap_or_default();
     let declares = matches!(before_value, [.., kind, name] | [.., kind, name, ";"] if is_name(name) && (is_name(kind) || [">", "]"].contains(kind)));
     text.ends_with(';')
         && !is_keyword
         && !declares
-        && is_name(words[0].trim_start_matches(['+', '-']).get(..1).unwrap_or("a"))
+        && is_name(tokens[0].trim_start_matches(['+', '-']).get(..1).unwrap_or("a"))
 }
 
 impl Bench<'_> {
@@ -58,7 +58,7 @@ impl Bench<'_> {
         if line.text.starts_with("if (") {
             self.replace_span(line.span().start..line.span().start + 2, "while".into(), -6.0);
         }
-        let ends_block = matches!(line.words().next(), Some("return" | "throw" | "break" | "continue"));
+        let ends_block = matches!(line.tokens().next(), Some("return" | "throw" | "break" | "continue"));
         for (statement, prior) in self.donors().into_iter().chain(self.updates()) {
             let is_jump = !is_action(&statement);
             let is_beside =
@@ -81,7 +81,7 @@ impl Bench<'_> {
     fn donors(&self) -> Vec<(String, f64)> {
         let (code, own) = (&self.lead.code, self.lead.line());
         let member = code.member_around(self.lead.index);
-        let known = HashSet::<&str>::from_iter(code.lines[member.clone()].iter().flat_map(Line::words));
+        let known: HashSet<&str> = code.lines[member.clone()].iter().flat_map(Statement::tokens).collect();
         let mut priors: HashMap<&str, f64> = HashMap::new();
         for (index, line) in code
             .lines
@@ -89,7 +89,7 @@ impl Bench<'_> {
             .enumerate()
             .filter(|(index, line)| is_action(&line.text) && code.member_of(*index) != *index)
         {
-            let names = Vec::from_iter(line.words().filter(|word| is_name(word)));
+            let names: Vec<_> = line.tokens().filter(|token| is_name(token)).collect();
             let shared =
                 names.iter().filter(|name| known.contains(*name)).count() as f64 / names.len().max(1) as f64;
             let is_neighbour = |other: usize| {
@@ -103,8 +103,8 @@ impl Bench<'_> {
             priors.entry(&line.text).and_modify(|known| *known = known.max(prior) + 0.1).or_insert(prior);
         }
         priors.extend(self.removed.iter().filter(|old| is_action(old)).map(|old| (*old, -4.0)));
-        let mut donors =
-            Vec::from_iter(priors.into_iter().map(|(text, prior)| (text.to_owned(), prior.min(-4.0))));
+        let mut donors: Vec<_> =
+            priors.into_iter().map(|(text, prior)| (text.to_owned(), prior.min(-4.0))).collect();
         donors.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         donors.truncate(MAX_DONORS);
         donors.extend(["break;", "continue;", "return;"].map(|jump| (jump.to_owned(), -6.5)));
@@ -119,7 +119,7 @@ impl Bench<'_> {
             let declarators =
                 children(declaration).into_iter().filter(|part| part.kind() == "variable_declarator");
             let kind = file.field_text(declaration, "type").unwrap_or_default();
-            Vec::from_iter(declarators.filter_map(|part| Some((kind, file.field_text(part, "name")?))))
+            declarators.filter_map(|part| Some((kind, file.field_text(part, "name")?))).collect::<Vec<_>>()
         };
         let siblings = member.parent().map(children).unwrap_or_default();
         let fields = siblings.into_iter().filter(|node| node.kind() == "field_declaration");
@@ -142,7 +142,7 @@ impl Bench<'_> {
         let is_first = code.member_of(self.lead.index) + 1 == self.lead.index;
         let expects_null =
             self.expectation.exceptions.iter().any(|class| class.ends_with("NullPointerException"));
-        let fields = Vec::from_iter(fields.flat_map(variables).map(|(_, name)| name));
+        let fields: Vec<_> = fields.flat_map(variables).map(|(_, name)| name).collect();
         let parameters = member.child_by_field_name("parameters").map(children).unwrap_or_default();
         for name in parameters.into_iter().filter_map(|parameter| file.field_text(parameter, "name")) {
             if fields.contains(&name) && !file.text_of(member).contains(&format!("this.{name} =")) {

@@ -1,13 +1,14 @@
 use std::sync::Arc;
 
-use aprd_models::edits::Code;
+use aprd_syntax::tree::descendants;
+use aprd_syntax::{SourceFile, Statements};
 
 use super::*;
 
 /// In the order of the source.
 fn leads(members: &str) -> Vec<LineLead> {
     let text = format!("class A {{\n{members}\n}}\n");
-    let (file, code) = (SourceFile::of(&text), Arc::new(Code::of(&text)));
+    let (file, code) = (SourceFile::of(&text), Arc::new(Statements::of(&text)));
     let place = Place { file, line: 1, method: "f".into(), score: 0.0, slot: 0, stateful: false };
     let editable = (0..code.lines.len()).filter(|index| code.is_editable(*index));
     editable.map(|index| LineLead { place: place.clone(), code: Arc::clone(&code), index }).collect()
@@ -27,13 +28,14 @@ fn typing(file: &SourceFile, types: &[(&str, &str)]) -> Typing {
 fn patched(members: &str, types: &[(&str, &str)], expectation: &Expectation) -> Vec<String> {
     let leads = leads(members);
     let typing = typing(&leads[0].place.file, types);
-    let mut attempts =
-        Vec::from_iter(leads.iter().flat_map(|lead| Bench::attempts(lead, &typing, expectation, Vec::new())));
-    attempts.extend(Vec::from_iter(attempts.iter().filter_map(|attempt| twins::with_twins(attempt, &leads))));
+    let mut attempts: Vec<_> =
+        leads.iter().flat_map(|lead| Bench::attempts(lead, &typing, expectation, Vec::new())).collect();
+    attempts
+        .extend(attempts.iter().filter_map(|attempt| twins::with_twins(attempt, &leads)).collect::<Vec<_>>());
     let texts = attempts
         .iter()
-        .filter_map(|attempt| Some(attempt.candidate(GeneratorName::Template)?.revisions[0].text()));
-    texts.map(|text| Vec::from_iter(text.split_whitespace()).join(" ")).collect()
+        .filter_map(|attempt| Some(attempt.candidate(GeneratorName::Template)?.file_edits[0].text()));
+    texts.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
 
 #[test]

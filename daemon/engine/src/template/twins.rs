@@ -1,10 +1,9 @@
 //! The same slip in code that was copied: one edit, made at each copy.
 
-use aprd_models::edits::words;
+use aprd_syntax::tree::ancestors;
+use aprd_syntax::{TextEdit, tokenize};
 
 use crate::rewrite::{Alteration, Attempt, LineLead};
-use crate::source::Splice;
-use crate::source::syntax::ancestors;
 
 const LEAST_PRIOR: f64 = -5.5;
 const AT_TWINS: f64 = -1.0;
@@ -22,7 +21,7 @@ pub(super) fn with_twins(attempt: &Attempt, leads: &[LineLead]) -> Option<Attemp
         .into_iter()
         .chain(ancestors(inner))
         .map(|node| node.start_byte().max(line.start)..node.end_byte().min(line.end));
-    let context = around.take(3).find(|span| words(&file.text[span.clone()]).len() >= CONTEXT_TOKENS)?;
+    let context = around.take(3).find(|span| tokenize(&file.text[span.clone()]).len() >= CONTEXT_TOKENS)?;
 
     let mut edits = attempt.edits.clone();
     for other in
@@ -37,7 +36,7 @@ pub(super) fn with_twins(attempt: &Attempt, leads: &[LineLead]) -> Option<Attemp
         let start = span.start + at + edit.range.start - context.start;
         edits.push((
             other.clone(),
-            Alteration::Replace(Splice { range: start..start + edit.range.len(), text: edit.text.clone() }),
+            Alteration::Replace(TextEdit { range: start..start + edit.range.len(), text: edit.text.clone() }),
         ));
     }
     (2..=MAX_TWINS + 1)

@@ -118,7 +118,7 @@ impl Pipeline<'_> {
         set_aside(&mut repair, flaky, SetAsideReason::Flaky);
         let sentences =
             [Some(format!("{} passed.", count(passed, "test"))), builds::tasks_not_run(run), unreported];
-        self.end(repair, Outcome::Green, Vec::from_iter(sentences.into_iter().flatten()).join(" "))
+        self.end(repair, Outcome::Green, sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 
     /// For a run that came without a description.

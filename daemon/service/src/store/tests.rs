@@ -60,7 +60,8 @@ fn size(home: &Path) -> u64 {
 
 #[test]
 fn identical_green_runs_of_many_tests_do_not_grow_the_store() {
-    let (bench, tests) = (Bench::new(), String::from_iter((0..4000).map(|number| format!("+test{number} "))));
+    let (bench, tests) =
+        (Bench::new(), (0..4000).map(|number| format!("+test{number} ")).collect::<String>());
     assert_bounded(&bench, &tests, 150);
 }
 
@@ -68,15 +69,17 @@ fn identical_green_runs_of_many_tests_do_not_grow_the_store() {
 #[ignore = "tests/run --full"]
 fn a_thousand_green_runs_of_twenty_thousand_tests_leave_the_store_under_twice_its_size_after_ten() {
     let (bench, tests) =
-        (Bench::new(), String::from_iter((0..20_000).map(|number| format!("+test{number} "))));
+        (Bench::new(), (0..20_000).map(|number| format!("+test{number} ")).collect::<String>());
     assert_bounded(&bench, &tests, 1000);
 }
 
 fn assert_bounded(bench: &Bench, tests: &str, runs: usize) {
-    let sizes = Vec::from_iter((0..runs).map(|_| {
-        bench.run(tests);
-        size(&bench.service.folders.home)
-    }));
+    let sizes: Vec<_> = (0..runs)
+        .map(|_| {
+            bench.run(tests);
+            size(&bench.service.folders.home)
+        })
+        .collect();
     let (after_ten, largest) = (sizes[9], sizes[10..].iter().max().unwrap());
     println!("{after_ten} bytes after ten runs, at most {largest} later, {} at the end", sizes[runs - 1]);
     assert!(*largest < 2 * after_ten, "{after_ten} bytes after ten runs, {largest} later");

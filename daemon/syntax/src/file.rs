@@ -8,32 +8,32 @@ use tree_sitter::{Node, Parser, Tree};
 
 /// Replaces a range of a file's text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Splice {
+pub struct TextEdit {
     pub range: Range<usize>,
     pub text: String,
 }
 
-impl Splice {
+impl TextEdit {
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
         Self { range: at..at, text: text.into() }
     }
 }
 
-/// Applies splices that do not overlap. Insertions at one place keep their order.
-pub(crate) fn splice(text: &str, splices: &[Splice]) -> String {
-    let mut ordered: Vec<&Splice> = splices.iter().collect();
-    ordered.sort_by_key(|splice| (splice.range.start, splice.range.end));
+/// Applies edits that do not overlap. Insertions at one place keep their order.
+pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
+    let mut ordered: Vec<&TextEdit> = edits.iter().collect();
+    ordered.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
-    for splice in ordered {
-        result.push_str(&text[copied..splice.range.start]);
-        result.push_str(&splice.text);
-        copied = splice.range.end;
+    for edit in ordered {
+        result.push_str(&text[copied..edit.range.start]);
+        result.push_str(&edit.text);
+        copied = edit.range.end;
     }
     result + &text[copied..]
 }
 
-pub(crate) struct SourceFile {
+pub struct SourceFile {
     /// Relative to the repository's root.
     pub path: String,
     /// An index into the lab's modules.
@@ -62,12 +62,11 @@ impl SourceFile {
         Self { path, module, text, encoding, tree, line_starts }
     }
 
-    /// The file's bytes after `splices`. What its encoding cannot hold becomes a Unicode escape.
-    pub fn patched_bytes(&self, splices: &[Splice]) -> Vec<u8> {
-        let escaped = splices
-            .iter()
-            .map(|splice| Splice { range: splice.range.clone(), text: self.escape(&splice.text) });
-        self.encoding.encode(&splice(&self.text, &escaped.collect::<Vec<_>>())).0.into_owned()
+    /// The file's bytes after `edits`. What its encoding cannot hold becomes a Unicode escape.
+    pub fn patched_bytes(&self, edits: &[TextEdit]) -> Vec<u8> {
+        let escaped =
+            edits.iter().map(|edit| TextEdit { range: edit.range.clone(), text: self.escape(&edit.text) });
+        self.encoding.encode(&apply_edits(&self.text, &escaped.collect::<Vec<_>>())).0.into_owned()
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -110,8 +109,8 @@ impl SourceFile {
     }
 }
 
-#[cfg(test)]
 impl SourceFile {
+    /// A file for a text that lies in no repository.
     pub fn of(text: &str) -> std::sync::Arc<Self> {
         Self::new("A.java".to_owned(), 0, text.as_bytes(), None).into()
     }
@@ -137,7 +136,7 @@ mod tests {
             let file =
                 SourceFile::new(String::new(), 0, &[&before[..], b" HERE ", &after].concat(), declared);
             let at = file.text.find("HERE").unwrap();
-            let patched = file.patched_bytes(&[Splice { range: at..at + 4, text: "fixed".into() }]);
+            let patched = file.patched_bytes(&[TextEdit { range: at..at + 4, text: "fixed".into() }]);
             assert_eq!(patched, [&before[..], b" fixed ", &after].concat(), "{declared:?}");
         }
     }
@@ -145,6 +144,6 @@ mod tests {
     #[test]
     fn new_text_takes_the_files_encoding_or_an_escape() {
         let file = SourceFile::new(String::new(), 0, b"// \xe9\n", Some("ISO-8859-1"));
-        assert_eq!(file.patched_bytes(&[Splice::insert(0, "é→")]), b"\xe9\\u2192// \xe9\n");
+        assert_eq!(file.patched_bytes(&[TextEdit::insert(0, "é→")]), b"\xe9\\u2192// \xe9\n");
     }
 }

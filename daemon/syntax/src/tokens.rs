@@ -1,32 +1,33 @@
-//! Java's tokens, called words here to tell them from the model's. Any text has some.
+//! Java's tokens. Any text has some, whether it parses or not.
 
 use std::ops::Range;
 
+const MAX_QUOTED: usize = 60;
 /// Longer ones first.
 const OPERATORS: [&str; 25] = [
     ">>>=", "<<=", ">>=", ">>>", "...", "->", "::", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "+=",
     "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>",
 ];
 
-pub fn words(text: &str) -> Vec<&str> {
-    spans(text).map(|span| &text[span]).collect()
+pub fn tokenize(text: &str) -> Vec<&str> {
+    token_spans(text).map(|span| &text[span]).collect()
 }
 
 /// An identifier or a keyword.
-pub fn is_name(word: &str) -> bool {
-    word.starts_with(|first: char| is_name_part(first) && !first.is_ascii_digit())
+pub fn is_name(token: &str) -> bool {
+    token.starts_with(|first: char| is_name_part(first) && !first.is_ascii_digit())
 }
 
-pub fn is_string(word: &str) -> bool {
-    word.starts_with('"')
+pub fn is_string(token: &str) -> bool {
+    token.starts_with('"')
 }
 
-pub(super) fn is_name_part(character: char) -> bool {
+pub fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 /// Without white space and comments.
-pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub fn token_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
@@ -76,6 +77,39 @@ fn quoted_length(text: &str, quote: &str) -> usize {
     text.len()
 }
 
+/// Code for a summary: short, and on one line.
+pub fn quoted(code: &str) -> String {
+    let code = code.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+    let code = code.trim_end_matches(['{', ' ', ';']);
+    let cut = code.floor_char_boundary(MAX_QUOTED);
+    format!("{}{}", &code[..cut], if cut < code.len() { "…" } else { "" })
+}
+
+pub fn string_literal(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => r"\n".to_owned(),
+        '\r' => r"\r".to_owned(),
+        _ if c.is_ascii_control() => format!("\\{:03o}", c as u32),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// A name in lower case, with a space wherever a new part of it begins.
+pub fn split_name(name: &str) -> String {
+    let mut parts = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            parts.push(' ');
+        }
+        parts.extend(if letter == '_' { ' ' } else { letter }.to_lowercase());
+        previous = letter;
+    }
+    parts
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,7 +117,7 @@ mod tests {
     #[test]
     fn literals_and_operators_stay_whole_and_comments_go() {
         assert_eq!(
-            words("é>>>=1.5f/* ; */+'\\''// \"\n+\"a\\\"//\"+\"\"\"\n\"x\"\"\""),
+            tokenize("é>>>=1.5f/* ; */+'\\''// \"\n+\"a\\\"//\"+\"\"\"\n\"x\"\"\""),
             ["é", ">>>=", "1.5f", "+", "'\\''", "+", "\"a\\\"//\"", "+", "\"\"\"\n\"x\"\"\""]
         );
     }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use aprd_host::Cancel;
+use aprd_models::{BeamLimits, LanguageModel, Prompt, Task};
+use aprd_syntax::{Pair, Statement, StatementEdit, Statements, tokenize};
 use serde::{Deserialize, Serialize};
 
-use super::grammar::Edits;
-use super::{Code, Edit, Line, Names, Pair, words};
-use crate::{BeamLimits, LanguageModel, Prompt, Task};
+use super::grammar::{Edits, Names};
 
 const BEFORE_BYTES: usize = 260;
 const AFTER_BYTES: usize = 110;
@@ -18,7 +18,7 @@ const PROMPT_TOKENS: usize = 512;
 const EDIT_TOKENS: usize = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Question {
+pub struct EditPrompt {
     before: String,
     pub line: String,
     after: String,
@@ -27,22 +27,23 @@ pub struct Question {
 }
 
 #[derive(Clone, Debug)]
-pub struct Proposal {
-    pub edit: Edit,
+pub struct ScoredEdit {
+    pub edit: StatementEdit,
     pub log_probability: f32,
 }
 
-impl Question {
-    pub fn about(code: &Code, line: usize) -> Self {
+impl EditPrompt {
+    pub fn about(code: &Statements, line: usize) -> Self {
         let (member, lines) = (code.member_around(line), &code.lines);
-        let fitting = |nearest_first: &mut dyn Iterator<Item = &Line>, mut room: usize| {
+        let fitting = |nearest_first: &mut dyn Iterator<Item = &Statement>, mut room: usize| {
             nearest_first
                 .take_while(|line| {
                     room.checked_sub(line.text.len() + 1).inspect(|left| room = *left).is_some()
                 })
                 .count()
         };
-        let written = |lines: &[Line]| String::from_iter(lines.iter().map(|line| format!("{}\n", line.text)));
+        let written =
+            |lines: &[Statement]| lines.iter().map(|line| format!("{}\n", line.text)).collect::<String>();
         // A field has no method around it, so its neighbours stand in.
         let (first, end) =
             if member.start == line { (0, lines.len()) } else { (member.start + 1, member.end) };
@@ -69,7 +70,7 @@ impl Question {
         let Self { before, line, after, failure } = self;
         let mut text = format!("{before}>>> {line}\n{after}");
         if let Some(failure) = failure {
-            let flat = Vec::from_iter(failure.split_whitespace()).join(" ");
+            let flat = failure.split_whitespace().collect::<Vec<_>>().join(" ");
             text += &format!("FAILS: {}\n", clipped(&flat, FAILURE_BYTES));
         }
         if let Some((past, edit)) = past.and_then(|past| Some((past, past.edit()?))) {
@@ -83,10 +84,10 @@ impl Question {
         &self,
         model: &mut dyn LanguageModel,
         past: Option<&Pair>,
-        edits: &[Edit],
+        edits: &[StatementEdit],
         cancel: &Cancel,
     ) -> Result<Vec<f32>> {
-        let texts = Vec::from_iter(edits.iter().map(|edit| edit.spelled(&self.line)));
+        let texts: Vec<_> = edits.iter().map(|edit| edit.spelled(&self.line)).collect();
         self.ask(model, past)?.score(&texts, cancel)
     }
 
@@ -98,17 +99,17 @@ impl Question {
         names: &Names,
         width: usize,
         cancel: &Cancel,
-    ) -> Result<Vec<Proposal>> {
+    ) -> Result<Vec<ScoredEdit>> {
         let grammar = Edits::new(&self.line, names, &self.prompt(past));
         let limits = BeamLimits { width, max_tokens: EDIT_TOKENS, results: 2 * width };
         let found = self.ask(model, past)?.beam_search(&grammar, limits, cancel)?;
-        let mut seen = HashSet::from([words(&self.line).join(" ")]);
+        let mut seen = HashSet::from([tokenize(&self.line).join(" ")]);
         let proposals = found.into_iter().filter_map(|found| {
-            let edit = Edit::read(&found.text, &self.line)?;
+            let edit = StatementEdit::read(&found.text, &self.line)?;
             let fixed = edit.applied_to(&self.line);
             let is_useful =
-                open_brackets(&fixed) == open_brackets(&self.line) && seen.insert(words(&fixed).join(" "));
-            is_useful.then_some(Proposal { edit, log_probability: found.log_probability })
+                open_brackets(&fixed) == open_brackets(&self.line) && seen.insert(tokenize(&fixed).join(" "));
+            is_useful.then_some(ScoredEdit { edit, log_probability: found.log_probability })
         });
         Ok(proposals.collect())
     }
@@ -124,23 +125,27 @@ fn clipped(text: &str, bytes: usize) -> &str {
 }
 
 fn open_brackets(line: &str) -> [isize; 3] {
-    let words = words(line);
-    let count = |bracket| words.iter().filter(|word| **word == bracket).count() as isize;
+    let tokens = tokenize(line);
+    let count = |bracket| tokens.iter().filter(|token| **token == bracket).count() as isize;
     [("(", ")"), ("[", "]"), ("{", "}")].map(|(opening, closing)| count(opening) - count(closing))
 }
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::{Pair, Statements};
+
     use super::*;
 
     /// The adapter was trained on this layout.
     #[test]
     fn the_prompt_holds_the_method_the_failure_and_the_past_fix() {
-        let code = Code::of("class A { public int f(int n) { n++; return n * 2; } void g() {} }");
-        let question =
-            Question { failure: Some("expected: <3>\n but was: <2>".into()), ..Question::about(&code, 3) };
+        let code = Statements::of("class A { public int f(int n) { n++; return n * 2; } void g() {} }");
+        let edit_prompt = EditPrompt {
+            failure: Some("expected: <3>\n but was: <2>".into()),
+            ..EditPrompt::about(&code, 3)
+        };
         assert_eq!(
-            question.prompt(Some(&Pair { bug: "go(1);".into(), fix: "go(2);".into() })),
+            edit_prompt.prompt(Some(&Pair { bug: "go(1);".into(), fix: "go(2);".into() })),
             "int f(int n) {\nn++;\n>>> return n * 2;\nFAILS: expected: <3> but was: <2>\n\
              BUG: go(1);\nFIX: 1 => 2\nBUG: return n * 2;\nFIX:"
         );

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-use super::{Code, Edit};
+use crate::statement_edit::StatementEdit;
+use crate::statements::Statements;
 
 /// Past this the diff is coarser, which loses pairs and makes none up.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -17,7 +18,7 @@ pub struct Pair {
     pub fix: String,
 }
 
-pub struct Change {
+pub struct MinedPair {
     /// An index into the earlier version's lines.
     pub line: usize,
     pub pair: Pair,
@@ -26,21 +27,21 @@ pub struct Change {
 }
 
 impl Pair {
-    pub fn edit(&self) -> Option<Edit> {
-        Edit::between(&self.bug, &self.fix)
+    pub fn edit(&self) -> Option<StatementEdit> {
+        StatementEdit::between(&self.bug, &self.fix)
     }
 }
 
-pub fn changes(before: &Code, after: &Code) -> Vec<Change> {
+pub fn mine_pairs(before: &Statements, after: &Statements) -> Vec<MinedPair> {
     let [old, new] =
-        [before, after].map(|code| Vec::from_iter(code.lines.iter().map(|line| line.text.as_str())));
+        [before, after].map(|code| code.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>());
     let [old_keys, new_keys] =
-        [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|line| line.replace(' ', ""))));
+        [&old, &new].map(|lines| lines.iter().map(|line| line.replace(' ', "")).collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DIFF_TIME);
     let steps = similar::capture_diff_slices_deadline(Algorithm::Patience, &old_keys, &new_keys, deadline);
-    let hunks = Vec::from_iter(steps.iter().filter(|step| step.tag() != DiffTag::Equal));
+    let hunks: Vec<_> = steps.iter().filter(|step| step.tag() != DiffTag::Equal).collect();
 
-    let mut changes = Vec::new();
+    let mut mine_pairs = Vec::new();
     for hunk in &hunks {
         let (at, removed, added) = (hunk.old_range().start, hunk.old_range().len(), &new[hunk.new_range()]);
         let is_statement = |line: &str| line.ends_with(';') && !line.starts_with('}');
@@ -69,21 +70,23 @@ pub fn changes(before: &Code, after: &Code) -> Vec<Change> {
                 |other: std::ops::Range<usize>| other.start <= member.end && other.end > member.start;
             let is_alone =
                 removed < 2 && hunks.iter().filter(|other| touches(other.old_range())).count() == 1;
-            changes.extend(pair.edit().map(|_| Change { line, pair, is_alone }));
+            mine_pairs.extend(pair.edit().map(|_| MinedPair { line, pair, is_alone }));
         }
     }
-    changes
+    mine_pairs
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::statements::Statements;
 
     fn found(before: &str, after: &str) -> Vec<(String, bool)> {
-        let code = |body| Code::of(&format!("class A {{ void f() {{ {body} }} void g() {{ rest(); }} }}"));
+        let code =
+            |body| Statements::of(&format!("class A {{ void f() {{ {body} }} void g() {{ rest(); }} }}"));
         let spelled =
-            |change: Change| (change.pair.edit().unwrap().spelled(&change.pair.bug), change.is_alone);
-        changes(&code(before), &code(after)).into_iter().map(spelled).collect()
+            |change: MinedPair| (change.pair.edit().unwrap().spelled(&change.pair.bug), change.is_alone);
+        mine_pairs(&code(before), &code(after)).into_iter().map(spelled).collect()
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{SourceFile, Splice};
+use crate::file::{SourceFile, TextEdit};
 
 const LITERALS: [&str; 7] = [
     "decimal_integer_literal",
@@ -17,7 +17,7 @@ const LITERALS: [&str; 7] = [
 ];
 
 /// `node` and every named node below it, in source order.
-pub(crate) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut pending = vec![node];
     std::iter::from_fn(move || {
         let next = pending.pop()?;
@@ -29,30 +29,30 @@ pub(crate) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// The named children, without comments.
-pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect()
 }
 
-pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(node.parent(), Node::parent)
 }
 
-pub(crate) fn is_comment(node: Node<'_>) -> bool {
+pub fn is_comment(node: Node<'_>) -> bool {
     matches!(node.kind(), "line_comment" | "block_comment")
 }
 
-pub(crate) fn is_literal(node: Node<'_>) -> bool {
+pub fn is_literal(node: Node<'_>) -> bool {
     LITERALS.contains(&node.kind())
 }
 
-pub(crate) fn is_jump(node: Node<'_>) -> bool {
+pub fn is_jump(node: Node<'_>) -> bool {
     matches!(
         node.kind(),
         "return_statement" | "throw_statement" | "break_statement" | "continue_statement" | "yield_statement"
     )
 }
 
-pub(crate) fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
+pub fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
     while let ("parenthesized_expression", [inner]) = (node.kind(), &children(node)[..]) {
         node = *inner;
     }
@@ -60,7 +60,7 @@ pub(crate) fn without_parentheses(mut node: Node<'_>) -> Node<'_> {
 }
 
 /// The test of an `if`, a loop or a `?:`.
-pub(crate) fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
+pub fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
     let tests = matches!(
         node.kind(),
         "if_statement" | "while_statement" | "do_statement" | "for_statement" | "ternary_expression"
@@ -69,7 +69,7 @@ pub(crate) fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// Whether the text is a well-formed member of a class.
-pub(crate) fn parses(member: &str) -> bool {
+pub fn parses(member: &str) -> bool {
     !SourceFile::of_member(member).root().has_error()
 }
 
@@ -93,7 +93,7 @@ impl SourceFile {
 
     pub fn has_modifier(&self, declaration: Node<'_>, modifier: &str) -> bool {
         let modifiers = children(declaration).into_iter().find(|child| child.kind() == "modifiers");
-        modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|word| word.kind() == modifier))
+        modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|token| token.kind() == modifier))
     }
 
     /// The static fields that are not final.
@@ -151,7 +151,7 @@ impl SourceFile {
     }
 
     /// How to write a class here, and the import that this takes, if any.
-    pub fn name_class(&self, qualified: &str) -> (String, Option<Splice>) {
+    pub fn name_class(&self, qualified: &str) -> (String, Option<TextEdit>) {
         let Some((container, simple)) = qualified.rsplit_once('.') else {
             return (qualified.to_owned(), None);
         };
@@ -175,12 +175,12 @@ impl SourceFile {
         let statement = format!("import {qualified};");
         let package = children(self.root()).into_iter().find(|node| node.kind() == "package_declaration");
         let import = match (imports.iter().rfind(|(name, _)| *name < qualified), imports.first(), package) {
-            (Some((_, before)), ..) => Splice::insert(before.end_byte(), format!("{newline}{statement}")),
-            (_, Some((_, first)), _) => Splice::insert(first.start_byte(), format!("{statement}{newline}")),
+            (Some((_, before)), ..) => TextEdit::insert(before.end_byte(), format!("{newline}{statement}")),
+            (_, Some((_, first)), _) => TextEdit::insert(first.start_byte(), format!("{statement}{newline}")),
             (.., Some(package)) => {
-                Splice::insert(package.end_byte(), format!("{newline}{newline}{statement}"))
+                TextEdit::insert(package.end_byte(), format!("{newline}{newline}{statement}"))
             }
-            _ => Splice::insert(self.root().start_byte(), format!("{statement}{newline}{newline}")),
+            _ => TextEdit::insert(self.root().start_byte(), format!("{statement}{newline}{newline}")),
         };
         (simple.to_owned(), Some(import))
     }
@@ -188,8 +188,7 @@ impl SourceFile {
 
 #[cfg(test)]
 mod tests {
-    use super::super::splice;
-    use super::*;
+    use crate::file::{SourceFile, apply_edits};
 
     #[test]
     fn only_static_fields_that_can_change_are_static_variables() {
@@ -216,7 +215,7 @@ mod tests {
         let (name, import) = file.name_class("java.util.NoSuchElementException");
         assert_eq!(name, "NoSuchElementException");
         assert!(
-            splice(&file.text, &[import.unwrap()])
+            apply_edits(&file.text, &[import.unwrap()])
                 .contains("File;\nimport java.util.NoSuchElementException;\nimport java.util.Set")
         );
     }

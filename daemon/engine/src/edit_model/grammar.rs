@@ -1,13 +1,11 @@
-//! The edits that the model may write: old words from the line, and new ones from names in scope.
+//! The edits that the model may write: old tokens from the line, and new ones from names in scope.
 
 use std::collections::BTreeSet;
 
+use aprd_models::Grammar;
+use aprd_syntax::statement_edit::{AFTER, ARROW, BEFORE, DELETE, MAX_OLD_TOKENS, is_unique};
+use aprd_syntax::{Pair, Statement, StatementEdit, is_name, is_name_part, token_spans, tokenize};
 use serde::{Deserialize, Serialize};
-
-use super::edit::{AFTER, ARROW, BEFORE, DELETE, MAX_OLD_WORDS, is_unique};
-use super::words::{is_name, is_name_part, spans, words};
-use super::{Edit, Line, Pair};
-use crate::Grammar;
 
 /// Keywords, and the classes that need no import.
 const EVERYWHERE: &str = "null true false this super new instanceof return throw if else while break continue \
@@ -30,40 +28,44 @@ pub struct Names {
 }
 
 impl Names {
-    /// What some lines use, for want of a compiler's word on what is in scope.
-    pub fn used_in(lines: &[Line]) -> Self {
+    /// What some lines use, for want of a compiler's token on what is in scope.
+    pub fn used_in(lines: &[Statement]) -> Self {
         let mut names = Self::default();
-        lines.iter().for_each(|line| names.add(line.words()));
+        lines.iter().for_each(|line| names.add(line.tokens()));
         names
     }
 
     /// A past fix may call a method that this file never has.
     pub fn add_members_of(&mut self, past: &Pair) {
         let mut used = Self::default();
-        used.add(words(&past.fix).into_iter());
+        used.add(tokenize(&past.fix).into_iter());
         self.members.extend(used.members);
     }
 
     /// Whether an edit from elsewhere names no variable that is unknown here.
-    pub fn has_variables_of(&self, edit: &Edit) -> bool {
-        let (Edit::Replace { new, .. } | Edit::Before(new) | Edit::After(new)) = edit else { return true };
-        let words = words(new);
+    pub fn has_variables_of(&self, edit: &StatementEdit) -> bool {
+        let (StatementEdit::Replace { new, .. } | StatementEdit::Before(new) | StatementEdit::After(new)) =
+            edit
+        else {
+            return true;
+        };
+        let tokens = tokenize(new);
         let is_known = |name: &str| {
             self.plain.contains(name)
                 || self.members.contains(name)
-                || EVERYWHERE.split_whitespace().any(|word| word == name)
+                || EVERYWHERE.split_whitespace().any(|token| token == name)
         };
         let is_variable = |at: &usize| {
-            words[*at].starts_with(char::is_lowercase)
-                && words.get(at + 1) != Some(&"(")
-                && (*at == 0 || words[at - 1] != ".")
+            tokens[*at].starts_with(char::is_lowercase)
+                && tokens.get(at + 1) != Some(&"(")
+                && (*at == 0 || tokens[at - 1] != ".")
         };
-        (0..words.len()).filter(is_variable).all(|at| is_known(words[at]))
+        (0..tokens.len()).filter(is_variable).all(|at| is_known(tokens[at]))
     }
 
-    fn add<'a>(&mut self, words: impl Iterator<Item = &'a str> + Clone) {
+    fn add<'a>(&mut self, tokens: impl Iterator<Item = &'a str> + Clone) {
         for (before, name) in
-            [""].into_iter().chain(words.clone()).zip(words).filter(|(_, word)| is_name(word))
+            [""].into_iter().chain(tokens.clone()).zip(tokens).filter(|(_, token)| is_name(token))
         {
             if matches!(before, "." | "::") { &mut self.members } else { &mut self.plain }
                 .insert(name.to_owned());
@@ -82,37 +84,38 @@ pub(super) enum State {
     Dot,
     Word,
     Digit,
-    /// Inside a string: a word of it, or anything else.
+    /// Inside a string: a token of it, or anything else.
     Quoted {
-        word: bool,
+        token: bool,
     },
 }
 
 pub(super) struct Edits<'a> {
     line: &'a str,
     names: &'a Names,
-    /// A string is made of the words in the prompt.
+    /// A string is made of the tokens in the prompt.
     prose: BTreeSet<String>,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(line: &'a str, names: &'a Names, prompt: &str) -> Self {
         let prose =
-            prompt.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
+            prompt.split(|character: char| !character.is_alphabetic()).filter(|token| !token.is_empty());
         Self { line, names, prose: prose.map(str::to_owned).collect() }
     }
 
     fn openings(&self) -> Vec<(String, Option<State>)> {
-        let (words, spans) = (words(self.line), Vec::from_iter(spans(self.line)));
-        let parts = (0..words.len()).flat_map(|start| {
-            (start + 1..=words.len().min(start + MAX_OLD_WORDS)).map(move |end| start..end)
+        let (tokens, spans) = (tokenize(self.line), token_spans(self.line).collect::<Vec<_>>());
+        let parts = (0..tokens.len()).flat_map(|start| {
+            (start + 1..=tokens.len().min(start + MAX_OLD_TOKENS)).map(move |end| start..end)
         });
         let replacement = |part: std::ops::Range<usize>| {
             let old = &self.line[spans[part.start].start..spans[part.end - 1].end];
-            let after_dot = part.start > 0 && matches!(words[part.start - 1], "." | "::");
+            let after_dot = part.start > 0 && matches!(tokens[part.start - 1], "." | "::");
             (format!(" {old}{ARROW}"), Some(State::Arrow { after_dot }))
         };
-        let mut moves = Vec::from_iter(parts.filter(|part| is_unique(&words, part.clone())).map(replacement));
+        let mut moves: Vec<_> =
+            parts.filter(|part| is_unique(&tokens, part.clone())).map(replacement).collect();
         moves.push((AFTER.to_owned(), Some(State::Arrow { after_dot: false })));
         if !self.line.starts_with('}') {
             moves.push((BEFORE.to_owned(), Some(State::Arrow { after_dot: false })));
@@ -132,7 +135,7 @@ impl<'a> Edits<'a> {
         let digits = ('0'..='9').map(|digit| (digit.to_string(), State::Digit));
         let plain = (' '..='~').filter(|character| !"'\\".contains(*character)).map(String::from);
         let characters = plain.chain(escapes()).map(|inner| (format!("'{inner}'"), State::Word));
-        let quote = ("\"".to_owned(), State::Quoted { word: false });
+        let quote = ("\"".to_owned(), State::Quoted { token: false });
         let all = names.chain(digits).chain(characters).chain([quote]);
         all.map(|(text, state)| (format!("{lead}{text}"), Some(state))).collect()
     }
@@ -141,12 +144,12 @@ impl<'a> Edits<'a> {
         let marks =
             (' '..='~').filter(|character| !character.is_alphabetic() && !"\"\\".contains(*character));
         let marks =
-            marks.map(String::from).chain(escapes()).map(|text| (text, State::Quoted { word: false }));
+            marks.map(String::from).chain(escapes()).map(|text| (text, State::Quoted { token: false }));
         let prose = self
             .prose
             .iter()
             .filter(|_| !after_word)
-            .map(|word| (word.clone(), State::Quoted { word: true }));
+            .map(|token| (token.clone(), State::Quoted { token: true }));
         marks
             .chain(prose)
             .chain([("\"".to_owned(), State::Word)])
@@ -176,7 +179,7 @@ impl Grammar for Edits<'_> {
                     "0123456789.xABCDEFLabcdef_".chars().map(|next| (next.to_string(), Some(State::Digit)));
                 [more.collect(), marks(""), marks(" "), end].concat()
             }
-            State::Quoted { word } => self.quoted(*word),
+            State::Quoted { token } => self.quoted(*token),
         }
     }
 }
@@ -191,13 +194,14 @@ fn escapes() -> impl Iterator<Item = String> {
 }
 
 fn names_in(line: &str) -> impl Iterator<Item = &str> {
-    words(line).into_iter().filter(|word| is_name(word) && word.chars().all(is_name_part))
+    tokenize(line).into_iter().filter(|token| is_name(token) && token.chars().all(is_name_part))
 }
 
 #[cfg(test)]
 mod tests {
+    use aprd_syntax::Statements;
+
     use super::*;
-    use crate::edits::Code;
 
     fn accepts(grammar: &Edits, state: Option<State>, text: &str) -> bool {
         let Some(state) = state else { return text.is_empty() };
@@ -209,7 +213,7 @@ mod tests {
 
     #[test]
     fn only_the_lines_own_words_are_replaced_and_only_by_names_in_scope() {
-        let names = Names::used_in(&Code::of("int limit = cart.total();").lines);
+        let names = Names::used_in(&Statements::of("int limit = cart.total();").lines);
         let grammar = Edits::new("return items.size() + items.first();", &names, "FAILS: expected <none>");
         for (edit, is_allowed) in [
             (" + => * limit -\n", true),

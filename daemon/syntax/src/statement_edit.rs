@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use super::words::{is_name_part, spans, words};
+use super::tokens::is_name_part;
+use crate::tokens::{token_spans, tokenize};
 
-pub(super) const MAX_OLD_WORDS: usize = 14;
-const MAX_NEW_WORDS: usize = 24;
-pub(super) const BEFORE: &str = " before:";
-pub(super) const AFTER: &str = " after:";
-pub(super) const DELETE: &str = " delete";
-pub(super) const ARROW: &str = " =>";
+pub const MAX_OLD_TOKENS: usize = 14;
+const MAX_NEW_TOKENS: usize = 24;
+pub const BEFORE: &str = " before:";
+pub const AFTER: &str = " after:";
+pub const DELETE: &str = " delete";
+pub const ARROW: &str = " =>";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
-    /// `old` is a part of the line's text: whole words, and at least one.
+pub enum StatementEdit {
+    /// `old` is a part of the line's text: whole tokens, and at least one.
     Replace {
         old: Range<usize>,
         new: String,
@@ -24,17 +25,18 @@ pub enum Edit {
     Delete,
 }
 
-impl Edit {
+impl StatementEdit {
     /// The shortest edit from one line to the other, if there is a short one.
     pub fn between(bug: &str, fix: &str) -> Option<Self> {
-        let (old, new) = (words(bug), words(fix));
+        let (old, new) = (tokenize(bug), tokenize(fix));
         if old == new || old.is_empty() || fix.contains("=>") || fix.contains('\n') {
             return None;
         }
-        let (old_spans, new_spans) = (Vec::from_iter(spans(bug)), Vec::from_iter(spans(fix)));
+        let (old_spans, new_spans) =
+            (token_spans(bug).collect::<Vec<_>>(), token_spans(fix).collect::<Vec<_>>());
         let text = |part: Range<usize>| match &new_spans[part] {
             [] => Some(String::new()),
-            part if part.len() > MAX_NEW_WORDS => None,
+            part if part.len() > MAX_NEW_TOKENS => None,
             part => Some(fix[part[0].start..part[part.len() - 1].end].to_owned()),
         };
         let added = new.len().saturating_sub(old.len());
@@ -49,13 +51,13 @@ impl Edit {
         let mut start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let alike = old[start..].iter().rev().zip(new[start..].iter().rev());
         let mut end = old.len() - alike.take_while(|(old, new)| old == new).count();
-        // Where the old words are none or not the only ones, an operand beside them says which are meant.
+        // Where the old tokens are none or not the only ones, an operand beside them says which are meant.
         while start == end || !is_unique(&old, start..end) {
             let follows_operand =
                 start > 0 && old[start - 1].ends_with(|last| is_name_part(last) || ")]\"'".contains(last));
             if end == old.len() || follows_operand { start -= 1 } else { end += 1 }
         }
-        let new = text(start..new.len() - (old.len() - end)).filter(|_| end - start <= MAX_OLD_WORDS)?;
+        let new = text(start..new.len() - (old.len() - end)).filter(|_| end - start <= MAX_OLD_TOKENS)?;
         Some(Self::Replace { old: old_spans[start].start..old_spans[end - 1].end, new })
     }
 
@@ -70,11 +72,11 @@ impl Edit {
         }
     }
 
-    /// `None` if the old words are not in the line exactly once.
+    /// `None` if the old tokens are not in the line exactly once.
     pub fn read(spelled: &str, line: &str) -> Option<Self> {
         let spelled = spelled.trim_end();
         if let Some((old, new)) = spelled.split_once(ARROW) {
-            let (old, all, spans) = (words(old), words(line), Vec::from_iter(spans(line)));
+            let (old, all, spans) = (tokenize(old), tokenize(line), token_spans(line).collect::<Vec<_>>());
             let start = all.windows(old.len().max(1)).position(|part| part == old)?;
             let place = spans[start].start..spans[start + old.len() - 1].end;
             let edit = Self::Replace { old: place, new: new.trim().to_owned() };
@@ -107,8 +109,8 @@ impl Edit {
                 || left.ends_with(is_operator) && right.starts_with(is_operator)
         };
         if !new.is_empty() {
-            let is_infix = |word: &&str| matches!(*word, "&&" | "||" | "==" | "!=" | "?" | ":" | "+" | "*");
-            let (parts, space) = (words(new), |wanted| if wanted { " " } else { "" });
+            let is_infix = |token: &&str| matches!(*token, "&&" | "||" | "==" | "!=" | "?" | ":" | "+" | "*");
+            let (parts, space) = (tokenize(new), |wanted| if wanted { " " } else { "" });
             let lead = would_join(head, new) || parts.first().is_some_and(is_infix) && !head.ends_with(' ');
             let trail = would_join(new, tail)
                 || (parts.last().is_some_and(is_infix) || new.ends_with(','))
@@ -126,13 +128,14 @@ impl Edit {
     }
 }
 
-pub(super) fn is_unique(words: &[&str], part: Range<usize>) -> bool {
-    words.windows(part.len()).filter(|other| **other == words[part.clone()]).count() == 1
+pub fn is_unique(tokens: &[&str], part: Range<usize>) -> bool {
+    tokens.windows(part.len()).filter(|other| **other == tokens[part.clone()]).count() == 1
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tokens::tokenize;
 
     #[test]
     fn each_kind_of_change_has_a_short_spelling_that_gives_the_fix_back() {
@@ -147,10 +150,10 @@ mod tests {
             ("go();", "go(); stop();", " after: stop();\n"),
             ("go();", "", " delete\n"),
         ] {
-            assert_eq!(Edit::between(bug, fix).unwrap().spelled(bug), spelled);
-            assert_eq!(Edit::read(spelled, bug).unwrap().applied_to(bug), fix);
+            assert_eq!(StatementEdit::between(bug, fix).unwrap().spelled(bug), spelled);
+            assert_eq!(StatementEdit::read(spelled, bug).unwrap().applied_to(bug), fix);
         }
-        assert_eq!(Edit::read(" a => b\n", "return a + a;"), None);
+        assert_eq!(StatementEdit::read(" a => b\n", "return a + a;"), None);
     }
 
     #[test]
@@ -158,12 +161,17 @@ mod tests {
         let pieces = ["a", "b", "1", "\"s t\"", "(", ")", "+", "++", "&&", "<", "!", ",", ";", "before", ":"];
         let (mut random, mut checked) = (fastrand::Rng::with_seed(2), 0);
         for _ in 0..5000 {
-            let mut line =
-                || Vec::from_iter((0..random.usize(..7)).map(|_| random.choice(pieces).unwrap())).join(" ");
+            let mut line = || {
+                (0..random.usize(..7)).map(|_| random.choice(pieces).unwrap()).collect::<Vec<_>>().join(" ")
+            };
             let (bug, fix) = (line(), line());
-            let Some(edit) = Edit::between(&bug, &fix) else { continue };
-            assert_eq!(Edit::read(&edit.spelled(&bug), &bug).as_ref(), Some(&edit), "{bug} to {fix}");
-            assert_eq!(words(&edit.applied_to(&bug)), words(&fix), "{bug} to {fix}");
+            let Some(edit) = StatementEdit::between(&bug, &fix) else { continue };
+            assert_eq!(
+                StatementEdit::read(&edit.spelled(&bug), &bug).as_ref(),
+                Some(&edit),
+                "{bug} to {fix}"
+            );
+            assert_eq!(tokenize(&edit.applied_to(&bug)), tokenize(&fix), "{bug} to {fix}");
             checked += 1;
         }
         assert!(checked > 3000);

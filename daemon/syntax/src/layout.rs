@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::syntax::{ancestors, is_comment};
-use super::{Placement, Site, SiteKind, SourceFile, Splice};
+use crate::file::{SourceFile, TextEdit};
+use crate::sites::{Placement, Site, SiteKind};
+use crate::tree::{ancestors, is_comment};
 
 impl SourceFile {
     pub fn newline(&self) -> &'static str {
@@ -16,7 +17,7 @@ impl SourceFile {
     }
 
     /// Takes a statement out, with its lines if it has them to itself.
-    pub fn removal(&self, span: Range<usize>) -> Splice {
+    pub fn removal(&self, span: Range<usize>) -> TextEdit {
         let rest = &self.text[span.end..];
         let range = match rest
             .find('\n')
@@ -25,7 +26,7 @@ impl SourceFile {
             Some(end) => self.line_span(self.line_of(span.start)).start..span.end + end + 1,
             None => span.start..self.text.len() - rest.trim_start_matches(' ').len(),
         };
-        Splice { range, text: String::new() }
+        TextEdit { range, text: String::new() }
     }
 
     pub fn starts_line(&self, offset: usize) -> bool {
@@ -67,12 +68,12 @@ impl Site {
     }
 
     /// Adds `if (condition) { body }` in a gap.
-    pub fn guard(&self, placement: Placement, condition: &str, body: &str) -> Vec<Splice> {
+    pub fn guard(&self, placement: Placement, condition: &str, body: &str) -> Vec<TextEdit> {
         let in_line = format!("if ({condition}) {{ {body} }}");
         self.insertion(placement, &in_line, |indentation| self.conditional(condition, body, indentation))
     }
 
-    pub fn statement(&self, placement: Placement, statement: &str) -> Vec<Splice> {
+    pub fn statement(&self, placement: Placement, statement: &str) -> Vec<TextEdit> {
         self.insertion(placement, statement, |_| statement.to_owned())
     }
 
@@ -81,31 +82,31 @@ impl Site {
         placement: Placement,
         in_line: &str,
         indented: impl Fn(&str) -> String,
-    ) -> Vec<Splice> {
+    ) -> Vec<TextEdit> {
         let (file, newline) = (&self.file, self.file.newline());
         let own_line = file.starts_line(self.span.start);
         let indentation = file.indentation_at(self.span.start);
         match placement {
             Placement::Before if own_line => {
-                vec![Splice::insert(
+                vec![TextEdit::insert(
                     self.start_with_comments(),
                     format!("{}{newline}{indentation}", indented(indentation)),
                 )]
             }
             Placement::After if own_line => {
                 let end = file.past_trailing_comment(self.span.end);
-                vec![Splice::insert(end, format!("{newline}{indentation}{}", indented(indentation)))]
+                vec![TextEdit::insert(end, format!("{newline}{indentation}{}", indented(indentation)))]
             }
             Placement::Before => {
-                vec![Splice::insert(self.span.start, format!("{in_line} "))]
+                vec![TextEdit::insert(self.span.start, format!("{in_line} "))]
             }
             Placement::After => {
-                vec![Splice::insert(self.span.end, format!(" {in_line}"))]
+                vec![TextEdit::insert(self.span.end, format!(" {in_line}"))]
             }
             Placement::Inside => {
                 let (inner, contents) = (self.indentation(), &self.text()[1..self.span.len() - 1]);
                 let range = self.offset() + contents.trim_end().len()..self.span.end - 1;
-                vec![Splice {
+                vec![TextEdit {
                     range,
                     text: format!("{newline}{inner}{}{newline}{indentation}", indented(&inner)),
                 }]
@@ -117,20 +118,20 @@ impl Site {
     }
 
     /// Puts the statements in `run` inside `if (condition) { … }`.
-    pub fn wrap(&self, placement: Placement, run: &Range<usize>, condition: &str) -> Vec<Splice> {
+    pub fn wrap(&self, placement: Placement, run: &Range<usize>, condition: &str) -> Vec<TextEdit> {
         let file = &self.file;
         if let Placement::Unbraced(header_end) = placement {
             return self.braced(header_end, |inner, statement| self.conditional(condition, statement, inner));
         }
         if !file.starts_line(run.start) {
             return vec![
-                Splice::insert(run.start, format!("if ({condition}) {{ ")),
-                Splice::insert(run.end, " }"),
+                TextEdit::insert(run.start, format!("if ({condition}) {{ ")),
+                TextEdit::insert(run.end, " }"),
             ];
         }
         let range = run.start..file.past_trailing_comment(run.end);
         let text = self.conditional(condition, &file.text[range.clone()], file.indentation_at(run.start));
-        vec![Splice { range, text }]
+        vec![TextEdit { range, text }]
     }
 
     fn conditional(&self, condition: &str, statements: &str, indentation: &str) -> String {
@@ -141,7 +142,7 @@ impl Site {
     }
 
     /// Gives a lone statement braces, and fills them with `contents(indentation, statement)`.
-    fn braced(&self, header_end: usize, contents: impl Fn(&str, &str) -> String) -> Vec<Splice> {
+    fn braced(&self, header_end: usize, contents: impl Fn(&str, &str) -> String) -> Vec<TextEdit> {
         let (file, newline, step) = (&self.file, self.file.newline(), self.indentation_step());
         let header_start = self.node().parent().map_or(header_end, |header| header.start_byte());
         let outer = file.indentation_at(header_start);
@@ -158,7 +159,7 @@ impl Site {
             file.opening_brace(outer),
             contents(&inner, &statement)
         );
-        vec![Splice { range, text }]
+        vec![TextEdit { range, text }]
     }
 
     /// A guard goes above the comments that introduce the statement.
@@ -188,8 +189,9 @@ fn indent_later_lines(text: &str, step: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{sites_in, splice};
-    use super::*;
+    use super::super::sites_in;
+    use crate::file::{SourceFile, apply_edits};
+    use crate::sites::{Placement, Site, SiteKind};
 
     fn site_at(text: &str, statement: &str) -> (Site, Placement) {
         let mut sites = sites_in(&SourceFile::of(text)).into_iter().map(|(site, _)| site);
@@ -204,7 +206,7 @@ mod tests {
         let text = "class A {\r\n\tvoid f() {\r\n\t\t// Go.\r\n\t\tgo();\r\n\t}\r\n}\r\n";
         let (site, placement) = site_at(text, "go();");
         assert_eq!(
-            splice(text, &site.guard(placement, "done", "return;")),
+            apply_edits(text, &site.guard(placement, "done", "return;")),
             "class A {\r\n\tvoid f() {\r\n\t\tif (done) {\r\n\t\t\treturn;\r\n\t\t}\r\n\t\t// Go.\r\n\t\tgo();\r\n\t}\r\n}\r\n"
         );
     }
@@ -214,7 +216,7 @@ mod tests {
         let text = "class A\n{\n  void f()\n  {\n    go(1,\n        2); // Go.\n  }\n}\n";
         let (site, placement) = site_at(text, "go(1,\n        2);");
         assert_eq!(
-            splice(text, &site.wrap(placement, &site.span, "ready")),
+            apply_edits(text, &site.wrap(placement, &site.span, "ready")),
             "class A\n{\n  void f()\n  {\n    if (ready)\n    {\n      go(1,\n          2); // Go.\n    }\n  }\n}\n"
         );
     }
@@ -223,7 +225,7 @@ mod tests {
     fn a_lone_loop_body_gets_braces() {
         let text = "class A {\n  void f() {\n    for (int x : xs) go(x);\n  }\n}\n";
         let (site, placement) = site_at(text, "go(x);");
-        assert!(splice(text, &site.guard(placement, "x < 0", "continue;")).contains(
+        assert!(apply_edits(text, &site.guard(placement, "x < 0", "continue;")).contains(
             "    for (int x : xs) {\n      if (x < 0) {\n        continue;\n      }\n      go(x);\n    }\n"
         ));
     }
@@ -232,7 +234,7 @@ mod tests {
     fn an_empty_block_takes_a_guard() {
         let text = "class A {\n  void f() {\n    for (int x : xs) {}\n  }\n}\n";
         let (site, placement) = site_at(text, "{}");
-        let patched = splice(text, &site.guard(placement, "x < 0", "return;"));
+        let patched = apply_edits(text, &site.guard(placement, "x < 0", "return;"));
         assert!(
             patched.contains("xs) {\n      if (x < 0) {\n        return;\n      }\n    }\n"),
             "{patched}"
@@ -255,9 +257,9 @@ mod tests {
 
     #[test]
     fn every_guard_and_wrap_parses_and_keeps_every_word() {
-        let words = |text: &str| -> Vec<String> {
+        let names = |text: &str| -> Vec<String> {
             text.split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !["", "if", "NEW"].contains(word))
+                .filter(|token| !["", "if", "NEW"].contains(token))
                 .map(str::to_owned)
                 .collect()
         };
@@ -268,10 +270,10 @@ mod tests {
             for (site, _) in sites_in(&SourceFile::of(&text)) {
                 let SiteKind::Gap(gap) = &site.kind else { continue };
                 let wraps = gap.wraps.iter().map(|run| site.wrap(gap.placement, run, "NEW"));
-                for splices in wraps.chain([site.guard(gap.placement, "NEW", "NEW();")]) {
-                    let patched = splice(&text, &splices);
+                for edits in wraps.chain([site.guard(gap.placement, "NEW", "NEW();")]) {
+                    let patched = apply_edits(&text, &edits);
                     assert!(!SourceFile::of(&patched).root().has_error(), "{patched}");
-                    assert_eq!(words(&patched), words(&text), "{patched}");
+                    assert_eq!(names(&patched), names(&text), "{patched}");
                 }
             }
         }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use tree_sitter::Node;
 
-use super::syntax::{ancestors, children, condition_of, descendants, is_jump, without_parentheses};
-use super::{SourceFile, wraps};
+use crate::file::SourceFile;
+use crate::tree::{ancestors, children, condition_of, descendants, is_jump, without_parentheses};
+use crate::wraps;
 
 #[derive(Clone)]
-pub(crate) struct Site {
+pub struct Site {
     pub file: Arc<SourceFile>,
     /// The statement or the condition.
     pub span: Range<usize>,
@@ -18,14 +19,14 @@ pub(crate) struct Site {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum SiteKind {
+pub enum SiteKind {
     Gap(Gap),
     Condition(Condition),
 }
 
 /// Room for a new statement.
 #[derive(Clone, Debug)]
-pub(crate) struct Gap {
+pub struct Gap {
     pub placement: Placement,
     pub can_break: bool,
     pub can_continue: bool,
@@ -36,7 +37,7 @@ pub(crate) struct Gap {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Placement {
+pub enum Placement {
     Before,
     /// After the last statement of a block.
     After,
@@ -47,7 +48,7 @@ pub(crate) enum Placement {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Condition {
+pub struct Condition {
     /// One side of an `&&` or `||`, rather than a whole condition.
     pub is_operand: bool,
     /// It assigns or counts, so it cannot be replaced.
@@ -58,7 +59,7 @@ pub(crate) struct Condition {
 
 /// The class member around a site.
 #[derive(Clone, Debug)]
-pub(crate) struct Method {
+pub struct Method {
     pub name: String,
     pub span: Range<usize>,
     pub is_static: bool,
@@ -90,14 +91,11 @@ impl Site {
 
 /// The sites for which `rate` has an answer, with that answer. It is given the lines whose execution
 /// shows that the site was reached.
-pub(crate) fn sites_where<T>(
-    file: &Arc<SourceFile>,
-    rate: impl Fn(Range<u32>) -> Option<T>,
-) -> Vec<(Site, T)> {
+pub fn sites_where<T>(file: &Arc<SourceFile>, rate: impl Fn(Range<u32>) -> Option<T>) -> Vec<(Site, T)> {
     sites_below(file, file.root(), rate)
 }
 
-pub(crate) fn sites_below<T>(
+pub fn sites_below<T>(
     file: &Arc<SourceFile>,
     top: Node<'_>,
     rate: impl Fn(Range<u32>) -> Option<T>,
@@ -134,8 +132,7 @@ pub(crate) fn sites_below<T>(
     sites
 }
 
-#[cfg(test)]
-pub(crate) fn sites_in(file: &Arc<SourceFile>) -> Vec<(Site, ())> {
+pub fn sites_in(file: &Arc<SourceFile>) -> Vec<(Site, ())> {
     sites_where(file, |_| Some(()))
 }
 
@@ -168,7 +165,7 @@ fn gaps(node: Node<'_>) -> Vec<(Node<'_>, Placement)> {
 
 fn header_end(body: Node<'_>) -> Option<usize> {
     let mut before = std::iter::successors(body.prev_sibling(), Node::prev_sibling);
-    before.find(|node| !super::syntax::is_comment(*node)).map(|node| node.end_byte())
+    before.find(|node| !crate::tree::is_comment(*node)).map(|node| node.end_byte())
 }
 
 fn gap(file: &SourceFile, statement: Node<'_>, placement: Placement) -> Gap {
@@ -267,6 +264,7 @@ fn enclosing_member(file: &SourceFile, node: Node<'_>) -> Option<Method> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::file::SourceFile;
 
     fn describe_sites(body: &str) -> Vec<String> {
         let file = SourceFile::of(&format!("class A {{ boolean f(int a, int[] xs) {{ {body} }} }}"));

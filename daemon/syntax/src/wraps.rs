@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::syntax::{ancestors, children, descendants};
-use super::{Placement, SourceFile};
+use crate::file::SourceFile;
+use crate::sites::Placement;
+use crate::tree::{ancestors, children, descendants};
 
 /// Besides the longest run, those up to this many statements are tried.
 const SHORT_RUN: usize = 3;
@@ -47,7 +48,7 @@ fn gives_the_result(file: &SourceFile, statement: Node<'_>) -> bool {
 }
 
 /// Whether the statement gives a blank local or a final field its first value.
-pub(crate) fn initialises(file: &SourceFile, statement: Node<'_>) -> bool {
+pub fn initialises(file: &SourceFile, statement: Node<'_>) -> bool {
     let Some(class) =
         ancestors(statement).find(|node| matches!(node.kind(), "class_body" | "enum_body_declarations"))
     else {
@@ -90,7 +91,8 @@ fn declares_for_later(file: &SourceFile, run: &[Node<'_>], later: &[Node<'_>]) -
 
 #[cfg(test)]
 mod tests {
-    use crate::source::{SiteKind, SourceFile, sites_in};
+    use crate::file::SourceFile;
+    use crate::sites::{SiteKind, sites_in};
 
     fn wraps(members: &str) -> Vec<String> {
         let file = SourceFile::of(&format!("class A {{ {members} }}"));

@@ -2,86 +2,87 @@
 
 use std::ops::Range;
 
-use super::words::{is_name, spans};
+use super::tokens::is_name;
+use crate::tokens::token_spans;
 
 /// A longer line would crowd its context out of the prompt.
 const MAX_LINE_BYTES: usize = 220;
 
 #[derive(Default)]
-pub struct Line {
+pub struct Statement {
     /// On one line, without comments, annotations or `final`.
     pub text: String,
-    /// Where each word is in `text`, and in the source.
-    words: Vec<(Range<usize>, Range<usize>)>,
+    /// Where each token is in `text`, and in the source.
+    tokens: Vec<(Range<usize>, Range<usize>)>,
     /// The line that opens the block around this one.
     parent: Option<usize>,
 }
 
-pub struct Code {
-    pub lines: Vec<Line>,
+pub struct Statements {
+    pub lines: Vec<Statement>,
 }
 
-impl Line {
+impl Statement {
     pub fn span(&self) -> Range<usize> {
         self.span_of(&(0..self.text.len()))
     }
 
-    /// Where the words in this part of `text` are in the source.
+    /// Where the tokens in this part of `text` are in the source.
     pub fn span_of(&self, part: &Range<usize>) -> Range<usize> {
-        let first = self.words.partition_point(|(word, _)| word.start < part.start);
-        let last = self.words.partition_point(|(word, _)| word.end < part.end);
-        self.words[first].1.start..self.words[last].1.end
+        let first = self.tokens.partition_point(|(token, _)| token.start < part.start);
+        let last = self.tokens.partition_point(|(token, _)| token.end < part.end);
+        self.tokens[first].1.start..self.tokens[last].1.end
     }
 
-    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        self.words.iter().map(|(word, _)| &self.text[word.clone()])
+    pub fn tokens(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.tokens.iter().map(|(token, _)| &self.text[token.clone()])
     }
 
-    fn push(&mut self, word: &str, span: Range<usize>) {
-        if let Some((last, last_span)) = self.words.last() {
+    fn push(&mut self, token: &str, span: Range<usize>) {
+        if let Some((last, last_span)) = self.tokens.last() {
             let last = &self.text[last.clone()];
             let is_tight =
-                matches!(last, "(" | "[" | "." | "!") || matches!(word, ")" | "]" | "," | ";" | ".");
+                matches!(last, "(" | "[" | "." | "!") || matches!(token, ")" | "]" | "," | ";" | ".");
             let is_loose = matches!(last, "if" | "for" | "while" | "switch" | "catch" | ",");
-            if !is_tight && (is_loose || last_span.end < span.start || word == "{") {
+            if !is_tight && (is_loose || last_span.end < span.start || token == "{") {
                 self.text.push(' ');
             }
         }
-        self.words.push((self.text.len()..self.text.len() + word.len(), span));
-        self.text.push_str(word);
+        self.tokens.push((self.text.len()..self.text.len() + token.len(), span));
+        self.text.push_str(token);
     }
 
     fn declares_type(&self) -> bool {
-        let before = [""].into_iter().chain(self.words());
-        before.zip(self.words()).zip(self.words().skip(1)).any(|((before, word), after)| {
-            before != "." && matches!(word, "class" | "interface" | "enum" | "record") && is_name(after)
+        let before = [""].into_iter().chain(self.tokens());
+        before.zip(self.tokens()).zip(self.tokens().skip(1)).any(|((before, token), after)| {
+            before != "." && matches!(token, "class" | "interface" | "enum" | "record") && is_name(after)
         })
     }
 }
 
-impl Code {
+impl Statements {
     pub fn of(source: &str) -> Self {
-        let words = meaningful_words(source);
-        let (mut lines, mut line) = (Vec::new(), Line::default());
+        let tokens = meaningful_tokens(source);
+        let (mut lines, mut line) = (Vec::new(), Statement::default());
         // Each open block, with the brackets that were open around it.
         let mut blocks: Vec<(usize, usize)> = Vec::new();
         let (mut brackets, mut initialisers) = (0_usize, 0);
-        let mut finish = |line: &mut Line, blocks: &[(usize, usize)]| {
-            if !line.words.is_empty() {
-                lines.push(Line { parent: blocks.last().map(|block| block.0), ..std::mem::take(line) });
+        let mut finish = |line: &mut Statement, blocks: &[(usize, usize)]| {
+            if !line.tokens.is_empty() {
+                lines.push(Statement { parent: blocks.last().map(|block| block.0), ..std::mem::take(line) });
             }
             lines.len().saturating_sub(1)
         };
-        for (index, span) in words.iter().enumerate() {
-            let word = &source[span.clone()];
-            if word == "}" && initialisers == 0 {
+        for (index, span) in tokens.iter().enumerate() {
+            let token = &source[span.clone()];
+            if token == "}" && initialisers == 0 {
                 finish(&mut line, &blocks);
                 brackets = blocks.pop().map_or(0, |block| block.1);
             }
-            let starts_values = matches!(line.words().next_back(), Some("=" | "]"));
-            line.push(word, span.clone());
-            let next = words.get(index + 1).map_or("", |next| &source[next.clone()]);
-            let ends_line = match word {
+            let starts_values = matches!(line.tokens().next_back(), Some("=" | "]"));
+            line.push(token, span.clone());
+            let next = tokens.get(index + 1).map_or("", |next| &source[next.clone()]);
+            let ends_line = match token {
                 "(" => {
                     brackets += 1;
                     false
@@ -105,7 +106,7 @@ impl Code {
                 }
                 "}" => !matches!(next, "else" | "catch" | "finally" | ")" | ";" | "," | "."),
                 ";" => brackets == 0,
-                ":" => matches!(line.words().next(), Some("case" | "default")) && next != "{",
+                ":" => matches!(line.tokens().next(), Some("case" | "default")) && next != "{",
                 _ => false,
             };
             if ends_line {
@@ -133,9 +134,11 @@ impl Code {
     pub fn is_editable(&self, index: usize) -> bool {
         let line = &self.lines[index];
         let is_bare =
-            line.words().all(|word| matches!(word, "else" | "try" | "finally" | "do") || !is_name(word));
+            line.tokens().all(|token| matches!(token, "else" | "try" | "finally" | "do") || !is_name(token));
         let is_code = match self.member_of(index) == index {
-            true => line.parent.is_some() && line.text.ends_with(';') && line.words().any(|word| word == "="),
+            true => {
+                line.parent.is_some() && line.text.ends_with(';') && line.tokens().any(|token| token == "=")
+            }
             false => !is_bare,
         };
         // An arrow would be taken for the one in an edit.
@@ -143,10 +146,10 @@ impl Code {
     }
 }
 
-fn meaningful_words(source: &str) -> Vec<Range<usize>> {
-    let (mut kept, mut words) = (Vec::new(), spans(source).peekable());
-    while let Some(span) = words.next() {
-        let mut take = |wanted: &dyn Fn(&str) -> bool| words.next_if(|next| wanted(&source[next.clone()]));
+fn meaningful_tokens(source: &str) -> Vec<Range<usize>> {
+    let (mut kept, mut tokens) = (Vec::new(), token_spans(source).peekable());
+    while let Some(span) = tokens.next() {
+        let mut take = |wanted: &dyn Fn(&str) -> bool| tokens.next_if(|next| wanted(&source[next.clone()]));
         match &source[span.clone()] {
             "final" => {}
             "@" => {
@@ -173,10 +176,10 @@ mod tests {
 
     #[test]
     fn layout_comments_and_annotations_do_not_count() {
-        let code = Code::of(SOURCE);
+        let code = Statements::of(SOURCE);
         let editable = (0..code.lines.len()).filter(|line| code.is_editable(*line));
         assert_eq!(
-            Vec::from_iter(editable.map(|line| code.lines[line].text.as_str())),
+            editable.map(|line| code.lines[line].text.as_str()).collect::<Vec<_>>(),
             [
                 "int[] xs = {1, 2};",
                 "if (a > 1) {",
@@ -202,11 +205,11 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..3000 {
             let source: String = (0..random.usize(..30)).map(|_| random.choice(pieces).unwrap()).collect();
-            let code = Code::of(&source);
+            let code = Statements::of(&source);
             for (index, line) in code.lines.iter().enumerate() {
                 assert!(code.member_around(index).start <= index);
-                for (word, _) in &line.words {
-                    assert_eq!(source[line.span_of(word)], line.text[word.clone()], "{source}");
+                for (token, _) in &line.tokens {
+                    assert_eq!(source[line.span_of(token)], line.text[token.clone()], "{source}");
                 }
             }
         }
