@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aprd_api::{Device, GeneratorName, Part, Position, Ranker, Shard};
+use aprd_api::{Ablation, Device, GeneratorName, Position, Ranker, Shard};
 use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
@@ -268,8 +268,8 @@ pub struct SearchFlags {
     #[arg(long, value_parser = word::<Device>)]
     pub device: Option<Device>,
     /// To measure what a part earns, search without it: model, grammar, debugger or adaptation
-    #[arg(long, value_name = "PART,...", value_delimiter = ',', value_parser = word::<Part>)]
-    pub without: Vec<Part>,
+    #[arg(long, value_name = "PART,...", value_delimiter = ',', value_parser = word::<Ablation>)]
+    pub without: Vec<Ablation>,
     /// Write each screened candidate and its verdict to this file, as JSON Lines. Implies --fresh
     #[arg(long, value_name = "FILE")]
     pub verdicts: Option<PathBuf>,

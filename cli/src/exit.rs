@@ -1,7 +1,7 @@
 //! Exit statuses, which scripts rely on.
 
+use aprd_api::ErrorCategory;
 use aprd_api::{Outcome, Repair};
-use aprd_service::wire::FaultKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -29,13 +29,13 @@ impl Exit {
     }
 }
 
-impl From<FaultKind> for Exit {
-    fn from(kind: FaultKind) -> Self {
+impl From<ErrorCategory> for Exit {
+    fn from(kind: ErrorCategory) -> Self {
         match kind {
-            FaultKind::Usage => Self::Usage,
-            FaultKind::Setup => Self::Setup,
-            FaultKind::Unreachable => Self::Unreachable,
-            FaultKind::Bug => Self::Bug,
+            ErrorCategory::Usage => Self::Usage,
+            ErrorCategory::Setup => Self::Setup,
+            ErrorCategory::Unreachable => Self::Unreachable,
+            ErrorCategory::Bug => Self::Bug,
         }
     }
 }

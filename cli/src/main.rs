@@ -1,7 +1,6 @@
 //! The `aprd` command: arguments in, terminal output and an exit status out.
 
 mod arguments;
-mod client;
 mod commands;
 mod daemon;
 mod exit;
@@ -16,9 +15,8 @@ mod terminal;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use aprd_api::VERSION;
-use aprd_host::Cancelled;
-use aprd_service::wire::{Fault, FaultBody};
+use aprd_api::{ErrorBody, ErrorReport, VERSION};
+use aprd_host::{Cancelled, report_of};
 use clap::Parser;
 
 use crate::exit::Exit;
@@ -30,17 +28,17 @@ fn main() -> ExitCode {
     let exit = match panic::catch_unwind(AssertUnwindSafe(|| commands::run(command))) {
         Ok(Ok(exit)) => exit,
         Ok(Err(error)) if error.is::<Cancelled>() => Exit::Interrupted,
-        Ok(Err(error)) => complain(Fault::from(&error), wants_json),
+        Ok(Err(error)) => complain(report_of(&error), wants_json),
         Err(_) => Exit::Bug,
     };
     ExitCode::from(exit as u8)
 }
 
-fn complain(fault: Fault, wants_json: bool) -> Exit {
-    Text::new().add(BAD, "error: ").line(PLAIN, &fault.cause).line(PLAIN, &fault.remedy).remark();
-    let exit = Exit::from(fault.kind);
+fn complain(report: ErrorReport, wants_json: bool) -> Exit {
+    Text::new().add(BAD, "error: ").line(PLAIN, &report.cause).line(PLAIN, &report.remedy).remark();
+    let exit = Exit::from(report.kind);
     if wants_json {
-        terminal::print_json(&FaultBody { version: VERSION, error: fault });
+        terminal::print_json(&ErrorBody { version: VERSION, error: report });
     }
     exit
 }

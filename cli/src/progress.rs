@@ -6,8 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use aprd_api::{Event, Stage};
-use aprd_host::count;
-use aprd_service::printable;
+use aprd_host::{count, printable};
 
 use crate::render::words::{activity, outcome_words};
 use crate::terminal;

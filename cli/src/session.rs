@@ -2,46 +2,14 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::Repair;
+use aprd_api::{Done, PatchChoice, Repair, Reviewed, Status};
+use aprd_client::{Availability, Client, availability};
 use aprd_host::Folders;
-use aprd_service::wire::{Done, Reviewed, Selection, Status};
-use aprd_service::{HomeLock, Role, Service};
+use aprd_service::{Role, Service};
 
-use crate::client::{Client, lost};
 use crate::terminal;
-
-pub const PATIENCE: Duration = Duration::from_secs(15);
-pub const POLL_INTERVAL: Duration = Duration::from_millis(15);
-
-pub enum Access {
-    Free(HomeLock),
-    Served(Client),
-}
-
-/// Waits out the moments in which the lock's holder does not answer: a short command, a daemon that is
-/// starting or stopping.
-pub fn access(folders: &Folders) -> Result<Access> {
-    let started = Instant::now();
-    loop {
-        if let Some(lock) = HomeLock::try_take(folders)? {
-            return Ok(Access::Free(lock));
-        }
-        if let Some(client) = Client::greet(folders) {
-            return Ok(Access::Served(client));
-        }
-        if started.elapsed() > PATIENCE {
-            let holder =
-                aprd_service::Address::read(folders).map(|address| format!("process {}", address.pid));
-            let holder = holder.unwrap_or_else(|| "another process".into());
-            return Err(lost(format!("{holder} holds {} and is silent", folders.home.display())).into());
-        }
-        thread::sleep(POLL_INTERVAL);
-    }
-}
 
 pub enum Session {
     Local(Arc<Service>),
@@ -50,9 +18,9 @@ pub enum Session {
 
 impl Session {
     pub fn open(folders: &Folders) -> Result<Self> {
-        match access(folders)? {
-            Access::Served(client) => Ok(Self::Remote(client)),
-            Access::Free(lock) => {
+        match availability(folders)? {
+            Availability::Served(client) => Ok(Self::Remote(client)),
+            Availability::Free(lock) => {
                 let service = Service::open(folders, lock, Role::Command)?;
                 service.corruption_notice().inspect(|notice| terminal::remark(notice));
                 Ok(Self::Local(service))
@@ -76,28 +44,28 @@ impl Session {
         }
     }
 
-    pub fn show(&self, selection: &Selection) -> Result<Repair> {
+    pub fn show(&self, selection: &PatchChoice) -> Result<Repair> {
         match self {
             Self::Local(service) => service.show(selection),
             Self::Remote(client) => client.post("show", selection),
         }
     }
 
-    pub fn apply(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn apply(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
             Self::Local(service) => service.apply(selection),
             Self::Remote(client) => client.post("apply", selection),
         }
     }
 
-    pub fn undo(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn undo(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
             Self::Local(service) => service.undo(selection),
             Self::Remote(client) => client.post("undo", selection),
         }
     }
 
-    pub fn dismiss(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn dismiss(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
             Self::Local(service) => service.dismiss(selection),
             Self::Remote(client) => client.post("dismiss", selection),

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 
 use anstyle::{AnsiColor, Style};
-use aprd_service::printable;
+use aprd_host::printable;
 use serde::Serialize;
 
 pub const PLAIN: Style = Style::new();

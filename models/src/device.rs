@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 use aprd_api::{Device, DeviceInUse};
-use aprd_host::Problem;
+use aprd_host::UserError;
 
 use crate::files::runtime;
 
@@ -24,7 +24,7 @@ pub fn choose(request: Device, cuda_obstacle: Option<String>) -> Result<DeviceIn
         (Device::Auto, None) => (Device::Cuda, "an NVIDIA driver and CUDA are installed".into()),
         (Device::Auto, Some(obstacle)) => (Device::Cpu, obstacle),
         (Device::Cuda, Some(obstacle)) => {
-            return Err(Problem::setup(
+            return Err(UserError::setup(
                 format!("The model cannot run on CUDA: {obstacle}."),
                 "Install an NVIDIA driver and CUDA 12 with cuBLAS and cuRAND, or use `--device auto`.",
             )
@@ -71,6 +71,6 @@ mod tests {
     fn an_explicit_device_is_never_swapped_for_the_other() {
         assert_eq!(choose(Device::Cpu, None).unwrap().device, Device::Cpu);
         let error = choose(Device::Cuda, Some("no driver".into())).unwrap_err();
-        assert!(error.downcast_ref::<Problem>().unwrap().cause.contains("no driver"));
+        assert!(error.downcast_ref::<UserError>().unwrap().cause.contains("no driver"));
     }
 }

@@ -1,8 +1,8 @@
 //! The language model: its files, ONNX graph, inference, decoding and retrieval.
 
+mod adapter;
 mod decoding;
 mod device;
-mod dialect;
 mod files;
 mod graph;
 mod inference;
@@ -14,8 +14,8 @@ use anyhow::Result;
 use aprd_api::{Device, DeviceInUse};
 use aprd_host::{Artifacts, Cancel, Folders};
 
+pub use adapter::{Adapted, ProjectAdapter, TrainingReport, TrainingSnippet};
 pub use decoding::{BEAM_MARGIN, BeamLimits, Grammar, Prompt, Scored};
-pub use dialect::{Adapted, Dialect, Lesson, Passage};
 pub use model::{Input, LanguageModel, NodeId, Query, Task, Token};
 pub use vocabulary::Vocabulary;
 

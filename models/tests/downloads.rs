@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fs, thread};
 
 use anyhow::Result;
-use aprd_api::Device;
-use aprd_host::{Artifacts, Cancel, Cancelled, Folders, Problem, ProblemKind};
+use aprd_api::{Device, ErrorCategory};
+use aprd_host::{Artifacts, Cancel, Cancelled, Folders, UserError};
 use aprd_models::{DEFAULT_MODEL, Download, Prompt, Setup};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
@@ -139,7 +139,7 @@ impl Machine {
         })
     }
 
-    fn problem(&self, model: &str) -> Problem {
+    fn problem(&self, model: &str) -> UserError {
         self.call(model, aprd_models::load).err().expect("loading fails").downcast().unwrap()
     }
 }
@@ -206,7 +206,7 @@ fn a_sharded_model_that_another_tool_has_cached_is_found_offline() {
 fn no_network_is_a_clear_problem() {
     let machine = Machine::new();
     let problem = machine.problem(DEFAULT_MODEL);
-    assert_eq!(problem.kind, ProblemKind::Setup);
+    assert_eq!(problem.kind, ErrorCategory::Setup);
     assert!(problem.cause.contains(DEFAULT_MODEL) && problem.cause.contains("refused"), "{problem}");
     assert!(problem.remedy.contains("network"));
 

@@ -6,15 +6,12 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::BuildTool;
+use aprd_api::{BuildTool, Done, ErrorReport, PatchChoice, Receipt};
 use aprd_build::{Project, Wiring};
-use aprd_host::{Folders, Jdk, Problem, process};
-use aprd_service::wire::{Done, Fault, Receipt, Selection};
-use aprd_service::{own_environment, write_private};
+use aprd_host::{Folders, Jdk, UserError, error_of, own_environment, process, report_of, write_private};
 
 use super::review::await_end;
 use crate::arguments::Place;
-use crate::daemon;
 use crate::render::{self, Detail};
 use crate::session::Session;
 use crate::terminal::{Text, remark, say};
@@ -62,7 +59,7 @@ pub fn watch(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
     place.options(folders)?;
     let invocation = project.invocation(own_environment())?;
     Jdk::find()?;
-    let client = daemon::ensure(folders)?;
+    let client = aprd_client::ensure_daemon(folders)?;
     client.post::<Done>("watch", &invocation)?;
     let when = if client.is_resident { "" } else { ", once the running `aprd repair` has ended" };
     say(format!("Watching the test reports of {}{when}.", project.directory.display()));
@@ -85,7 +82,7 @@ fn explain_next_steps(folders: &Folders, place: &Place, project: &Project) -> Re
 }
 
 pub fn start(folders: &Folders) -> Result<()> {
-    let client = daemon::ensure(folders)?;
+    let client = aprd_client::ensure_daemon(folders)?;
     let pid = client.address.pid;
     say(if client.is_resident {
         format!("The daemon is running (pid {pid}).")
@@ -96,7 +93,11 @@ pub fn start(folders: &Folders) -> Result<()> {
 }
 
 pub fn stop(folders: &Folders) -> Result<()> {
-    say(if daemon::stop(folders)? { "The daemon has stopped." } else { "The daemon was not running." });
+    say(if aprd_client::stop_daemon(folders)? {
+        "The daemon has stopped."
+    } else {
+        "The daemon was not running."
+    });
     Ok(())
 }
 
@@ -105,14 +106,14 @@ pub fn set_paused(folders: &Folders, paused: bool) -> Result<()> {
     if paused {
         say("Paused: test runs start no repair until `aprd resume`.");
     } else {
-        daemon::ensure(folders)?;
+        aprd_client::ensure_daemon(folders)?;
         say("Resumed: the next test run can start a repair.");
     }
     Ok(())
 }
 
 pub fn open(folders: &Folders, only_print: bool) -> Result<()> {
-    let address = daemon::ensure(folders)?.address.page();
+    let address = aprd_client::ensure_daemon(folders)?.address.page();
     say(&address);
     if !only_print {
         // Through a private file, because other users can read a command's arguments.
@@ -130,7 +131,7 @@ pub fn open(folders: &Folders, only_print: bool) -> Result<()> {
 }
 
 pub fn notify(folders: &Folders, file: &Path, wait: Option<u64>) -> Result<()> {
-    let refuse = |cause: String| Problem::usage(cause, "Only aprd's plugins need `aprd notify`.");
+    let refuse = |cause: String| UserError::usage(cause, "Only aprd's plugins need `aprd notify`.");
     let unreadable = |error| refuse(format!("Cannot read {}: {error}.", file.display()));
     let file = file.canonicalize().map_err(unreadable)?;
     if !file.starts_with(&folders.home) {
@@ -138,7 +139,7 @@ pub fn notify(folders: &Folders, file: &Path, wait: Option<u64>) -> Result<()> {
     }
     let run = fs::read(&file).map_err(unreadable)?;
     fs::remove_file(&file)?;
-    let post = || daemon::ensure(folders)?.post_bytes::<Receipt>("runs", &run);
+    let post = || aprd_client::ensure_daemon(folders)?.post_bytes::<Receipt>("runs", &run);
     // A second try reaches the successor of a daemon that was just ending.
     match post().or_else(|_| post()) {
         Ok(receipt) => {
@@ -146,17 +147,21 @@ pub fn notify(folders: &Folders, file: &Path, wait: Option<u64>) -> Result<()> {
             let started = Instant::now();
             for (id, seconds) in receipt.repairs.into_iter().zip(wait.into_iter().cycle()) {
                 let patience = Duration::from_secs(seconds).saturating_sub(started.elapsed());
-                let (repair, mut text) =
-                    (await_end(folders, &Selection { id: Some(id), project: None }, patience)?, Text::new());
+                let (repair, mut text) = (
+                    await_end(folders, &PatchChoice { id: Some(id), project: None }, patience)?,
+                    Text::new(),
+                );
                 render::repair(&mut text, &repair, Detail::Best);
                 text.print();
             }
         }
         Err(error) => {
-            let Fault { kind, cause, remedy } = Fault::from(&error);
-            return Err(
-                Fault { kind, cause: format!("aprd: {cause}"), remedy: format!("aprd: {remedy}") }.into()
-            );
+            let ErrorReport { kind, cause, remedy } = report_of(&error);
+            return Err(error_of(ErrorReport {
+                kind,
+                cause: format!("aprd: {cause}"),
+                remedy: format!("aprd: {remedy}"),
+            }));
         }
     }
     Ok(())

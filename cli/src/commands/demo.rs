@@ -4,17 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use aprd_api::{BuildTool, Options};
+use aprd_api::{BuildTool, Options, RepairRequest};
 use aprd_build::Project;
-use aprd_host::{Folders, Jdk, Problem};
-use aprd_service::own_environment;
-use aprd_service::wire::RepairRequest;
+use aprd_host::{Folders, Jdk, UserError, own_environment};
 use git2::{IndexAddOption, Repository, RepositoryInitOptions, Signature};
 
 use super::model;
 use super::repair::Foreground;
 use crate::arguments::Place;
-use crate::daemon;
 use crate::exit::Exit;
 use crate::render::{self, Detail};
 use crate::terminal::{ACCENT, FAINT, PLAIN, Text};
@@ -36,7 +33,7 @@ pub fn demo(folders: &Folders) -> Result<Exit> {
         .into_iter()
         .find(|(name, _)| which::which(name).is_ok());
     let (_, tool) = tool.ok_or_else(|| {
-        Problem::setup("The demo needs Maven or Gradle.", "Put `mvn` or `gradle` on the PATH.")
+        UserError::setup("The demo needs Maven or Gradle.", "Put `mvn` or `gradle` on the PATH.")
     })?;
     let root = create_project(tool)?;
     let place = Place { directory: Some(root.clone()) };
@@ -57,7 +54,7 @@ pub fn demo(folders: &Folders) -> Result<Exit> {
         reporter,
         &foreground.interrupted,
     )?;
-    daemon::ensure(folders)?;
+    aprd_client::ensure_daemon(folders)?;
     let repairs = foreground
         .repair(folders, RepairRequest { invocation, options, fresh: false, limit_tests: false })?;
     let repair = repairs.first().context("the request ended without a repair")?;
@@ -65,7 +62,7 @@ pub fn demo(folders: &Folders) -> Result<Exit> {
     let mut text = Text::new();
     render::repair(text.gap(), repair, Detail::Best);
     text.gap().add(FAINT, "Project  ").line(PLAIN, root.to_string_lossy());
-    text.add(FAINT, "Page     ").line(ACCENT, daemon::ensure(folders)?.address.page());
+    text.add(FAINT, "Page     ").line(ACCENT, aprd_client::ensure_daemon(folders)?.address.page());
     text.gap()
         .line(PLAIN, "For a project of your own, run `aprd init` in it. `aprd stop` ends the daemon.")
         .print();
@@ -74,7 +71,7 @@ pub fn demo(folders: &Folders) -> Result<Exit> {
 
 fn create_project(tool: BuildTool) -> Result<PathBuf> {
     let scratch = tempfile::Builder::new().prefix("aprd-demo-").tempdir().map_err(|error| {
-        Problem::setup(
+        UserError::setup(
             format!("Cannot make a scratch folder: {error}."),
             "Set TMPDIR to a folder that you can write to.",
         )

@@ -3,9 +3,8 @@
 use anyhow::Result;
 use aprd_api::{Device, Options, VERSION};
 use aprd_build::Resolver;
-use aprd_host::{Cancel, Folders, Jdk, confine};
+use aprd_host::{Cancel, Folders, Jdk, confine, report_of};
 use aprd_models::{DEFAULT_MODEL, Setup};
-use aprd_service::wire::Fault;
 use serde::Serialize;
 
 use crate::arguments::{Format, Place};
@@ -34,10 +33,10 @@ struct Check {
 
 impl Check {
     fn of(name: &'static str, finding: Result<String>) -> Self {
-        match finding.map_err(|error| Fault::from(&error)) {
+        match finding.map_err(|error| report_of(&error)) {
             Ok(detail) => Self { name, status: Health::Ok, detail, remedy: None },
-            Err(fault) => {
-                Self { name, status: Health::Failed, detail: fault.cause, remedy: Some(fault.remedy) }
+            Err(report) => {
+                Self { name, status: Health::Failed, detail: report.cause, remedy: Some(report.remedy) }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::Repair;
-use aprd_host::Problem;
+use aprd_host::UserError;
 
 use super::repair::conclude;
 use crate::arguments::Format;
@@ -23,7 +23,7 @@ fn merged(inputs: &[PathBuf]) -> Result<Vec<Repair>> {
     {
         let cause =
             format!("{} and {} are repairs of different code.", inputs[0].display(), inputs[other].display());
-        return Err(Problem::usage(cause, "Run every shard on the same commit.").into());
+        return Err(UserError::usage(cause, "Run every shard on the same commit.").into());
     }
     let mut by_task: BTreeMap<&str, Vec<Repair>> = BTreeMap::new();
     all.iter()

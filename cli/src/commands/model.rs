@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use aprd_api::{Device, Event, VERSION};
 use aprd_build::Resolver;
-use aprd_host::{Cancel, Folders};
+use aprd_host::{Cancel, Folders, own_environment};
 use aprd_models::{DEFAULT_MODEL, Download, Setup};
-use aprd_service::{own_environment, settings};
+use aprd_service::settings;
 use serde_json::json;
 
 use super::repair::Foreground;
@@ -85,16 +85,16 @@ fn adapt(folders: &Folders, place: &Place, format: Format) -> Result<()> {
     let mut model =
         with_setup(folders, place, name, options.device, &foreground.reporter, cancel, aprd_models::load)?;
     terminal::remark("Reading the project's conditions. This can take a few minutes.");
-    let lesson = aprd_service::adapt(folders, &root, name, model.as_mut(), cancel)?;
-    match lesson.after.zip(lesson.before).map(|(after, before)| (after - before).exp()) {
-        _ if format.json => _ = terminal::print_json(&json!({"version": VERSION, "adaptation": lesson})),
+    let training = aprd_service::adapt(folders, &root, name, model.as_mut(), cancel)?;
+    match training.after.zip(training.before).map(|(after, before)| (after - before).exp()) {
+        _ if format.json => _ = terminal::print_json(&json!({"version": VERSION, "adaptation": training})),
         None => say("This project has too few conditions to learn from, so the model stays as it is."),
-        Some(_) if !lesson.kept => {
+        Some(_) if !training.kept => {
             say("Learning did not help on the conditions held out, so the model stays as it is.")
         }
         Some(factor) => say(format!(
             "Learnt from {} conditions. The {} held out are now {factor:.1} times as likely.",
-            lesson.learnt_conditions, lesson.held_out_conditions
+            training.learnt_conditions, training.held_out_conditions
         )),
     }
     Ok(())

@@ -6,20 +6,18 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use aprd_api::{Device, Options, Position, Repair};
-use aprd_host::{Cancel, Folders, Jdk, Problem};
-use aprd_service::wire::{Progress, RepairRequest};
-use aprd_service::{Host, Role, Service, own_environment, settings};
+use aprd_api::{Device, Options, Position, Repair, RepairProgress, RepairRequest};
+use aprd_client::{Availability, availability, lost};
+use aprd_host::{Cancel, Folders, Jdk, UserError, error_of, own_environment};
+use aprd_service::{Role, Server, Service, settings};
 
 use crate::arguments::{Format, RunFlags, SearchFlags};
-use crate::client::lost;
 use crate::exit::Exit;
 use crate::export::{self, Results};
 use crate::progress::Reporter;
 use crate::render::{self, Detail};
-use crate::session::{Access, access};
 use crate::terminal::{self, Text};
-use crate::{daemon, interrupt, logging};
+use crate::{interrupt, logging};
 
 const WAIT_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -121,22 +119,22 @@ impl Foreground {
         let mut has_waited = false;
         let result = loop {
             self.interrupted.check()?;
-            match access(folders)? {
-                Access::Free(lock) => {
+            match availability(folders)? {
+                Availability::Free(lock) => {
                     logging::to_file(folders);
                     break self.repair_here(folders, Service::open(folders, lock, Role::Command)?, request);
                 }
-                Access::Served(client) if client.is_resident => {
+                Availability::Served(client) if client.is_resident => {
                     let progress = client.repair(&request)?;
                     break self
                         .follow(progress, move |id| drop(client.command(&format!("repairs/{id}/cancel"))));
                 }
-                Access::Served(client) if !has_waited => {
+                Availability::Served(client) if !has_waited => {
                     self.reporter
                         .remark(format!("Waiting for another `aprd repair` (pid {}).", client.address.pid));
                     has_waited = true;
                 }
-                Access::Served(_) => thread::sleep(WAIT_INTERVAL),
+                Availability::Served(_) => thread::sleep(WAIT_INTERVAL),
             }
         };
         if self.interrupted.is_cancelled() {
@@ -153,35 +151,35 @@ impl Foreground {
         request: RepairRequest,
     ) -> Result<Vec<Repair>> {
         service.corruption_notice().into_iter().for_each(|notice| self.reporter.remark(notice));
-        let host = Host::start(service.clone())?;
+        let host = Server::start(service.clone())?;
         let weak = Arc::downgrade(&service);
         let result = service.request(request).and_then(|mut ticket| {
             let cancel = move |id: &str| drop(weak.upgrade().map(|service| service.cancel(id)));
             self.follow(std::iter::from_fn(|| ticket.wait().map(Ok)), cancel)
         });
         if host.stop()? {
-            daemon::spawn(folders)?;
+            aprd_client::spawn_daemon(folders)?;
         }
         result
     }
 
     fn follow(
         &self,
-        progress: impl Iterator<Item = Result<Progress>>,
+        progress: impl Iterator<Item = Result<RepairProgress>>,
         cancel: impl Fn(&str) + Clone + Send + Sync + 'static,
     ) -> Result<Vec<Repair>> {
         for step in progress {
             match step? {
-                Progress::Queued { repair, behind } => {
+                RepairProgress::Queued { repair, behind } => {
                     let cancel = cancel.clone();
                     self.stopper.get_or_init(|| Box::new(move || cancel(&repair)));
                     behind
                         .into_iter()
                         .for_each(|other| self.reporter.remark(format!("Waiting for {other} to end.")));
                 }
-                Progress::Update(update) => self.reporter.event(update.event),
-                Progress::Finished(repairs) => return Ok(repairs),
-                Progress::Error(fault) => return Err(fault.into()),
+                RepairProgress::Update(update) => self.reporter.event(update.event),
+                RepairProgress::Finished(repairs) => return Ok(repairs),
+                RepairProgress::Error(report) => return Err(error_of(report)),
             }
         }
         Err(lost("it ended in the middle of the repair").into())
@@ -192,7 +190,7 @@ impl Foreground {
 fn new_file(path: &Path) -> Result<PathBuf> {
     std::fs::File::create_new(path).map_err(|error| {
         let remedy = "Give --verdicts a file that does not exist yet, in a folder that does.";
-        Problem::usage(format!("Cannot create {}: {error}.", path.display()), remedy)
+        UserError::usage(format!("Cannot create {}: {error}.", path.display()), remedy)
     })?;
     Ok(path.canonicalize()?)
 }
@@ -203,10 +201,10 @@ fn in_repository(at: Position, root: &Path, build: &Path) -> Result<Position> {
     let file = candidates.into_iter().flatten().find(|file| file.is_file() && file.starts_with(root));
     let remedy = "Give --at a source file of this repository and a line in it.";
     let file = file
-        .ok_or_else(|| Problem::usage(format!("There is no {} in {}.", at.file, root.display()), remedy))?;
+        .ok_or_else(|| UserError::usage(format!("There is no {} in {}.", at.file, root.display()), remedy))?;
     let lines = String::from_utf8_lossy(&std::fs::read(&file)?).lines().count();
     if at.line as usize > lines {
-        return Err(Problem::usage(format!("{} has only {lines} lines.", at.file), remedy).into());
+        return Err(UserError::usage(format!("{} has only {lines} lines.", at.file), remedy).into());
     }
     Ok(Position { file: file.strip_prefix(root)?.to_string_lossy().into_owned(), line: at.line })
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::{Outcome, Repair};
+use aprd_api::{PatchChoice, Reviewed};
 use aprd_host::Folders;
-use aprd_service::wire::{Reviewed, Selection};
 
 use crate::arguments::Format;
 use crate::render::{self, Detail};
@@ -34,7 +34,7 @@ pub fn show(folders: &Folders, id: Option<String>, wait: Option<u64>, format: Fo
 }
 
 /// The repair once it has ended, or as it stands after `patience`.
-pub fn await_end(folders: &Folders, selection: &Selection, patience: Duration) -> Result<Repair> {
+pub fn await_end(folders: &Folders, selection: &PatchChoice, patience: Duration) -> Result<Repair> {
     let started = Instant::now();
     loop {
         let repair = Session::read(folders, |session| session.show(selection))?;
@@ -77,8 +77,8 @@ pub fn dismiss(folders: &Folders, id: Option<String>, format: Format) -> Result<
     Ok(())
 }
 
-fn selection(id: Option<String>) -> Selection {
-    Selection { id, project: aprd_git::discover(Path::new(".")).ok() }
+fn selection(id: Option<String>) -> PatchChoice {
+    PatchChoice { id, project: aprd_git::discover(Path::new(".")).ok() }
 }
 
 fn tell(done: &Reviewed, format: Format, sentence: String) {

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_host::{Folders, Problem, now_ms};
-use aprd_service::wire::Status;
+use aprd_api::Status;
+use aprd_host::{Folders, UserError, now_ms};
 use serde::Serialize;
 
 use crate::arguments::{Format, Place};
 use crate::session::Session;
 use crate::terminal::{self, PLAIN, STRONG, Text};
-use crate::{daemon, progress, render};
+use crate::{progress, render};
 
 /// Enough for what one screen shows of a few projects.
 const REPAIRS_READ: usize = 20;
@@ -45,7 +45,7 @@ pub fn status(folders: &Folders, place: &Place, follow: bool, format: Format) ->
 
 fn follow_events(folders: &Folders, root: Option<&Path>, format: Format) -> Result<()> {
     loop {
-        let client = daemon::ensure(folders)?;
+        let client = aprd_client::ensure_daemon(folders)?;
         let updates = client.updates()?;
         let status = client.status(root, None)?;
         let mut has_reader = if format.json {
@@ -70,7 +70,7 @@ fn follow_events(folders: &Folders, root: Option<&Path>, format: Format) -> Resu
         // A stand-in is followed by the real daemon.
         if client.is_resident {
             return Err(
-                Problem::unreachable("The daemon has stopped.", "`aprd start` starts it again.").into()
+                UserError::unreachable("The daemon has stopped.", "`aprd start` starts it again.").into()
             );
         }
     }

@@ -1,6 +1,7 @@
 //! A repair as Markdown, for a job's summary. Text from tests and sources only ever stands in code.
 
-use aprd_api::{Patch, Repair};
+use aprd_api::{OfferedPatch, Repair};
+use aprd_host::printable;
 
 use crate::render::words::{
     confidence_word, effect, left_out, reason_words, revert_words, state, status_word, tests_run,
@@ -53,7 +54,7 @@ pub fn failure(explanation: &str) -> String {
     format!("## aprd: could not run\n\n{}\n", block("text", explanation))
 }
 
-fn patch(patch: &Patch) -> String {
+fn patch(patch: &OfferedPatch) -> String {
     let mut facts = vec![
         format!(
             "{}, with {} confidence: {}",
@@ -91,7 +92,7 @@ fn span(text: &str) -> String {
 }
 
 fn block(language: &str, text: &str) -> String {
-    let text = aprd_service::printable(text);
+    let text = printable(text);
     if text.is_empty() {
         text
     } else {

@@ -7,9 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_api::{Patch, PatchStatus, Repair};
-use aprd_host::Problem;
-use aprd_service::wire::Fault;
+use aprd_api::{ErrorReport, OfferedPatch, PatchStatus, Repair};
+use aprd_host::{UserError, report_of};
 use serde::{Deserialize, Serialize};
 
 const RESULT: &str = "repair.json";
@@ -45,7 +44,7 @@ impl Results {
         };
         let remedy = "Give the folders that `aprd repair --out` wrote.";
         Ok(read()
-            .map_err(|error| Problem::usage(format!("Cannot read {}: {error}.", file.display()), remedy))?)
+            .map_err(|error| UserError::usage(format!("Cannot read {}: {error}.", file.display()), remedy))?)
     }
 
     /// The best patch for each group of failing tests goes into `patches`, and the rest into `alternatives`.
@@ -81,7 +80,7 @@ pub fn into_folder<T>(folder: Option<&Path>, work: impl FnOnce() -> Result<T>) -
     let Some(folder) = folder else { return work() };
     prepare(folder)?;
     work().inspect_err(|error| {
-        let Fault { cause, remedy, .. } = Fault::from(error);
+        let ErrorReport { cause, remedy, .. } = report_of(error);
         let explanation = format!("{cause}\n{remedy}");
         // The error itself matters more than a failure to write it down.
         let _ = fs::write(folder.join(SUMMARY), markdown::failure(&explanation));
@@ -98,15 +97,15 @@ fn prepare(folder: &Path) -> Result<()> {
     }
 }
 
-fn unwritable(path: &Path, reason: &str) -> Problem {
-    Problem::usage(
+fn unwritable(path: &Path, reason: &str) -> UserError {
+    UserError::usage(
         format!("Cannot write to {}: {reason}.", path.display()),
         "Give --out a new or empty folder.",
     )
 }
 
 /// For `git am`. Each test is on one line after a dash, so that no name can pass for a header or a diff.
-fn mail(patch: &Patch) -> String {
+fn mail(patch: &OfferedPatch) -> String {
     let line = |text: &str| text.replace(char::is_control, " ");
     let tests: String = patch.fixes.iter().map(|test| format!("- {}\n", line(test))).collect();
     format!(

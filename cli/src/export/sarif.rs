@@ -1,6 +1,6 @@
 //! Repairs as SARIF 2.1.0: a result for each patch, with the patch as its fix.
 
-use aprd_api::{Outcome, Patch, PatchStatus, Repair};
+use aprd_api::{OfferedPatch, Outcome, PatchStatus, Repair};
 use aprd_host::fingerprint;
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ fn result(level: &str, text: &str, file: &str, line: u32, code: &[&str]) -> Valu
     json!({"ruleId": RULE, "level": level, "message": message(text), "locations": [location], "partialFingerprints": fingerprints})
 }
 
-fn patch(patch: &Patch) -> Value {
+fn patch(patch: &OfferedPatch) -> Value {
     let in_hunks = patch.diff.lines().skip_while(|line| !line.starts_with("@@"));
     let changed: Vec<_> = in_hunks.filter(|line| line.starts_with(['+', '-'])).collect();
     // Code scanning shows no fixes, so the message has the edit too.

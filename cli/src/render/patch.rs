@@ -1,11 +1,11 @@
 //! One patch: a heading, and its diff with the evidence.
 
-use aprd_api::{Confidence, PairSource, PastFix, Patch, PatchStatus};
+use aprd_api::{Confidence, OfferedPatch, PairSource, PastFix, PatchStatus};
 
 use super::words::{confidence_word, effect, revert_words, status_word, tests_run};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
-pub fn heading(text: &mut Text, patch: &Patch) {
+pub fn heading(text: &mut Text, patch: &OfferedPatch) {
     let status = if patch.status == PatchStatus::Confirmed { GOOD } else { WARY };
     let confidence = match patch.confidence {
         Confidence::High => GOOD,
@@ -18,7 +18,7 @@ pub fn heading(text: &mut Text, patch: &Patch) {
     text.line(WARY, if patch.warnings.is_empty() { "" } else { " (!)" });
 }
 
-pub fn body(text: &mut Text, patch: &Patch) {
+pub fn body(text: &mut Text, patch: &OfferedPatch) {
     text.gap();
     let mut in_hunks = false;
     for line in patch.diff.lines() {

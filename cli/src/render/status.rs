@@ -1,8 +1,8 @@
 //! The status, on one screen: the project that ran last in full, and a line for each of the others.
 
 use aprd_api::{Outcome, Repair};
+use aprd_api::{ProjectStatus, Status};
 use aprd_host::count;
-use aprd_service::wire::{ProjectStatus, Status};
 
 use super::words::{outcome_style, state};
 use super::{more, patch};

@@ -1,7 +1,7 @@
 //! What each state and figure is called, in the terminal and in a CI summary.
 
 use anstyle::Style;
-use aprd_api::{Confidence, Outcome, Patch, PatchStatus, Repair, Revert, SetAsideReason, Stage};
+use aprd_api::{Confidence, OfferedPatch, Outcome, PatchStatus, Repair, Revert, SetAsideReason, Stage};
 use aprd_host::{count, name_some};
 
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, WARY};
@@ -84,7 +84,7 @@ pub fn revert_words(revert: Revert) -> &'static str {
     }
 }
 
-pub fn tests_run(patch: &Patch) -> String {
+pub fn tests_run(patch: &OfferedPatch) -> String {
     match patch.status {
         PatchStatus::Confirmed => {
             format!("the real build passes {}", count(patch.evidence.build_passed, "test"))
@@ -93,7 +93,7 @@ pub fn tests_run(patch: &Patch) -> String {
     }
 }
 
-pub fn effect(patch: &Patch) -> String {
+pub fn effect(patch: &OfferedPatch) -> String {
     let reached = count(patch.evidence.passing_reached, "passing test");
     match patch.evidence.passing_changed {
         _ if patch.evidence.passing_reached == 0 => "no passing test is known to reach it".into(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BreakingChange, Location, Outcome, Patch};
+use crate::{BreakingChange, Location, OfferedPatch, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,10 +43,10 @@ pub enum Event {
         executed: u64,
     },
     PatchScreened {
-        patch: Box<Patch>,
+        patch: Box<OfferedPatch>,
     },
     PatchConfirmed {
-        patch: Box<Patch>,
+        patch: Box<OfferedPatch>,
     },
     /// The real build rejected it, or better ones pushed it out. Its branch is gone.
     PatchWithdrawn {

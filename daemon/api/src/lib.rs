@@ -1,23 +1,32 @@
-//! Wire types: test runs, events and repair records. Fields only grow, and a new one has a default.
+//! Every wire type: test runs, events, repair records, requests and answers. Fields only grow, and a new one has a default.
 
 mod change;
+mod error;
 mod event;
 mod options;
 mod patch;
 mod repair;
+mod requests;
 mod run;
+mod status;
 
 pub use change::{BreakingChange, ChangedCode};
+pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
-pub use options::{Device, DeviceInUse, GeneratorName, Options, Part, Position, Ranker, Shard};
+pub use options::{Ablation, Device, DeviceInUse, GeneratorName, Options, Position, Ranker, Shard};
 pub use patch::{
-    Confidence, Evidence, ObservedValue, PairSource, PastFix, Patch, PatchStatus, Revert, Warning,
+    Confidence, Evidence, ObservedValue, OfferedPatch, PairSource, PastFix, PatchStatus, Revert, Warning,
     WarningKind,
 };
 pub use repair::{Failure, Location, Outcome, Repair, SetAside, SetAsideReason, Snapshot, Stats};
+pub use requests::{
+    Done, Greeting, PatchChoice, Receipt, RepairProgress, RepairRequest, Reviewed, RunNotice, SourceText,
+    Update,
+};
 pub use run::{
     BuildTool, Compiler, Filters, Invocation, Module, TestOutcome, TestResult, TestRun, TestTask, Values,
 };
+pub use status::{DaemonStatus, ModelStatus, ProjectStatus, Status};
 
 /// The version that every message and stored record carries.
 pub const VERSION: u32 = 1;

@@ -37,7 +37,7 @@ pub struct Options {
     /// Globs over paths that no patch may edit.
     pub never_patch: Vec<String>,
     /// Parts of the search to switch off, to measure what they earn.
-    pub without: Vec<Part>,
+    pub without: Vec<Ablation>,
     /// An absolute path, to which each screened candidate is added with its verdict.
     pub verdicts: Option<PathBuf>,
     pub shard: Option<Shard>,
@@ -104,7 +104,7 @@ pub enum GeneratorName {
 /// A part of predicate synthesis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Part {
+pub enum Ablation {
     Model,
     /// The mask on the model's text, and the enumeration of what the types allow.
     Grammar,

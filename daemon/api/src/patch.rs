@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{GeneratorName, Position};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Patch {
+pub struct OfferedPatch {
     pub id: String,
     pub generator: GeneratorName,
     pub status: PatchStatus,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BreakingChange, ObservedValue, Patch, Shard, Stage};
+use crate::{BreakingChange, ObservedValue, OfferedPatch, Shard, Stage};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,7 +31,7 @@ pub struct Repair {
     /// Set if this is one part of a search.
     pub shard: Option<Shard>,
     /// Best first.
-    pub patches: Vec<Patch>,
+    pub patches: Vec<OfferedPatch>,
     /// Whatever else the user should know, in whole sentences.
     pub notes: Vec<String>,
     pub stats: Stats,

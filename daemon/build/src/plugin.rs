@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation};
 use aprd_host::jar::{add_classes, add_file};
-use aprd_host::{Cancel, Folders, JavaSource, Problem, create_once, fingerprint};
+use aprd_host::{Cancel, Folders, JavaSource, UserError, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 use zip::{ZipArchive, ZipWriter};
@@ -76,7 +76,9 @@ fn libraries(invocation: &Invocation, cancel: &Cancel) -> Result<Vec<PathBuf>> {
     if jars.is_empty() {
         let (name, executable) = (tool::name(invocation.tool), invocation.executable.display());
         let cause = format!("Cannot find the libraries of the {name} that {executable} starts.");
-        return Err(Problem::setup(cause, format!("Use an ordinary {name} distribution or wrapper.")).into());
+        return Err(
+            UserError::setup(cause, format!("Use an ordinary {name} distribution or wrapper.")).into()
+        );
     }
     Ok(jars)
 }

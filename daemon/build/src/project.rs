@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation, Values};
-use aprd_host::Problem;
+use aprd_host::UserError;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::pom::aggregates;
@@ -25,7 +25,7 @@ impl Project {
     /// The build that `dir` belongs to, or else the only one below it.
     pub fn detect(dir: &Path, repository: &Path) -> Result<Self> {
         let dir = dir.canonicalize().map_err(|error| {
-            Problem::usage(
+            UserError::usage(
                 format!("Cannot open {}: {error}.", dir.display()),
                 "Name a folder of the project.",
             )
@@ -53,7 +53,7 @@ impl Project {
         } else {
             format!("{} holds several builds: {}.", dir.display(), names.join(", "))
         };
-        Err(Problem::setup(cause, "Run aprd in the folder of one Gradle or Maven build.").into())
+        Err(UserError::setup(cause, "Run aprd in the folder of one Gradle or Maven build.").into())
     }
 
     fn at_or_above(dir: &Path, repository: &Path) -> Option<Self> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use aprd_api::{BuildTool, Invocation, Values};
-use aprd_host::{Artifacts, Cancel, Folders, Problem, create_once, process};
+use aprd_host::{Artifacts, Cancel, Folders, UserError, create_once, own_environment, process};
 
 use crate::request::Request;
 use crate::{gradle, maven, output, plugin, tool};
@@ -38,7 +38,7 @@ impl Resolver {
     }
 
     fn environment(&self) -> Values {
-        self.invocation.as_ref().map_or_else(tool::own_environment, |known| known.environment.clone())
+        self.invocation.as_ref().map_or_else(own_environment, |known| known.environment.clone())
     }
 
     fn cached(&self, jar: &Coordinates) -> PathBuf {
@@ -124,12 +124,12 @@ impl Resolver {
             let remedy = format!(
                 "Check the network and {name}'s proxy and mirror settings. This download is needed once."
             );
-            return Err(Problem::setup(cause, remedy).into());
+            return Err(UserError::setup(cause, remedy).into());
         };
         ensure!(files.len() == jars.len(), "{name} answered with {} jars for {wanted}", files.len());
         for (jar, file) in jars.iter().zip(&files) {
             if !is_whole_jar(file) {
-                return Err(Problem::setup(
+                return Err(UserError::setup(
                     format!("{} is damaged.", file.display()),
                     "Delete it and try again.",
                 )
@@ -168,10 +168,11 @@ impl<'a> Coordinates<'a> {
             [group, artifact, version] if [group, artifact, version].into_iter().all(is_plain) => {
                 Ok(Self { text, group, artifact, version })
             }
-            _ => {
-                Err(Problem::usage(format!("{text:?} does not name a jar."), "Write group:artifact:version.")
-                    .into())
-            }
+            _ => Err(UserError::usage(
+                format!("{text:?} does not name a jar."),
+                "Write group:artifact:version.",
+            )
+            .into()),
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation, Values};
-use aprd_host::{Cancel, Jdk, Problem, process};
+use aprd_host::{Cancel, Jdk, UserError, own_environment, process};
 
 use crate::{Project, output};
 
@@ -53,8 +53,8 @@ pub fn check_tools(project: Option<&Project>) -> Result<String> {
     if found.is_empty() { Err(failure.unwrap_or_else(|| no_tool().into())) } else { Ok(found.join(", ")) }
 }
 
-pub fn no_tool() -> Problem {
-    Problem::setup(
+pub fn no_tool() -> UserError {
+    UserError::setup(
         "Neither Maven nor Gradle was found.",
         "Install one, and put `mvn` or `gradle` on the PATH.",
     )
@@ -65,12 +65,6 @@ pub fn name(tool: BuildTool) -> &'static str {
         BuildTool::Gradle => "Gradle",
         BuildTool::Maven => "Maven",
     }
-}
-
-pub fn own_environment() -> Values {
-    let text =
-        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    Values(text.collect())
 }
 
 /// A variable as the build sees it. An invocation without an environment has this process's.
@@ -94,7 +88,7 @@ pub fn on_path(tool: BuildTool, environment: &Values) -> Result<PathBuf> {
             let name = name(tool);
             let remedy =
                 format!("Install {name} and put `{program}` on the PATH, or add its wrapper to the project.");
-            Problem::setup(format!("The project builds with {name}, which was not found."), remedy).into()
+            UserError::setup(format!("The project builds with {name}, which was not found."), remedy).into()
         },
     )
 }
@@ -153,7 +147,7 @@ pub fn version_output(invocation: &Invocation, mut command: Command, cancel: &Ca
     }
     let executable = invocation.executable.display();
     let cause = format!("{executable} does not run:\n{}", output::explanation(&finished.output, invocation));
-    Err(Problem::setup(cause, format!("Make `{executable} --version` work, and try again.")).into())
+    Err(UserError::setup(cause, format!("Make `{executable} --version` work, and try again.")).into())
 }
 
 /// The folder that holds `.gradle` and `.m2`. Java takes it from the user database, not from `HOME`.

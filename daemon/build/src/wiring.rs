@@ -1,12 +1,12 @@
 //! `aprd init`: wires a plugin in for one user and one project, outside the project's folder.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{BuildTool, Values};
-use aprd_host::{Cancel, Folders, Problem, fingerprint};
+use aprd_host::{Cancel, Folders, UserError, fingerprint, own_environment};
 
 use crate::request::Properties;
 use crate::{Project, gradle, mavenrc, plugin, tool};
@@ -18,19 +18,19 @@ pub fn init(
     _repository: &Path,
     aprd_binary: &Path,
 ) -> Result<Vec<String>> {
-    Wiring::new(folders, project, tool::own_environment()).add(aprd_binary)
+    Wiring::new(folders, project, own_environment()).add(aprd_binary)
 }
 
 /// Undoes `init`, and says what it changed.
 pub fn remove(folders: &Folders, project: &Project, _repository: &Path) -> Result<Vec<String>> {
-    Wiring::new(folders, project, tool::own_environment()).remove()
+    Wiring::new(folders, project, own_environment()).remove()
 }
 
 /// Whether this user's builds of the project load the plugin.
 pub fn is_wired(folders: &Folders, project: &Project) -> bool {
     let is_gradle = project.tool == BuildTool::Gradle;
-    Wiring::new(folders, project, tool::own_environment()).is_in_force()
-        || is_gradle && Wiring::for_all_builds(folders, project, tool::own_environment()).is_in_force()
+    Wiring::new(folders, project, own_environment()).is_in_force()
+        || is_gradle && Wiring::for_all_builds(folders, project, own_environment()).is_in_force()
 }
 
 /// The wiring of one project, for the user whose environment this is.
@@ -136,7 +136,7 @@ impl<'a> Wiring<'a> {
                 tool::variable(&self.environment, "HOME").map(|home| Path::new(&home).join(".mavenrc"))
             }
         };
-        entry.ok_or_else(|| Problem::setup("This user has no home folder.", "Set HOME.").into())
+        entry.ok_or_else(|| UserError::setup("This user has no home folder.", "Set HOME.").into())
     }
 
     /// Named after its content, since a running Gradle daemon goes on using a jar that it has opened.
@@ -174,20 +174,10 @@ pub fn write_if_changed(file: &Path, content: &[u8]) -> Result<bool> {
         return Ok(false);
     }
     let target = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let write = || -> io::Result<()> {
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(content)?;
-        // Gradle fails on an init script that it cannot read, and its home may be shared with another user.
-        let readable = std::os::unix::fs::PermissionsExt::from_mode(0o644);
-        draft
-            .as_file()
-            .set_permissions(target.metadata().map_or(readable, |present| present.permissions()))?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    write().map_err(|error| unwritable(file, &error))?;
+    // Gradle fails on an init script that it cannot read, and its home may be shared with another user.
+    let readable = std::os::unix::fs::PermissionsExt::from_mode(0o644);
+    let permissions = target.metadata().map_or(readable, |present| present.permissions());
+    aprd_host::write_atomically(&target, content, permissions).map_err(|error| unwritable(file, &error))?;
     Ok(true)
 }
 
@@ -206,7 +196,7 @@ fn lock_folder_of(file: &Path) -> Result<File> {
     Ok(folder)
 }
 
-fn unwritable(file: &Path, error: &io::Error) -> Problem {
+fn unwritable(file: &Path, error: &io::Error) -> UserError {
     let cause = format!("Cannot change {}: {error}.", file.display());
-    Problem::setup(cause, "Make it writable, or use `aprd watch`, which changes nothing.")
+    UserError::setup(cause, "Make it writable, or use `aprd watch`, which changes nothing.")
 }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use aprd_api::TestOutcome::{self, Failed, Flaky, Passed, Skipped};
-use aprd_api::{TestResult, TestRun, TestTask};
+use aprd_api::{ErrorCategory, TestResult, TestRun, TestTask};
 use aprd_build::report::{MAX_DEPTH, MAX_MESSAGE_CHARS, read_dirs, read_files};
-use aprd_host::{Problem, ProblemKind};
+use aprd_host::UserError;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reports").join(name)
 }
 
-fn read(content: impl AsRef<[u8]>) -> Result<Vec<TestResult>, Problem> {
+fn read(content: impl AsRef<[u8]>) -> Result<Vec<TestResult>, UserError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, content).unwrap();
     read_files(&[file.path().to_owned()]).map_err(|error| error.downcast().unwrap())
@@ -174,7 +174,7 @@ fn a_report_that_is_cut_anywhere_is_called_incomplete() {
     for length in 0..whole.trim_ascii_end().len() {
         let problem = read(&whole[..length]).unwrap_err();
         assert!(
-            problem.kind == ProblemKind::Usage && problem.cause.contains("cut off"),
+            problem.kind == ErrorCategory::Usage && problem.cause.contains("cut off"),
             "{length}: {problem}"
         );
     }

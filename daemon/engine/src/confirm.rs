@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_api::{Options, Patch, Repair, SetAsideReason, TestOutcome, TestResult};
+use aprd_api::{OfferedPatch, Options, Repair, SetAsideReason, TestOutcome, TestResult};
 use aprd_git::{LocalFiles, Worktree};
 use aprd_host::guard::{Attempt, explain};
 use aprd_host::{Cancel, Folders, name_some};
@@ -121,7 +121,7 @@ impl<'a> Confirmer<'a> {
     }
 
     /// The targets are `patch.fixes`.
-    pub(crate) fn confirm(&mut self, patch: &Patch, cancel: &Cancel) -> Result<Confirmation> {
+    pub(crate) fn confirm(&mut self, patch: &OfferedPatch, cancel: &Cancel) -> Result<Confirmation> {
         anyhow::ensure!(!patch.fixes.is_empty(), "patch {} names no test that it fixes", patch.id);
         if let Some(unusable) =
             self.unpatched.as_ref().and_then(|known| unusable(known, &patch.fixes, &self.allow))
@@ -188,7 +188,7 @@ impl<'a> Confirmer<'a> {
     /// A test that the guard keeps from passing cannot vouch for the patch, which matters if it may run it.
     fn unless_blocked(
         &self,
-        patch: &Patch,
+        patch: &OfferedPatch,
         patched: &BuildVerdict,
         unpatched: &BuildVerdict,
     ) -> Confirmation {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{Event, GeneratorName, Options, Part, Patch, PatchStatus, Shard, Stage, TestResult};
+use aprd_api::{
+    Ablation, Event, GeneratorName, OfferedPatch, Options, PatchStatus, Shard, Stage, TestResult,
+};
 use aprd_models::LanguageModel;
 
 use crate::change::Change;
@@ -88,10 +90,10 @@ fn runners<'a>(
     enter(GeneratorName::Template, Box::new(Templates::new(leads.clone(), all)), 2.0);
     enter(
         GeneratorName::Predicate,
-        Box::new(Predicates::new(&own, failing, knowledge.dialect.as_ref(), options)),
+        Box::new(Predicates::new(&own, failing, knowledge.adapter.as_ref(), options)),
         3.0,
     );
-    if !options.without.contains(&Part::Model) {
+    if !options.without.contains(&Ablation::Model) {
         enter(GeneratorName::Retrieval, Box::new(Retrieval::new(leads, &knowledge.corpus)), 1.5);
     }
     runners
@@ -273,13 +275,13 @@ impl<'a> Hunt<'a> {
 }
 
 /// The best few, and then the best for each test that no confirmed patch mends.
-fn due_for_confirmation(lab: &Lab) -> Option<Patch> {
+fn due_for_confirmation(lab: &Lab) -> Option<OfferedPatch> {
     let Options { confirm, first, .. } = *lab.options;
     let patches = lab.progress.read(|repair| repair.patches.clone());
-    let (confirmed, screened): (Vec<Patch>, Vec<_>) =
+    let (confirmed, screened): (Vec<OfferedPatch>, Vec<_>) =
         patches.into_iter().partition(|patch| patch.status == PatchStatus::Confirmed);
     let is_unmended = |test: &String| confirmed.iter().all(|patch| !patch.fixes.contains(test));
-    let is_due = |patch: &Patch| match first {
+    let is_due = |patch: &OfferedPatch| match first {
         true => confirmed.is_empty(),
         false => confirmed.len() < confirm || patch.fixes.iter().all(is_unmended),
     };

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{GeneratorName, Options, Part};
+use aprd_api::{Ablation, GeneratorName, Options};
 use aprd_host::{Cancel, Folders};
 use aprd_models::retrieval::Encoder;
-use aprd_models::{Dialect, LanguageModel, Setup};
+use aprd_models::{LanguageModel, ProjectAdapter, Setup};
 
 use crate::adaptation;
 use crate::corpus::Corpus;
@@ -23,7 +23,7 @@ pub(crate) struct Knowledge {
     /// The last repair's project and model.
     subject: Option<(PathBuf, Option<String>)>,
     pub corpus: Corpus,
-    pub dialect: Option<Dialect>,
+    pub adapter: Option<ProjectAdapter>,
 }
 
 impl Knowledge {
@@ -36,8 +36,8 @@ impl Knowledge {
         progress: &Progress,
     ) -> Result<()> {
         self.subject = Some((project.to_owned(), options.model.clone()));
-        let is_adapted = !options.without.contains(&Part::Adaptation);
-        self.dialect = is_adapted.then(|| adaptation::load(setup.folders, project, setup.model)).flatten();
+        let is_adapted = !options.without.contains(&Ablation::Adaptation);
+        self.adapter = is_adapted.then(|| adaptation::load(setup.folders, project, setup.model)).flatten();
         if !options.uses(GeneratorName::Retrieval) {
             return Ok(());
         }

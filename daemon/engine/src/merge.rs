@@ -1,6 +1,6 @@
 //! Ranks the results of a search's shards together.
 
-use aprd_api::{Outcome, Patch, PatchStatus, Repair};
+use aprd_api::{OfferedPatch, Outcome, PatchStatus, Repair};
 
 use crate::rank;
 
@@ -25,11 +25,11 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
 
     let mut all: Vec<_> = shards.iter().flat_map(|shard| shard.patches.clone()).collect();
     all.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut patches: Vec<Patch> = Vec::new();
+    let mut patches: Vec<OfferedPatch> = Vec::new();
     for patch in all {
         match patches.iter_mut().find(|known| known.diff == patch.diff) {
             Some(known) if patch.status == PatchStatus::Confirmed => {
-                *known = Patch { score: known.score, ..patch }
+                *known = OfferedPatch { score: known.score, ..patch }
             }
             Some(_) => {}
             None => patches.push(patch),
@@ -37,7 +37,7 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
     }
     // As in one search: a patch for all tests first, and each group of tests has one before any has two.
     let ranked = patches.iter().enumerate().map(|(index, patch)| {
-        let is_rival = |other: &&Patch| {
+        let is_rival = |other: &&OfferedPatch| {
             other.diff != patch.diff && other.fixes.iter().any(|test| patch.fixes.contains(test))
         };
         let lead = patches.iter().find(is_rival).map_or(f64::MAX, |rival| patch.score - rival.score);
@@ -48,7 +48,7 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
         );
         (
             order,
-            Patch {
+            OfferedPatch {
                 branch: String::new(),
                 confidence: patch.confidence.min(rank::confidence_of_lead(lead)),
                 ..patch.clone()
@@ -63,7 +63,7 @@ pub fn merge(shards: &[Repair]) -> Option<Repair> {
         .filter(|(place, ((_, better, _), _))| *place < MOST_PATCHES || *better == 0);
     merged.patches = (1..)
         .zip(kept)
-        .map(|(number, (_, (_, patch)))| Patch { id: format!("{ID}.{number}"), ..patch })
+        .map(|(number, (_, (_, patch)))| OfferedPatch { id: format!("{ID}.{number}"), ..patch })
         .collect();
     Some(merged)
 }

@@ -1,7 +1,7 @@
 //! Gives candidates their branches, and keeps the record and the branches in step.
 
 use anyhow::Result;
-use aprd_api::{Confidence, Event, Evidence, Outcome, Patch, PatchStatus, Position, Repair};
+use aprd_api::{Confidence, Event, Evidence, OfferedPatch, Outcome, PatchStatus, Position, Repair};
 use aprd_host::{Cancel, now_ms};
 use aprd_syntax::FileEdit;
 
@@ -25,7 +25,7 @@ pub(crate) fn publish(
     let fix = commit(candidate, &repair, &commit_message(candidate, fixes, reached))?;
     let position = |place: &Place| Position { file: place.file.path.clone(), line: place.line };
     let Position { file, line } = position(candidate.place());
-    let patch = Patch {
+    let patch = OfferedPatch {
         branch: aprd_git::create_branch(
             &repair.project,
             &aprd_git::branch_name(&fixes[0], &id),
@@ -64,14 +64,14 @@ pub(crate) fn commit(candidate: &Candidate, repair: &Repair, message: &str) -> R
     aprd_git::commit_fix(&repair.project, &repair.snapshot, &contents, message)
 }
 
-pub(crate) fn next_unconfirmed(progress: &Progress) -> Option<Patch> {
+pub(crate) fn next_unconfirmed(progress: &Progress) -> Option<OfferedPatch> {
     progress.read(|repair| repair.patches.iter().find(|patch| patch.status == PatchStatus::Screened).cloned())
 }
 
 /// Puts a patch through the real build, and records the verdict.
 pub(crate) fn confirm(
     confirmer: &mut Confirmer,
-    patch: &Patch,
+    patch: &OfferedPatch,
     progress: &Progress,
     cancel: &Cancel,
 ) -> Result<Confirmation> {
@@ -79,7 +79,7 @@ pub(crate) fn confirm(
     match &confirmation {
         Confirmation::Confirmed { passed, omissions } => {
             omissions.iter().for_each(|note| progress.note(note));
-            let mut patch = Patch { status: PatchStatus::Confirmed, ..patch.clone() };
+            let mut patch = OfferedPatch { status: PatchStatus::Confirmed, ..patch.clone() };
             patch.evidence.build_passed = passed.len();
             progress.update(|repair| {
                 // Screening ran only a sample of a mass failure.
@@ -106,7 +106,7 @@ pub(crate) fn confirm(
         Confirmation::Unusable { reason, is_needless } => {
             progress.note(reason);
             let is_for_the_same =
-                |other: &Patch| other.status == PatchStatus::Screened && other.fixes == patch.fixes;
+                |other: &OfferedPatch| other.status == PatchStatus::Screened && other.fixes == patch.fixes;
             for other in progress.read(|repair| repair.patches.clone()) {
                 if *is_needless && is_for_the_same(&other) {
                     withdraw(&other, reason, progress)?;
@@ -124,7 +124,7 @@ pub(crate) fn withdraw_unconfirmed(progress: &Progress, reason: &str) -> Result<
     Ok(())
 }
 
-pub(crate) fn withdraw(patch: &Patch, reason: &str, progress: &Progress) -> Result<()> {
+pub(crate) fn withdraw(patch: &OfferedPatch, reason: &str, progress: &Progress) -> Result<()> {
     aprd_git::delete_branch(&progress.read(|repair| repair.project.clone()), &patch.branch, &patch.commit)?;
     progress.update(|repair| {
         repair.patches.retain(|own| own.id != patch.id);

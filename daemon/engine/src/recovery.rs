@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{Outcome, Patch, Repair, Snapshot, VERSION};
+use aprd_api::{OfferedPatch, Outcome, Repair, Snapshot, VERSION};
 use aprd_git::OwnBranch;
 use serde_json::json;
 
@@ -42,7 +42,7 @@ pub fn repairs_on_branches(root: &Path) -> Result<Vec<Repair>> {
     Ok(repairs)
 }
 
-fn patch_on(root: &Path, branch: &OwnBranch) -> Result<Option<Patch>> {
+fn patch_on(root: &Path, branch: &OwnBranch) -> Result<Option<OfferedPatch>> {
     let ((diff, files), lines) = (aprd_git::diff_of(root, &branch.commit)?, || branch.message.lines());
     let is_id = |token: &&str| token.starts_with('r') && token.contains('.');
     let first_line = diff

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::VERSION;
-use aprd_host::{Problem, Redactor};
+use aprd_host::{Redactor, UserError};
 use aprd_syntax::{FileEdit, TextEdit};
 use serde_json::json;
 
@@ -50,7 +50,7 @@ pub(crate) fn append<'a>(
     let written =
         File::options().append(true).open(path).and_then(|mut file| file.write_all(lines.as_bytes()));
     written.map_err(|error| {
-        Problem::usage(
+        UserError::usage(
             format!("Cannot write to {}: {error}.", path.display()),
             "Give --verdicts another file.",
         )

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::{DiffFile, MergeFileInput};
 use tempfile::NamedTempFile;
 
@@ -104,8 +104,9 @@ fn merge<'a>(
 }
 
 /// A file is replaced by renaming, which would pass over its protection and cut its links.
-fn require_replaceable(root: &Path, path: &Path) -> Result<(), Problem> {
-    let refuse = |what: String, remedy| Err(Problem::usage(format!("{what}. Nothing was changed."), remedy));
+fn require_replaceable(root: &Path, path: &Path) -> Result<(), UserError> {
+    let refuse =
+        |what: String, remedy| Err(UserError::usage(format!("{what}. Nothing was changed."), remedy));
     let by_hand = "Make the edit that `aprd show` prints in the file itself.";
     for part in path.ancestors().filter(|part| !part.as_os_str().is_empty()) {
         if let Ok(target) = fs::read_link(root.join(part)) {
@@ -145,15 +146,15 @@ fn write_draft(file: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
 }
 
 fn conflict(path: &Path) -> anyhow::Error {
-    Problem::usage(
+    UserError::usage(
         format!("The patch conflicts with later changes to {}. Nothing was changed.", path.display()),
         "Edit the file by hand, or run the tests again for a fresh patch.",
     )
     .into()
 }
 
-fn cannot_write(path: &Path, error: &std::io::Error) -> Problem {
-    Problem::setup(
+fn cannot_write(path: &Path, error: &std::io::Error) -> UserError {
+    UserError::setup(
         format!("Cannot write {}: {error}.", path.display()),
         "Check its permissions and the free space.",
     )

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::{Commit, ErrorCode, Reference, Repository, Time};
 
 use crate::repository::{find_commit, open, signature};
@@ -47,7 +47,7 @@ pub fn create_branch(root: &Path, name: &str, commit: &str) -> Result<String> {
                 Err(error) => {
                     let cause = format!("Cannot create the branch {name}: {}.", error.message());
                     return Err(
-                        Problem::setup(cause, "Check that you can write to the git repository.").into()
+                        UserError::setup(cause, "Check that you can write to the git repository.").into()
                     );
                 }
             }

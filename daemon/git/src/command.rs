@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use aprd_api::Values;
-use aprd_host::Problem;
+use aprd_host::UserError;
 
 use crate::repository::path_of;
 use crate::uncommitted::may_be_committed;
@@ -43,11 +43,11 @@ fn ask(folder: &Path, environment: &Values, arguments: &[&str]) -> Result<Vec<u8
     }
     git.args(["--no-optional-locks", "-c", "core.fsmonitor="]).args(arguments);
     let output = git.current_dir(folder).stdin(Stdio::null()).output().map_err(|error| {
-        Problem::setup(format!("Cannot run git: {error}."), "Install git, and put it on the PATH.")
+        UserError::setup(format!("Cannot run git: {error}."), "Install git, and put it on the PATH.")
     })?;
     if !output.status.success() {
         let cause = format!("git cannot list the files: {}", String::from_utf8_lossy(&output.stderr).trim());
-        return Err(Problem::setup(cause, "Make `git status` work in the project.").into());
+        return Err(UserError::setup(cause, "Make `git status` work in the project.").into());
     }
     Ok(output.stdout)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use aprd_api::Snapshot;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::build::TreeUpdateBuilder;
 use git2::{DiffOptions, FileMode, Patch, Repository, Time, Tree};
 
@@ -37,9 +37,11 @@ pub fn commit_fix(
         ensure!(stays_inside(path), "{} is outside the working tree", path.display());
         if let Some(why) = obstacle(&repository, &before, path) {
             let remedy = "Add it to `never_patch` in aprd.toml.";
-            return Err(
-                Problem::setup(format!("Cannot commit a fix to {}: {why}.", path.display()), remedy).into()
-            );
+            return Err(UserError::setup(
+                format!("Cannot commit a fix to {}: {why}.", path.display()),
+                remedy,
+            )
+            .into());
         }
         let old = before.get_path(path).ok();
         let old_blob = old.as_ref().and_then(|entry| repository.find_blob(entry.id()).ok());

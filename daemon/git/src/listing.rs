@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::{ObjectType, Oid, Repository, Tree};
 use walkdir::WalkDir;
 
@@ -163,7 +163,7 @@ fn flatten(
 fn add_copied(listing: &mut Listing, root: &Path, path: &Path) -> Result<()> {
     let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
     if path.as_os_str().is_empty() || !stays_inside(&path) {
-        return Err(Problem::usage(
+        return Err(UserError::usage(
             format!("Cannot copy {path:?}: it is not a file or folder of the working tree."),
             "Give each path in `copy` relative to the repository's root, without `..`.",
         )

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_host::{Problem, fingerprint};
+use aprd_host::{UserError, fingerprint};
 
 use crate::repository::{MODE_EXECUTABLE, MODE_FILE, MODE_LINK};
 
@@ -74,7 +74,7 @@ impl DiskFile {
         match read {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
             other => other.map_err(|error| {
-                Problem::setup(
+                UserError::setup(
                     format!("Cannot read {}: {error}.", file.display()),
                     "Make it readable, or have git ignore it.",
                 )

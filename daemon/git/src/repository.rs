@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::{Commit, ErrorCode, Index, IndexEntry, IndexTime, ObjectType, Oid, Repository, Signature, Time};
 
 use crate::{command, line_endings};
@@ -19,11 +19,11 @@ pub(crate) const MODE_SUBMODULE: u32 = 0o160000;
 /// The root of the work tree that holds `dir`, if aprd can work with its repository.
 pub fn discover(dir: &Path) -> Result<PathBuf> {
     let dir = dir.canonicalize().map_err(|error| {
-        Problem::usage(format!("Cannot open {}: {error}.", dir.display()), "Name a project's folder.")
+        UserError::usage(format!("Cannot open {}: {error}.", dir.display()), "Name a project's folder.")
     })?;
     let repository = trusted(&dir, || Repository::discover(&dir))?;
     let root = repository.workdir().ok_or_else(|| {
-        Problem::setup(
+        UserError::setup(
             format!("{} is a bare git repository, so it has no files to build.", dir.display()),
             "Run aprd in a clone of it.",
         )
@@ -38,7 +38,7 @@ pub fn resolve(root: &Path, revision: &str) -> Result<String> {
     let repository = open(root)?;
     let commit = repository.revparse_single(revision).and_then(|object| object.peel_to_commit());
     let commit = commit.map_err(|error| {
-        Problem::usage(
+        UserError::usage(
             format!("{revision:?} does not name a commit: {}.", error.message()),
             "Give a branch, a tag or a commit id of this repository.",
         )
@@ -62,7 +62,9 @@ pub fn read_file(root: &Path, commit: &str, path: &str) -> Result<Option<Vec<u8>
 pub(crate) fn open(root: &Path) -> Result<Repository> {
     if !root.exists() {
         let remedy = "If you have moved the project, run aprd in its new folder.";
-        return Err(Problem::usage(format!("The project is no longer at {}.", root.display()), remedy).into());
+        return Err(
+            UserError::usage(format!("The project is no longer at {}.", root.display()), remedy).into()
+        );
     }
     match Repository::open(root) {
         Err(error) if error.code() == ErrorCode::Owner => trusted(root, || Repository::open(root)),
@@ -84,31 +86,31 @@ fn trusted(dir: &Path, open: impl Fn() -> Result<Repository, git2::Error>) -> Re
     if opened.is_ok() && GIT_DECIDES.load(Ordering::SeqCst) && !command::trusts(dir) {
         let cause = format!("The git repository at {} belongs to another user.", dir.display());
         return Err(
-            Problem::setup(cause, "If you trust it, add it to git's `safe.directory` setting.").into()
+            UserError::setup(cause, "If you trust it, add it to git's `safe.directory` setting.").into()
         );
     }
     Ok(opened.map_err(|error| cannot_open(dir, &error))?)
 }
 
-fn cannot_open(dir: &Path, error: &git2::Error) -> Problem {
+fn cannot_open(dir: &Path, error: &git2::Error) -> UserError {
     let (dir, detail) = (dir.display(), error.message());
     if detail.contains("refstorage") {
-        Problem::setup(
+        UserError::setup(
             format!("The git repository at {dir} keeps its refs in a reftable, which aprd cannot read."),
             "Convert it with `git refs migrate --ref-format=files`.",
         )
     } else if detail.contains("sha256") {
-        Problem::setup(
+        UserError::setup(
             format!("The git repository at {dir} uses SHA-256 object names, which aprd cannot read."),
             "Run aprd in a SHA-1 repository.",
         )
     } else if error.code() == ErrorCode::NotFound {
-        Problem::setup(
+        UserError::setup(
             format!("{dir} is not in a git repository."),
             "aprd offers its patches as branches. Run `git init` and commit the project.",
         )
     } else {
-        Problem::setup(
+        UserError::setup(
             format!("Cannot open the git repository at {dir}: {detail}."),
             "Run aprd in a plain `git clone` of it.",
         )
@@ -118,11 +120,11 @@ fn cannot_open(dir: &Path, error: &git2::Error) -> Problem {
 pub(crate) fn head_commit(repository: &Repository) -> Result<Commit<'_>> {
     repository.head().and_then(|head| head.peel_to_commit()).map_err(|error| {
         match error.code() {
-            ErrorCode::UnbornBranch => Problem::setup(
+            ErrorCode::UnbornBranch => UserError::setup(
                 "The git repository has no commits on this branch yet.",
                 "Patch branches start from HEAD. Commit the project first.",
             ),
-            _ => Problem::setup(
+            _ => UserError::setup(
                 format!("Cannot read the git repository's HEAD: {}.", error.message()),
                 "Check the repository with `git fsck`.",
             ),
@@ -145,13 +147,13 @@ pub(crate) fn read_index(repository: &Repository) -> Result<Index> {
             ),
             detail => (format!("Cannot read git's index: {detail}."), "See what `git status` says about it."),
         };
-        Problem::setup(cause, remedy).into()
+        UserError::setup(cause, remedy).into()
     })
 }
 
 pub(crate) fn find_commit<'r>(repository: &'r Repository, id: &str) -> Result<Commit<'r>> {
     repository.revparse_single(id).and_then(|object| object.peel_to_commit()).map_err(|_| {
-        Problem::usage(
+        UserError::usage(
             format!("The git repository does not have the commit {id}; `git gc` may have removed it."),
             "Run the tests again.",
         )
@@ -161,7 +163,7 @@ pub(crate) fn find_commit<'r>(repository: &'r Repository, id: &str) -> Result<Co
 
 pub(crate) fn read_blob(repository: &Repository, id: Oid, path: &Path) -> Result<Vec<u8>> {
     let blob = repository.find_blob(id).map_err(|error| {
-        Problem::setup(
+        UserError::setup(
             format!("The git repository lacks the content of {}: {}.", path.display(), error.message()),
             "aprd cannot fetch into a partial clone. Use a full one, or check it with `git fsck`.",
         )

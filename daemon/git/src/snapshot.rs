@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{Snapshot, Values};
-use aprd_host::Problem;
+use aprd_host::UserError;
 use git2::{
     Delta, Diff, DiffOptions, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, ObjectType, Oid,
     Repository, Tree,
@@ -169,7 +169,7 @@ fn differing_paths(
         .include_typechange(true)
         .ignore_submodules(true);
     let unstaged = repository.diff_index_to_workdir(Some(index), Some(&mut options)).map_err(|error| {
-        Problem::setup(
+        UserError::setup(
             format!("Cannot read the working tree: {}.", error.message()),
             "See what `git status` says about it.",
         )

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use aprd_host::{Problem, fingerprint};
+use aprd_host::{UserError, fingerprint};
 use git2::{Index, Oid, Repository};
 
 use crate::LocalFiles;
@@ -41,7 +41,7 @@ impl Worktree {
         let entry = entry_of(&repository, &folder)?;
         let owner = fs::create_dir_all(&entry).and_then(|()| File::create(entry.join(OWNER_FILE))).map_err(
             |error| {
-                Problem::setup(
+                UserError::setup(
                     format!("Cannot write to {}: {error}.", repository.commondir().display()),
                     "aprd needs to add worktrees and branches to the repository.",
                 )

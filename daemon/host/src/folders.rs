@@ -10,7 +10,10 @@ use std::ptr::NonNull;
 
 use anyhow::{Context, Result};
 
-use crate::{Problem, fingerprint};
+use crate::{UserError, fingerprint};
+use std::fs::Permissions;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 
 const LEAST_FREE_BYTES: u128 = 4 << 20;
 
@@ -44,7 +47,7 @@ impl Folders {
         };
         if disk.is_some_and(is_full) {
             let cause = format!("The disk that holds {} is full.", self.home.display());
-            return Err(Problem::setup(cause, "Free some space, or set APRD_HOME to another disk.").into());
+            return Err(UserError::setup(cause, "Free some space, or set APRD_HOME to another disk.").into());
         }
         Ok(())
     }
@@ -61,13 +64,15 @@ fn prepare(variable: &str, platform: Option<PathBuf>) -> Result<PathBuf> {
         .filter(|value| !value.is_empty())
         .map(PathBuf::from)
         .or_else(|| platform.map(|folder| folder.join("aprd")))
-        .ok_or_else(|| Problem::setup("This user has no home folder.", &remedy))?;
+        .ok_or_else(|| UserError::setup("This user has no home folder.", &remedy))?;
     DirBuilder::new()
         .recursive(true)
         .mode(0o700)
         .create(&folder)
         .and_then(|()| folder.canonicalize())
-        .map_err(|error| Problem::setup(format!("Cannot use {}: {error}.", folder.display()), remedy).into())
+        .map_err(|error| {
+            UserError::setup(format!("Cannot use {}: {error}.", folder.display()), remedy).into()
+        })
 }
 
 /// Makes the folder `target` with `fill` unless it exists. It appears whole or not at all, even
@@ -100,4 +105,21 @@ pub fn account_home() -> Option<PathBuf> {
         let home = NonNull::new(found.as_ref()?.pw_dir)?;
         Some(OsStr::from_bytes(CStr::from_ptr(home.as_ptr()).to_bytes()).into())
     }
+}
+
+/// Replaces a file so that it appears whole or not at all.
+pub fn write_atomically(path: &Path, content: &[u8], permissions: Permissions) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(content)?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// The same, for a file that only this user can read.
+pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
+    write_atomically(path, content, Permissions::from_mode(0o600))
+        .with_context(|| format!("writing {}", path.display()))
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use include_dir::Dir;
 
-use crate::{Cancel, Folders, Problem, create_once, fingerprint, process};
+use crate::{Cancel, Folders, UserError, create_once, fingerprint, process};
 
 const INSTALL_A_JDK: &str =
     "Install a JDK (8 or later), and put its `javac` on the PATH or set JAVA_HOME to it.";
@@ -49,7 +49,7 @@ impl Jdk {
         let javac = which::which("javac").ok().and_then(|javac| javac.canonicalize().ok());
         match javac.as_deref().and_then(|javac| javac.parent()?.parent()) {
             Some(home) => Self::at(home),
-            None => Err(Problem::setup("No JDK was found.", INSTALL_A_JDK).into()),
+            None => Err(UserError::setup("No JDK was found.", INSTALL_A_JDK).into()),
         }
     }
 
@@ -57,7 +57,7 @@ impl Jdk {
     pub fn at(home: &Path) -> Result<Self> {
         let home =
             home.ancestors().take(2).find(|home| home.join("bin/javac").is_file()).ok_or_else(|| {
-                Problem::setup(
+                UserError::setup(
                     format!("{} is not a JDK: it has no bin/javac.", home.display()),
                     INSTALL_A_JDK,
                 )
@@ -141,9 +141,11 @@ impl Jdk {
                     "The JDK at {home} cannot compile aprd's {name}:\n{}",
                     finished.output.trim_end()
                 );
-                return Err(
-                    Problem::setup(cause, "Run `aprd doctor` to check the JDK and the build tool.").into()
-                );
+                return Err(UserError::setup(
+                    cause,
+                    "Run `aprd doctor` to check the JDK and the build tool.",
+                )
+                .into());
             }
             Ok(())
         })?;
@@ -171,7 +173,7 @@ fn ask_major_version(home: &Path) -> Result<u32> {
     let mut javac = Command::new(home.join("bin/javac"));
     let answer = process::run(javac.arg("-version"), Duration::from_secs(60), &Cancel::default())?.output;
     answer.lines().find_map(|line| major_version(line.strip_prefix("javac ")?)).ok_or_else(|| {
-        Problem::setup(
+        UserError::setup(
             format!("The javac in {} does not run: {}", home.display(), answer.trim()),
             INSTALL_A_JDK,
         )

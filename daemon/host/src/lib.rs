@@ -5,25 +5,28 @@ mod cancel;
 pub mod confine;
 mod folders;
 pub mod guard;
+mod home;
 pub mod jar;
 mod jdk;
-mod manners;
-mod problem;
 pub mod process;
 mod redact;
+mod resources;
+mod user_error;
 mod words;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use aprd_api::Values;
 use sha2::{Digest, Sha256};
 
 pub use artifacts::Artifacts;
 pub use cancel::{Cancel, Cancelled};
-pub use folders::{Folders, account_home, create_once};
+pub use folders::{Folders, account_home, create_once, write_atomically, write_private};
+pub use home::{Address, HomeLock};
 pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};
-pub use problem::{Problem, ProblemKind};
 pub use redact::{Redactor, SHORTEST_SECRET};
-pub use words::{count, name_some};
+pub use user_error::{UserError, error_of, report_of};
+pub use words::{count, name_some, printable};
 
 /// Milliseconds since the Unix epoch.
 pub fn now_ms() -> u64 {
@@ -38,4 +41,12 @@ pub fn fingerprint<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String
         digest.update(part);
     }
     hex::encode(&digest.finalize()[..10])
+}
+
+/// This process's environment, for a build to run in.
+pub fn own_environment() -> Values {
+    let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+        Some((name.into_string().ok()?, value.into_string().ok()?))
+    };
+    Values(std::env::vars_os().filter_map(text).collect())
 }

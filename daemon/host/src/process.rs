@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use crate::Cancel;
-pub use crate::manners::{hoard_no_memory, page_out, return_free_memory, yield_to_the_user};
+pub use crate::resources::{limit_malloc_cache, lower_priority, page_out, return_free_memory};
 
 /// Output beyond this is cut from the front: errors come last.
 const KEPT_OUTPUT_BYTES: u64 = 1 << 20;

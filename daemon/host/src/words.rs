@@ -22,6 +22,20 @@ pub fn name_some<T: Display>(items: impl IntoIterator<Item = T>, most: usize) ->
     }
 }
 
+/// Text that a terminal shows rather than obeys. Line ends and tabs stay.
+pub fn printable(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if (c.is_control() && c != '\n' && c != '\t') || reorders(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,17 +13,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{Invocation, VERSION};
-use aprd_host::Problem;
+use aprd_host::{Address, UserError, write_private};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
 use crate::http::{self, App};
-use crate::job::{Job, Order};
+use crate::job::{Job, JobSpec};
 use crate::service::lock;
 use crate::watch::{Signal, Watcher};
-use crate::{Address, Service, worker, write_private};
+use crate::{Service, worker};
 
 /// Syntax trees are walked by recursion.
 const WORKER_STACK_BYTES: usize = 64 << 20;
@@ -38,7 +38,7 @@ pub enum Role {
     Command,
 }
 
-pub struct Host {
+pub struct Server {
     app: Arc<App>,
     runtime: Runtime,
     server: tokio::task::JoinHandle<std::io::Result<()>>,
@@ -49,14 +49,14 @@ pub struct Host {
 #[derive(Serialize, Deserialize)]
 struct Handover {
     version: u32,
-    orders: Vec<Order>,
+    orders: Vec<JobSpec>,
     invocations: Vec<Invocation>,
 }
 
-impl Host {
+impl Server {
     pub fn start(service: Arc<Service>) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| {
-            Problem::setup(
+            UserError::setup(
                 format!("Cannot listen on 127.0.0.1: {error}."),
                 "aprd needs the loopback interface.",
             )
@@ -141,7 +141,7 @@ impl Host {
 
         // The server goes first, so that a run on its way in still finds the queue open.
         close_server();
-        let orders: Vec<Order> = close_queue().iter().map(|job| job.order.clone()).collect();
+        let orders: Vec<JobSpec> = close_queue().iter().map(|job| job.order.clone()).collect();
         let invocations: Vec<_> = lock(&service.invocations).values().cloned().collect();
         if orders.is_empty() && invocations.is_empty() {
             return Ok(app.daemon_wanted.load(Ordering::Relaxed));

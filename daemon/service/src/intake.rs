@@ -4,19 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::{
-    BuildTool, Failure, Invocation, Options, Repair, SetAside, SetAsideReason, Snapshot, TestOutcome,
-    TestResult, TestRun, TestTask, VERSION,
+    BuildTool, Failure, Invocation, Options, Receipt, Repair, SetAside, SetAsideReason, Snapshot,
+    TestOutcome, TestResult, TestRun, TestTask, VERSION,
 };
-use aprd_host::{Redactor, count, name_some, now_ms};
+use aprd_host::{Redactor, count, name_some, now_ms, printable};
 
 use crate::answers::{Symptoms, Terms, covers};
 use crate::history::{symptom, verdicts};
-use crate::job::{Described, Job, Order, Work};
+use crate::job::{Described, Job, JobSpec, Work};
 use crate::notice::Batch;
 use crate::settings::Settings;
 use crate::store::Store;
-use crate::wire::Receipt;
-use crate::{Service, builds, printable, pseudonyms, secrets};
+use crate::{Service, builds, pseudonyms, secrets};
 
 const NAMED_TESTS: usize = 3;
 const LONGEST_MESSAGE: usize = 2000;
@@ -203,7 +202,7 @@ impl Arrival<'_> {
         self.run.zip(batch.task).filter(|(run, task)| !run.tasks[*task].class_path.is_empty())
     }
 
-    fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms, settings: Settings) -> Order {
+    fn order(&self, mut repair: Repair, batch: &Batch, symptoms: Symptoms, settings: Settings) -> JobSpec {
         let description = self.description(batch);
         if description.is_none() {
             // They may quote values that only a description of the task would give away as secrets.
@@ -220,7 +219,7 @@ impl Arrival<'_> {
             let baseline = is_complete.then(|| builds::all_results(run, &self.settings));
             Box::new(Described { run: run.clone(), task, baseline })
         });
-        Order {
+        JobSpec {
             repair,
             source_roots: self.source_roots.clone(),
             invocation: self.invocation.clone(),

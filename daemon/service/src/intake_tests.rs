@@ -4,8 +4,8 @@ use aprd_api::Outcome;
 
 use super::*;
 use crate::testing::{Bench, REPORTS, results};
-use crate::wire::RunNotice;
-use crate::{Host, Role};
+use crate::{Role, Server};
+use aprd_api::RunNotice;
 
 fn assert_superseded(bench: &Bench, id: &str, reason: &str) {
     let repair = bench.repair(id);
@@ -154,12 +154,12 @@ fn results_or_report_files_alone_start_a_repair_that_needs_the_build() {
 #[test]
 fn runs_that_reach_a_stand_in_are_handed_to_the_next_process() {
     let bench = Bench::with_role(Role::Command);
-    let host = Host::start(bench.service.clone()).unwrap();
+    let host = Server::start(bench.service.clone()).unwrap();
     bench.run("-a");
     assert!(host.stop().unwrap(), "a daemon is needed");
 
     let bench = bench.restart(Role::Command);
-    let host = Host::start(bench.service.clone()).unwrap();
+    let host = Server::start(bench.service.clone()).unwrap();
     assert_eq!(bench.repair("r1").outcome, Outcome::Running);
     assert!(!bench.service.folders.home.join("handover.json").exists());
     bench.run("+a");

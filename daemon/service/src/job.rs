@@ -11,13 +11,13 @@ use tokio::sync::mpsc::UnboundedSender;
 use crate::answers::{Symptoms, Terms};
 use crate::secrets;
 use crate::settings::Settings;
-use crate::wire::Progress;
+use aprd_api::RepairProgress;
 
 pub const EDITED: &str = "The code was edited again.";
 
 /// Holds the build's environment, so it never goes into the store.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Order {
+pub struct JobSpec {
     /// The record as it stood when the work was queued.
     pub repair: Repair,
     /// The extra roots that its snapshot was taken with.
@@ -28,7 +28,7 @@ pub struct Order {
     pub work: Work,
 }
 
-impl Order {
+impl JobSpec {
     pub fn terms<'a>(&'a self, folders: &'a Folders, snapshot: &'a Snapshot) -> Terms<'a> {
         Terms { folders, snapshot, options: &self.options, settings: &self.settings }
     }
@@ -67,17 +67,17 @@ pub struct Described {
 }
 
 pub struct Job {
-    pub order: Order,
+    pub order: JobSpec,
     pub cancel: Cancel,
     pub redactor: Redactor,
     /// The terminal that waits for it.
-    listener: Option<UnboundedSender<Progress>>,
+    listener: Option<UnboundedSender<RepairProgress>>,
     stop_reason: OnceLock<String>,
 }
 
 impl Job {
-    pub fn new(order: Order, listener: Option<UnboundedSender<Progress>>) -> Arc<Self> {
-        let Order { repair, invocation, options, work, .. } = &order;
+    pub fn new(order: JobSpec, listener: Option<UnboundedSender<RepairProgress>>) -> Arc<Self> {
+        let JobSpec { repair, invocation, options, work, .. } = &order;
         let redactor = secrets::redactor(&repair.project, invocation, &repair.snapshot, options);
         work.described_run().inspect(|run| redactor.learn_tasks(run));
         Arc::new(Self { order, cancel: Cancel::default(), redactor, listener, stop_reason: OnceLock::new() })
@@ -120,7 +120,7 @@ impl Job {
         self.stop_reason.get()
     }
 
-    pub fn tell(&self, progress: Progress) {
+    pub fn tell(&self, progress: RepairProgress) {
         if let Some(listener) = &self.listener {
             // A listener that has gone cancels the job by other means.
             let _ = listener.send(progress);

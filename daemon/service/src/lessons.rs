@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{PairSource, Patch, Repair};
+use aprd_api::{OfferedPatch, PairSource, Repair};
 use aprd_engine::corpus;
 
 use crate::Service;
@@ -18,7 +18,7 @@ impl Service {
         }
     }
 
-    pub(crate) fn learn_from_patch(&self, repair: &Repair, patch: &Patch) {
+    pub(crate) fn learn_from_patch(&self, repair: &Repair, patch: &OfferedPatch) {
         let change = [repair.snapshot.commit.as_str(), &patch.commit];
         log(corpus::learn_change(
             &self.folders,
@@ -46,7 +46,7 @@ mod tests {
 
     use super::*;
     use crate::testing::{Bench, SOURCE};
-    use crate::wire::Selection;
+    use aprd_api::PatchChoice;
 
     fn learnt(bench: &Bench) -> usize {
         let listed = corpus::list(&bench.service.folders, Some(&bench.root)).unwrap();
@@ -72,7 +72,7 @@ mod tests {
         let bench = Bench::new();
         bench.write(SOURCE, &cart(1));
         bench.run("-a");
-        let selection = Selection { id: Some(bench.conclude_with(&cart(2)).id), project: None };
+        let selection = PatchChoice { id: Some(bench.conclude_with(&cart(2)).id), project: None };
         bench.service.apply(&selection).unwrap();
         assert_eq!(learnt(&bench), 1);
         bench.service.undo(&selection).unwrap();

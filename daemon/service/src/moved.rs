@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{Patch, Repair};
+use aprd_api::{OfferedPatch, Repair};
 use aprd_engine::corpus;
 
 use crate::Service;
@@ -20,7 +20,7 @@ impl Service {
             return Ok(());
         }
         let repairs = store.repairs(None)?;
-        let is_here = |patch: &Patch| aprd_git::resolve(root, &patch.commit).is_ok();
+        let is_here = |patch: &OfferedPatch| aprd_git::resolve(root, &patch.commit).is_ok();
         for old in gone {
             let own: Vec<&Repair> = repairs.iter().filter(|repair| repair.project == old.root).collect();
             if own.iter().filter_map(|repair| repair.patches.first()).any(is_here) {
@@ -65,7 +65,7 @@ impl Service {
 mod tests {
     use super::*;
     use crate::testing::{Bench, SOURCE};
-    use crate::wire::Selection;
+    use aprd_api::PatchChoice;
 
     #[test]
     fn a_moved_project_keeps_its_patches_and_history_and_a_copy_takes_none() {
@@ -78,7 +78,7 @@ mod tests {
 
         fs::rename(&bench.root, &moved).unwrap();
         bench.root = moved;
-        let here = Selection { id: None, project: Some(bench.root.clone()) };
+        let here = PatchChoice { id: None, project: Some(bench.root.clone()) };
         assert_eq!(bench.service.apply(&here).unwrap().files, [SOURCE]);
         let projects = bench.service.status(None, None).unwrap().projects;
         assert!(matches!(&projects[..], [only] if only.root == bench.root && only.failing_tests == ["T#a"]));

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use aprd_api::{Invocation, TestResult, VERSION};
+use aprd_api::{Invocation, Receipt, RunNotice, TestResult, VERSION};
 use aprd_build::{Project, report};
-use aprd_host::Problem;
+use aprd_host::{UserError, own_environment};
 
 use crate::service::lock;
-use crate::wire::{Receipt, RunNotice};
 use crate::{Service, builds};
 
 /// The history of results that come without a report folder in the project.
@@ -43,10 +42,10 @@ impl Service {
         let RunNotice { mut run, directory, reports, results } = notice;
         if run.version > VERSION {
             let cause = format!("The run has version {}, and this aprd reads up to {VERSION}.", run.version);
-            return Err(Problem::usage(cause, "Run `aprd stop`, so that the newer aprd starts.").into());
+            return Err(UserError::usage(cause, "Run `aprd stop`, so that the newer aprd starts.").into());
         }
         if !directory.as_ref().unwrap_or(&run.invocation.directory).is_absolute() {
-            return Err(Problem::usage("The run names no absolute directory.", SEE_DOCS).into());
+            return Err(UserError::usage("The run names no absolute directory.", SEE_DOCS).into());
         }
         let Some(directory) = directory else {
             let root = aprd_git::discover(&run.invocation.directory)?;
@@ -64,7 +63,7 @@ impl Service {
         };
 
         if reports.is_empty() && results.is_empty() {
-            return Err(Problem::usage("The run has neither `reports` nor `results`.", SEE_DOCS).into());
+            return Err(UserError::usage("The run has neither `reports` nor `results`.", SEE_DOCS).into());
         }
         let root = aprd_git::discover(&directory)?;
         let project = Project::detect(&directory.canonicalize()?, &root)?;
@@ -91,6 +90,6 @@ impl Service {
     /// Environments are never stored, so after a restart a watched build gets the daemon's own.
     pub(crate) fn invocation_for(&self, project: &Project) -> Result<Invocation> {
         let known = lock(&self.invocations).get(&project.directory).cloned();
-        known.map_or_else(|| project.invocation(crate::own_environment()), Ok)
+        known.map_or_else(|| project.invocation(own_environment()), Ok)
     }
 }

@@ -13,7 +13,7 @@ use aprd_host::guard::Access;
 use aprd_host::{Cancel, Folders};
 
 use crate::builds;
-use crate::job::{Job, Order, Work};
+use crate::job::{Job, JobSpec, Work};
 use crate::service::lock;
 
 pub struct ProjectBuild<'a> {
@@ -48,7 +48,7 @@ impl<'a> ProjectBuild<'a> {
     }
 
     fn build_job<'b>(&'b self, worktree: &'b Path, tests: &'b [String]) -> BuildJob<'b> {
-        let Order { invocation, repair, settings, .. } = &self.job.order;
+        let JobSpec { invocation, repair, settings, .. } = &self.job.order;
         BuildJob {
             invocation,
             repository: &repair.project,
@@ -117,7 +117,7 @@ impl<'a> ProjectBuild<'a> {
 
 impl Build for ProjectBuild<'_> {
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
-        let Order { invocation, options, settings, .. } = &self.job.order;
+        let JobSpec { invocation, options, settings, .. } = &self.job.order;
         let allowed = Access::all(&options.allow, options.host_network)?;
         let as_asked = BuildJob { guarded: Some(&allowed), ..self.build_job(worktree, classes) };
         let whole = aprd_build::without_filters(invocation);

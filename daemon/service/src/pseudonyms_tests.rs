@@ -3,7 +3,7 @@ use std::fs;
 use aprd_api::{TestOutcome, TestResult};
 
 use crate::testing::{Bench, REPORTS};
-use crate::wire::{Receipt, RunNotice};
+use aprd_api::{Receipt, RunNotice};
 
 const TEST_SOURCE: &str = r#"class T {
   @DisplayName("an empty cart is free") void costsNothing() {}

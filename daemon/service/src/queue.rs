@@ -132,12 +132,12 @@ mod tests {
     use aprd_api::Repair;
 
     use super::*;
-    use crate::job::{Order, Work};
+    use crate::job::{JobSpec, Work};
 
     fn job(id: &str, work: Work) -> Arc<Job> {
         let repair = Repair { id: id.into(), ..Repair::default() };
         let (source_roots, invocation, options, settings) = Default::default();
-        Job::new(Order { repair, source_roots, invocation, options, settings, work }, None)
+        Job::new(JobSpec { repair, source_roots, invocation, options, settings, work }, None)
     }
 
     fn take(queue: &Queue) -> Arc<Job> {

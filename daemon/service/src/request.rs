@@ -7,18 +7,18 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 
 use crate::Service;
 use crate::answers::{Symptoms, Terms};
-use crate::job::{Job, Order, Work};
+use crate::job::{Job, JobSpec, Work};
 use crate::settings::{self, Settings};
-use crate::wire::{Progress, RepairRequest};
+use aprd_api::{RepairProgress, RepairRequest};
 
 /// Dropping it stops the repair, since nobody is waiting any more.
 pub struct Ticket {
-    pub(crate) progress: UnboundedReceiver<Progress>,
+    pub(crate) progress: UnboundedReceiver<RepairProgress>,
     job: Option<Arc<Job>>,
 }
 
 impl Ticket {
-    pub fn wait(&mut self) -> Option<Progress> {
+    pub fn wait(&mut self) -> Option<RepairProgress> {
         self.progress.blocking_recv()
     }
 }
@@ -47,13 +47,16 @@ impl Service {
             Terms { folders: &self.folders, snapshot: &snapshot, options: &options, settings: &settings }
                 .request_key(&invocation)?;
         if let Some(repairs) = store.answer(&key, &Symptoms::new())?.filter(|_| !fresh) {
-            listener.send(Progress::Finished(repairs))?;
+            listener.send(RepairProgress::Finished(repairs))?;
             return Ok(Ticket { progress, job: None });
         }
         let repair = self.new_repair(&store, &root, snapshot)?;
-        listener.send(Progress::Queued { repair: repair.id.clone(), behind: self.queue.running_repair() })?;
+        listener.send(RepairProgress::Queued {
+            repair: repair.id.clone(),
+            behind: self.queue.running_repair(),
+        })?;
         let order =
-            Order { repair, source_roots, invocation, options, settings, work: Work::Asked { fresh } };
+            JobSpec { repair, source_roots, invocation, options, settings, work: Work::Asked { fresh } };
         let job = Job::new(order, Some(listener));
         self.enqueue(&store, job.clone())?;
         Ok(Ticket { progress, job: Some(job) })

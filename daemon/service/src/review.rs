@@ -4,37 +4,37 @@ use std::path::Path;
 use std::sync::MutexGuard;
 
 use anyhow::Result;
-use aprd_api::{Event, Outcome, Patch, Repair, VERSION};
-use aprd_host::{Problem, fingerprint};
+use aprd_api::{Event, OfferedPatch, Outcome, Repair, VERSION};
+use aprd_host::{UserError, fingerprint};
 
 use crate::Service;
 use crate::records::Applied;
 use crate::service::has_confirmed_patch;
 use crate::store::Store;
-use crate::wire::{Reviewed, Selection, Source};
+use aprd_api::{PatchChoice, Reviewed, SourceText};
 
 const SEE_STATUS: &str = "`aprd status` lists the repairs and their patches.";
 
 impl Service {
     /// The repair that the selection names; if it names a patch, with that patch alone.
-    pub fn show(&self, selection: &Selection) -> Result<Repair> {
+    pub fn show(&self, selection: &PatchChoice) -> Result<Repair> {
         select(&*self.store_for(selection)?, selection)
     }
 
     /// Only a file with a suspicious line can be had.
-    pub fn source(&self, id: String, file: &str) -> Result<Source> {
+    pub fn source(&self, id: String, file: &str) -> Result<SourceText> {
         let Repair { id, project, snapshot, locations, .. } =
-            self.show(&Selection { id: Some(id), project: None })?;
+            self.show(&PatchChoice { id: Some(id), project: None })?;
         let is_named = locations.iter().any(|location| location.file == file);
         let bytes = if is_named { aprd_git::read_file(&project, &snapshot.commit, file)? } else { None };
         let bytes = bytes
-            .ok_or_else(|| Problem::usage(format!("{id} has no suspicious line in {file}."), SEE_STATUS))?;
+            .ok_or_else(|| UserError::usage(format!("{id} has no suspicious line in {file}."), SEE_STATUS))?;
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|latin| latin.as_bytes().iter().map(|byte| char::from(*byte)).collect());
-        Ok(Source { version: VERSION, text })
+        Ok(SourceText { version: VERSION, text })
     }
 
-    pub fn apply(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn apply(&self, selection: &PatchChoice) -> Result<Reviewed> {
         let store = self.store_for(selection)?;
         let (repair, patch) = select_patch(&store, selection)?;
         let changes = aprd_git::changes_of(&repair.project, &patch.commit)?;
@@ -51,7 +51,7 @@ impl Service {
         Ok(Reviewed { version: VERSION, patch: patch.id, files, notes: Vec::new() })
     }
 
-    pub fn undo(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn undo(&self, selection: &PatchChoice) -> Result<Reviewed> {
         let store = self.store_for(selection)?;
         let mut applied = store.applied()?;
         let is_meant = |applied: &Applied| match (&selection.id, &selection.project) {
@@ -60,7 +60,7 @@ impl Service {
         };
         let Some(index) = applied.iter().rposition(is_meant) else {
             let remedy = "`aprd undo` takes back what `aprd apply` put into the working tree.";
-            return Err(Problem::usage("There is no applied patch to undo.", remedy).into());
+            return Err(UserError::usage("There is no applied patch to undo.", remedy).into());
         };
         let Applied { project, patch, commit } = applied.remove(index);
         let changes = match store.changes(&commit)? {
@@ -68,7 +68,9 @@ impl Service {
             None if aprd_git::resolve(&project, &commit).is_err() && aprd_git::discover(&project).is_ok() => {
                 store.put_applied(&applied)?;
                 let cause = format!("{patch} cannot be undone, since git has removed its commit.");
-                return Err(Problem::usage(cause, "Take the edit back by hand; `git diff` shows it.").into());
+                return Err(
+                    UserError::usage(cause, "Take the edit back by hand; `git diff` shows it.").into()
+                );
             }
             None => aprd_git::changes_of(&project, &commit)?,
         };
@@ -80,7 +82,7 @@ impl Service {
     }
 
     /// Dismisses a patch, or all those of a repair.
-    pub fn dismiss(&self, selection: &Selection) -> Result<Reviewed> {
+    pub fn dismiss(&self, selection: &PatchChoice) -> Result<Reviewed> {
         let store = self.store_for(selection)?;
         let (selected, best) = select_patch(&store, selection)?;
         let patches = if selection.id.is_some() { selected.patches.clone() } else { vec![best] };
@@ -93,7 +95,7 @@ impl Service {
             if !removed.is_empty() {
                 store.put_repair(&repair)?;
             }
-            for Patch { id, .. } in removed {
+            for OfferedPatch { id, .. } in removed {
                 self.announce(
                     None,
                     &repair,
@@ -101,15 +103,16 @@ impl Service {
                 );
             }
         }
-        let survives = |patch: &&Patch| aprd_git::resolve(&selected.project, &patch.branch).is_ok();
-        let explain =
-            |patch: &Patch| format!("The branch {} stays: it is checked out, or was moved.", patch.branch);
+        let survives = |patch: &&OfferedPatch| aprd_git::resolve(&selected.project, &patch.branch).is_ok();
+        let explain = |patch: &OfferedPatch| {
+            format!("The branch {} stays: it is checked out, or was moved.", patch.branch)
+        };
         let notes = patches.iter().filter(survives).map(explain).collect();
         let patch = patches.iter().map(|patch| patch.id.as_str()).collect::<Vec<_>>().join(", ");
         Ok(Reviewed { version: VERSION, patch, files: Vec::new(), notes })
     }
 
-    fn store_for(&self, selection: &Selection) -> Result<MutexGuard<'_, Store>> {
+    fn store_for(&self, selection: &PatchChoice) -> Result<MutexGuard<'_, Store>> {
         let store = self.store();
         selection.project.iter().try_for_each(|root| self.catch_up(&store, root))?;
         Ok(store)
@@ -117,13 +120,13 @@ impl Service {
 }
 
 /// Takes the dismissed patches out of `repair`, deletes their branches, and returns them.
-pub fn remove_dismissed(store: &Store, repair: &mut Repair) -> Result<Vec<Patch>> {
+pub fn remove_dismissed(store: &Store, repair: &mut Repair) -> Result<Vec<OfferedPatch>> {
     if repair.patches.is_empty() {
         return Ok(Vec::new());
     }
     let dismissed = store.project(&repair.project)?.dismissed;
     let was_confirmed = has_confirmed_patch(repair);
-    let removed: Vec<Patch> =
+    let removed: Vec<OfferedPatch> =
         repair.patches.extract_if(.., |patch| dismissed.contains(&identity(patch))).collect();
     for patch in &removed {
         aprd_git::delete_branch(&repair.project, &patch.branch, &patch.commit)?;
@@ -142,7 +145,7 @@ pub fn offers_dismissed(store: &Store, root: &Path, event: &Event) -> bool {
 }
 
 /// The same edit beside the same line for the same test, wherever later edits have moved it.
-fn identity(patch: &Patch) -> String {
+fn identity(patch: &OfferedPatch) -> String {
     let hunks: Vec<&str> = patch.diff.lines().skip_while(|line| !line.starts_with("@@")).collect();
     let is_change = |line: &&str| line.starts_with(['+', '-']);
     let line_before =
@@ -155,17 +158,17 @@ fn repair_id(id: &str) -> &str {
     id.split('.').next().unwrap_or(id)
 }
 
-fn select(store: &Store, selection: &Selection) -> Result<Repair> {
+fn select(store: &Store, selection: &PatchChoice) -> Result<Repair> {
     let Some(id) = &selection.id else {
         let mut repairs = store.repairs(selection.project.as_deref())?;
         if repairs.is_empty() {
-            return Err(Problem::usage("There is no repair yet.", "Run `aprd repair`.").into());
+            return Err(UserError::usage("There is no repair yet.", "Run `aprd repair`.").into());
         }
         return Ok(
             repairs.swap_remove(repairs.iter().position(|repair| !repair.patches.is_empty()).unwrap_or(0))
         );
     };
-    let missing = |noun| Problem::usage(format!("There is no {noun} {id}."), SEE_STATUS);
+    let missing = |noun| UserError::usage(format!("There is no {noun} {id}."), SEE_STATUS);
     let mut repair = store.repair(repair_id(id))?.ok_or_else(|| missing("repair or patch"))?;
     if repair.id != *id {
         repair.patches.retain(|patch| patch.id == *id);
@@ -176,14 +179,14 @@ fn select(store: &Store, selection: &Selection) -> Result<Repair> {
     Ok(repair)
 }
 
-fn select_patch(store: &Store, selection: &Selection) -> Result<(Repair, Patch)> {
+fn select_patch(store: &Store, selection: &PatchChoice) -> Result<(Repair, OfferedPatch)> {
     if selection.id.is_none() && selection.project.is_none() {
-        return Err(Problem::usage("Outside a project, the patch must be named.", SEE_STATUS).into());
+        return Err(UserError::usage("Outside a project, the patch must be named.", SEE_STATUS).into());
     }
     let repair = select(store, selection)?;
     match repair.patches.first().cloned() {
         Some(patch) => Ok((repair, patch)),
-        None => Err(Problem::usage(format!("{} has no patch.", repair.id), SEE_STATUS).into()),
+        None => Err(UserError::usage(format!("{} has no patch.", repair.id), SEE_STATUS).into()),
     }
 }
 
@@ -194,8 +197,8 @@ mod tests {
     use super::*;
     use crate::testing::{Bench, SOURCE};
 
-    fn named(id: &str) -> Selection {
-        Selection { id: Some(id.into()), project: None }
+    fn named(id: &str) -> PatchChoice {
+        PatchChoice { id: Some(id.into()), project: None }
     }
 
     #[test]
@@ -206,9 +209,9 @@ mod tests {
         let before = fs::read(bench.root.join(SOURCE)).unwrap();
         assert_eq!(bench.service.apply(&named("r1")).unwrap().files, [SOURCE]);
         assert_ne!(fs::read(bench.root.join(SOURCE)).unwrap(), before);
-        assert_eq!(bench.service.undo(&Selection::default()).unwrap().patch, "r1.1");
+        assert_eq!(bench.service.undo(&PatchChoice::default()).unwrap().patch, "r1.1");
         assert_eq!(fs::read(bench.root.join(SOURCE)).unwrap(), before);
-        assert!(bench.service.undo(&Selection::default()).unwrap_err().is::<Problem>());
+        assert!(bench.service.undo(&PatchChoice::default()).unwrap_err().is::<UserError>());
     }
 
     #[test]
@@ -223,7 +226,7 @@ mod tests {
         bench.git("gc -q --prune=now");
         assert!(aprd_git::resolve(&bench.root, &patch.commit).is_err());
 
-        bench.service.undo(&Selection::default()).unwrap();
+        bench.service.undo(&PatchChoice::default()).unwrap();
         assert_eq!(fs::read(bench.root.join(SOURCE)).unwrap(), before);
         assert!(bench.service.store().keys("undo/").unwrap().is_empty());
     }
@@ -249,7 +252,7 @@ mod tests {
         let bench = Bench::new();
         bench.run("-a");
         for id in ["r2", "r1.1", "1", "r01", ""] {
-            assert!(bench.service.show(&named(id)).unwrap_err().is::<Problem>(), "{id}");
+            assert!(bench.service.show(&named(id)).unwrap_err().is::<UserError>(), "{id}");
         }
     }
 }

@@ -9,18 +9,18 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use aprd_api::{
-    Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, Snapshot, VERSION, Values,
+    Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, RepairProgress, Snapshot, Update,
+    VERSION, Values,
 };
-use aprd_host::{Folders, Problem, now_ms};
+use aprd_host::{Folders, HomeLock, UserError, now_ms};
 use tokio::sync::broadcast;
 
 use crate::host::Role;
 use crate::job::Job;
 use crate::queue::Queue;
+use crate::review;
 use crate::store::Store;
 use crate::watch::Signal;
-use crate::wire::{Progress, Update};
-use crate::{HomeLock, review};
 
 const EVENT_BACKLOG: usize = 1024;
 
@@ -118,7 +118,7 @@ impl Service {
 
     pub(crate) fn enqueue(&self, store: &Store, job: Arc<Job>) -> Result<()> {
         if !self.queue.push(job.clone()) {
-            return Err(Problem::unreachable("The daemon is stopping.", "Try again in a moment.").into());
+            return Err(UserError::unreachable("The daemon is stopping.", "Try again in a moment.").into());
         }
         if !job.only_confirms() {
             self.save(store, &job, &mut job.order.repair.clone())?;
@@ -142,7 +142,7 @@ impl Service {
         job.inspect(|job| job.redactor.event(&mut event));
         let update =
             Update { version: VERSION, repair: repair.id.clone(), project: repair.project.clone(), event };
-        job.inspect(|job| job.tell(Progress::Update(update.clone())));
+        job.inspect(|job| job.tell(RepairProgress::Update(update.clone())));
         // Fails only when nobody listens.
         let _ = self.updates.send(update);
         self.announce_change();
@@ -189,7 +189,7 @@ impl Service {
         if !job.only_confirms() {
             let mut repair = Repair { outcome: Outcome::Superseded, ..job.order.repair.clone() };
             self.finish(store, job, &mut repair)?;
-            job.tell(Progress::Finished(vec![repair]));
+            job.tell(RepairProgress::Finished(vec![repair]));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::path::{Component, Path};
 use anyhow::Result;
 use aprd_api::{Device, GeneratorName, Options, Ranker, TestResult, VERSION};
 use aprd_host::guard::Access;
-use aprd_host::{Folders, Problem};
+use aprd_host::{Folders, UserError};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
@@ -60,7 +60,7 @@ impl Settings {
             };
             let mut settings = parsed.map_err(|cause| {
                 let remedy = "Mend the file; docs/settings.md describes every key.";
-                Problem::usage(format!("{}: {cause}", file.display()), remedy)
+                UserError::usage(format!("{}: {cause}", file.display()), remedy)
             })?;
             let model_folder = settings.model.as_ref().map(|model| folder.join(model));
             if let Some(model_folder) = model_folder.filter(|folder| folder.is_dir()) {
@@ -143,8 +143,8 @@ impl Settings {
 }
 
 /// Refuses options that no repair could honour.
-pub fn check(options: &Options) -> Result<(), Problem> {
-    let refuse = |cause: String, remedy: &str| Err(Problem::usage(cause, remedy));
+pub fn check(options: &Options) -> Result<(), UserError> {
+    let refuse = |cause: String, remedy: &str| Err(UserError::usage(cause, remedy));
     if let Some(shard) = options.shard.filter(|shard| !(1..=shard.count).contains(&shard.number)) {
         let cause = format!("There is no shard {} of {}.", shard.number, shard.count);
         return refuse(cause, "Shards count from 1. Add 1 to an index that counts from 0.");
@@ -188,14 +188,14 @@ pub fn chosen_model(folders: &Folders) -> Result<Option<String>> {
         Ok(choice) if choice.version <= VERSION => Ok(choice.model),
         _ => {
             let cause = format!("{} is damaged, or was written by a newer aprd.", file.display());
-            Err(Problem::setup(cause, "Choose the model again with `aprd model use`.").into())
+            Err(UserError::setup(cause, "Choose the model again with `aprd model use`.").into())
         }
     }
 }
 
 pub fn choose_model(folders: &Folders, model: Option<String>) -> Result<()> {
     let choice = serde_json::to_vec(&ModelChoice { version: VERSION, model })?;
-    crate::write_private(&folders.home.join(MODEL_CHOICE_FILE), &choice)
+    aprd_host::write_private(&folders.home.join(MODEL_CHOICE_FILE), &choice)
 }
 
 #[cfg(test)]

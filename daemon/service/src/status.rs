@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::VERSION;
+use aprd_api::{DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
+use aprd_host::report_of;
 
 use crate::Service;
 use crate::host::Role;
 use crate::service::lock;
 use crate::settings::Settings;
-use crate::wire::{DaemonStatus, Fault, ModelStatus, ProjectStatus, Status};
 
 impl Service {
     /// Of the repository at `root`, or else of all projects; with all repairs, or only the `newest`.
@@ -27,7 +27,7 @@ impl Service {
         );
         let (device, device_reason) = match device {
             Ok(in_use) => (Some(in_use.device), in_use.reason),
-            Err(error) => (None, Fault::from(&error).cause),
+            Err(error) => (None, report_of(&error).cause),
         };
         let model = ModelStatus {
             fetched: aprd_models::is_fetched(&self.folders, options.model.as_deref()),

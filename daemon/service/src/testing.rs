@@ -6,15 +6,16 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aprd_api::{Outcome, Patch, Repair, TestOutcome, TestResult, TestRun, TestTask};
-use aprd_host::Folders;
+use aprd_api::{
+    OfferedPatch, Outcome, Receipt, Repair, RunNotice, TestOutcome, TestResult, TestRun, TestTask,
+};
+use aprd_host::{Folders, HomeLock};
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::job::{Job, Work};
 use crate::queue::Next;
-use crate::wire::{Receipt, RunNotice};
-use crate::{HomeLock, Role, Service};
+use crate::{Role, Service};
 
 pub const SOURCE: &str = "src/main/java/Cart.java";
 pub const REPORTS: &str = "target/surefire-reports";
@@ -115,7 +116,7 @@ impl Bench {
     }
 
     /// Ends the next job as the engine would, with one confirmed patch on a branch.
-    pub fn conclude_with_patch(&self) -> Patch {
+    pub fn conclude_with_patch(&self) -> OfferedPatch {
         self.conclude_with(&fs::read_to_string(self.root.join(SOURCE)).unwrap().replacen(
             "{\n",
             "{\n  int fix;\n",
@@ -123,7 +124,7 @@ impl Bench {
         ))
     }
 
-    pub fn conclude_with(&self, source: &str) -> Patch {
+    pub fn conclude_with(&self, source: &str) -> OfferedPatch {
         let job = self.take_job();
         let mut repair = Repair { outcome: Outcome::Repaired, ..job.order.repair.clone() };
         let fix =
@@ -134,7 +135,7 @@ impl Bench {
         let patch = json!({"id": id, "generator": "predicate", "status": "confirmed", "branch": branch,
             "commit": fix.commit, "summary": "Fix", "file": SOURCE, "line": 2, "diff": fix.diff,
             "found_after_ms": 1, "fixes": repair.failing_tests});
-        let patch: Patch = serde_json::from_value(patch).unwrap();
+        let patch: OfferedPatch = serde_json::from_value(patch).unwrap();
         repair.patches.push(patch.clone());
 
         let Work::Triggered { suite, symptoms, .. } = &job.order.work else { panic!("not a triggered job") };

@@ -144,7 +144,7 @@ mod tests {
 
     use crate::Role;
     use crate::testing::{Bench, SOURCE};
-    use crate::wire::Selection;
+    use aprd_api::PatchChoice;
 
     #[test]
     fn a_branch_expires_when_its_test_passes_unless_that_is_elsewhere_or_the_user_has_moved_it() {
@@ -177,8 +177,9 @@ mod tests {
         };
         let other = conclude("-other");
         let patches = ["-a"; 7].map(conclude);
-        let exists =
-            |patch: &aprd_api::Patch| aprd_git::branch_points_at(&bench.root, &patch.branch, &patch.commit);
+        let exists = |patch: &aprd_api::OfferedPatch| {
+            aprd_git::branch_points_at(&bench.root, &patch.branch, &patch.commit)
+        };
         assert!(exists(&other));
         assert_eq!(patches.each_ref().map(exists), [false, false, true, true, true, true, true]);
         let dropped = &bench.repair("r2").patches[0];
@@ -202,7 +203,7 @@ mod tests {
             );
         }
         assert_eq!(
-            bench.service.apply(&Selection { id: None, project: Some(bench.root.clone()) }).unwrap().files,
+            bench.service.apply(&PatchChoice { id: None, project: Some(bench.root.clone()) }).unwrap().files,
             [SOURCE]
         );
     }

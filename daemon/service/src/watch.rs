@@ -9,12 +9,12 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use aprd_api::{Invocation, Options, Snapshot};
 use aprd_build::{Project, report};
-use aprd_host::Problem;
+use aprd_host::{HomeLock, UserError};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::notice::Batch;
 use crate::service::lock;
-use crate::{HomeLock, Service, builds, pseudonyms, secrets};
+use crate::{Service, builds, pseudonyms, secrets};
 
 /// Events come in bursts.
 const BURST: Duration = Duration::from_millis(200);
@@ -70,7 +70,7 @@ impl Service {
         let mut project = store.project(root)?;
         if project.watched.is_empty() {
             let cause = format!("{} is not being watched.", root.display());
-            return Err(Problem::usage(cause, "`aprd status` shows which projects are.").into());
+            return Err(UserError::usage(cause, "`aprd status` shows which projects are.").into());
         }
         lock(&self.invocations).retain(|directory, _| !project.watched.contains(directory));
         project.watched.clear();
@@ -104,7 +104,7 @@ impl Watcher {
         // Without `CORE`, reading a report would be an event too.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let mut notifier = RecommendedWatcher::new(forward, config).map_err(|error| {
-            Problem::setup(format!("Cannot watch files: {error}."), "Raise fs.inotify.max_user_instances.")
+            UserError::setup(format!("Cannot watch files: {error}."), "Raise fs.inotify.max_user_instances.")
         })?;
         watch(&mut notifier, &HomeLock::path(&service.folders));
         let mut watcher = Self { notifier, signals, builds: Vec::new() };

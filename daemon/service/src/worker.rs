@@ -4,15 +4,14 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use aprd_api::Outcome;
+use aprd_api::{Outcome, RepairProgress};
 use aprd_engine::Engine;
-use aprd_host::Cancelled;
+use aprd_host::{Cancelled, report_of};
 
 use crate::host::Role;
 use crate::job::Job;
 use crate::queue::Next;
 use crate::service::has_confirmed_patch;
-use crate::wire::{Fault, Progress};
 use crate::{Service, pipeline};
 
 /// After this long without work, the model and the JVMs are freed.
@@ -27,8 +26,8 @@ pub fn work(service: &Service) {
     let quiet_spell = std::env::var("APRD_QUIET_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
     let quiet_spell = quiet_spell.map_or(QUIET_SPELL, Duration::from_secs);
     if service.role == Role::Daemon {
-        aprd_host::process::yield_to_the_user();
-        aprd_host::process::hoard_no_memory();
+        aprd_host::process::lower_priority();
+        aprd_host::process::limit_malloc_cache();
     }
     let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
     loop {
@@ -84,20 +83,20 @@ fn contain(service: &Service, job: &Job, run: impl FnOnce() -> Result<Vec<aprd_a
             payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         Err(anyhow!("aprd panicked: {}", text.unwrap_or("no message")))
     });
-    let answer = result.map(Progress::Finished).or_else(|error| close_after(service, job, &error));
+    let answer = result.map(RepairProgress::Finished).or_else(|error| close_after(service, job, &error));
     job.tell(answer.unwrap_or_else(|error| {
         tracing::error!("cannot close the repair: {error:#}");
-        Progress::Error(Fault::from(&error))
+        RepairProgress::Error(report_of(&error))
     }));
     is_sound
 }
 
-fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<Progress> {
+fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<RepairProgress> {
     let was_stopped = job.cancel.is_cancelled() || error.is::<Cancelled>();
-    let mut fault = Fault::from(error);
-    job.redactor.text(&mut fault.cause);
+    let mut report = report_of(error);
+    job.redactor.text(&mut report.cause);
     if !was_stopped {
-        tracing::error!("{}", fault.cause);
+        tracing::error!("{}", report.cause);
     }
 
     let store = service.store();
@@ -109,7 +108,7 @@ fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<Pr
         .retain(|repair| repair.id == job.id() || (repair.outcome == Outcome::Running && is_own(&repair.id)));
     for repair in &mut repairs {
         if !was_stopped {
-            repair.notes.push(format!("{}\n{}", fault.cause, fault.remedy));
+            repair.notes.push(format!("{}\n{}", report.cause, report.remedy));
         }
         if repair.outcome == Outcome::Running {
             repair.outcome = match () {
@@ -124,7 +123,11 @@ fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<Pr
             service.announce_change();
         }
     }
-    Ok(if was_stopped && !repairs.is_empty() { Progress::Finished(repairs) } else { Progress::Error(fault) })
+    Ok(if was_stopped && !repairs.is_empty() {
+        RepairProgress::Finished(repairs)
+    } else {
+        RepairProgress::Error(report)
+    })
 }
 
 #[cfg(test)]

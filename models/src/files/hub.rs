@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use anyhow::Result;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClient, HFError};
 
@@ -124,7 +124,7 @@ impl<'a> Hub<'a> {
             64 => checksum::sha256(&blob)?,
             40 => checksum::git_blob_id(&blob)?,
             _ => {
-                return Err(Problem::setup(
+                return Err(UserError::setup(
                     format!("The hub gave no checksum for {file} of {}.", self.model),
                     "Download the model yourself and name its folder.",
                 )
@@ -138,26 +138,26 @@ impl<'a> Hub<'a> {
         if path.is_symlink() {
             fs::remove_file(path)?;
         }
-        Err(Problem::setup(
+        Err(UserError::setup(
             format!("{file} of {} has the wrong checksum, and was deleted.", self.model),
             "Try again. If it happens again, check your proxy and HF_ENDPOINT.",
         )
         .into())
     }
 
-    fn explain(&self, error: HFError) -> Problem {
+    fn explain(&self, error: HFError) -> UserError {
         match error {
             HFError::AuthRequired { .. }
             | HFError::Forbidden { .. }
             | HFError::RepoNotFound { .. }
-            | HFError::EntryNotFound { .. } => Problem::setup(
+            | HFError::EntryNotFound { .. } => UserError::setup(
                 format!(
                     "There is no folder {0}, and the hub has no model {0} that you may read.",
                     self.model
                 ),
                 "Check the name. For a private or gated model, set HF_TOKEN.",
             ),
-            HFError::Io(error) => Problem::setup(
+            HFError::Io(error) => UserError::setup(
                 format!("Cannot save the model in {}: {error}.", hf_hub::resolve_cache_dir().display()),
                 "Make room there, or set HF_HOME to a folder that you can write to.",
             ),
@@ -166,8 +166,8 @@ impl<'a> Hub<'a> {
         }
     }
 
-    fn unreachable(&self, reason: &str) -> Problem {
-        Problem::setup(
+    fn unreachable(&self, reason: &str) -> UserError {
+        UserError::setup(
             format!("Cannot download the model {}: {reason}.", self.model),
             "It is needed only once. Check your network, HTTPS_PROXY and HF_ENDPOINT, \
              or name a folder that holds the model.",

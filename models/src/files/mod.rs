@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use aprd_api::{Device, DeviceInUse};
-use aprd_host::{Cancel, Problem};
+use aprd_host::{Cancel, UserError};
 
 pub use source::{ModelFiles, Source};
 
@@ -77,7 +77,7 @@ pub fn prepare_encoder(setup: &Setup) -> Result<EncoderFiles> {
 
 /// An error as part of a sentence: without a remedy or a full stop.
 pub fn cause(error: &anyhow::Error) -> String {
-    let text = error.downcast_ref::<Problem>().map_or_else(|| format!("{error:#}"), |it| it.cause.clone());
+    let text = error.downcast_ref::<UserError>().map_or_else(|| format!("{error:#}"), |it| it.cause.clone());
     text.trim().trim_end_matches('.').to_owned()
 }
 

@@ -7,7 +7,7 @@ use std::{env, io};
 
 use anyhow::{Context, Result};
 use aprd_api::Device;
-use aprd_host::{Folders, Problem};
+use aprd_host::{Folders, UserError};
 use zip::ZipArchive;
 
 use super::{checksum, create_once};
@@ -65,12 +65,12 @@ fn library_name() -> String {
     format!("libonnxruntime{DLL_SUFFIX}")
 }
 
-fn platform() -> Result<&'static str, Problem> {
+fn platform() -> Result<&'static str, UserError> {
     match (OS, ARCH) {
         ("linux", "x86_64") => Ok("linux-x64"),
         ("linux", "aarch64") => Ok("linux-aarch64"),
         ("macos", "aarch64") => Ok("osx-aarch64"),
-        _ => Err(Problem::setup(
+        _ => Err(UserError::setup(
             format!("ONNX Runtime publishes no build for {OS} on {ARCH}."),
             "Install it yourself and set ORT_DYLIB_PATH to its library.",
         )),
@@ -93,7 +93,7 @@ impl Build {
         let jar = setup.artifacts.fetch(&[&coordinates])?.pop().context("no jar for ONNX Runtime")?;
         setup.cancel.check()?;
         if checksum::sha256(&jar)? != self.sha256 {
-            return Err(Problem::setup(
+            return Err(UserError::setup(
                 format!("{} does not have the checksum of {coordinates}.", jar.display()),
                 "Delete it and your build tool's copy of it, check your mirror, and try again.",
             )

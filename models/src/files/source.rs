@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_host::{Folders, Problem, fingerprint};
+use aprd_host::{Folders, UserError, fingerprint};
 use serde::Deserialize;
 
 use super::checksum;
@@ -45,7 +45,7 @@ impl Source {
             None => Ok(Self::Hub(DEFAULT_MODEL.into())),
             Some(name) if Path::new(name).is_dir() => Ok(Self::Folder(fs::canonicalize(name)?)),
             Some(name) if is_hub_name(name) => Ok(Self::Hub(name.into())),
-            Some(name) => Err(Problem::usage(
+            Some(name) => Err(UserError::usage(
                 format!("The model {name:?} is neither a folder nor a name on the Hugging Face hub."),
                 format!("Give the path of a model's folder, or a name such as {DEFAULT_MODEL}."),
             )

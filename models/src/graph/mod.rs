@@ -12,7 +12,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use aprd_host::{Cancel, Cancelled, Problem};
+use aprd_host::{Cancel, Cancelled, UserError};
 use prost::Message;
 use serde::{Deserialize, Serialize};
 
@@ -55,15 +55,15 @@ pub fn build(files: &ModelFiles, folder: &Path, cancel: &Cancel) -> Result<()> {
             error
         } else if error.is::<std::io::Error>() {
             let cause = format!("Cannot convert the model {}: {}.", files.name, cause(&error));
-            Problem::setup(cause, "Check that its files are readable and that APRD_CACHE has room.").into()
+            UserError::setup(cause, "Check that its files are readable and that APRD_CACHE has room.").into()
         } else {
             unusable(&files.name, &cause(&error)).into()
         }
     })
 }
 
-pub fn unusable(model: &str, reason: &str) -> Problem {
-    Problem::setup(
+pub fn unusable(model: &str, reason: &str) -> UserError {
+    UserError::setup(
         format!("Cannot use the model {model}: {reason}."),
         format!("Choose a Llama or Qwen2 model with unquantised safetensors, such as {DEFAULT_MODEL}."),
     )

@@ -9,7 +9,7 @@ use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use aprd_api::{Device, DeviceInUse};
-use aprd_host::Problem;
+use aprd_host::UserError;
 use ort::environment::Environment;
 use ort::session::{Session, SessionInputValue};
 use ort::value::TensorRef;
@@ -43,7 +43,7 @@ impl OnnxModel {
             }
         }
         Self::open(&environment, &graph_folder, device).map_err(|error| {
-            Problem::setup(
+            UserError::setup(
                 format!("Cannot load the converted model: {}.", cause(&error)),
                 format!("Delete {}; it will be made again.", graph_folder.display()),
             )
@@ -152,7 +152,7 @@ impl LanguageModel for OnnxModel {
         }
         let outputs = self.session.run(feed).map_err(|error| match self.device.device {
             Device::Cuda => {
-                Problem::setup(format!("The model failed on CUDA: {error}."), "Use `--device cpu`.").into()
+                UserError::setup(format!("The model failed on CUDA: {error}."), "Use `--device cpu`.").into()
             }
             _ => anyhow::Error::from(error),
         })?;
@@ -223,7 +223,7 @@ mod tests {
         } else {
             assert_eq!(auto.device, Device::Cpu);
             assert!(auto.reason.starts_with("CUDA did not start"), "{}", auto.reason);
-            assert!(cuda.err().unwrap().downcast::<Problem>().unwrap().cause.contains(&auto.reason));
+            assert!(cuda.err().unwrap().downcast::<UserError>().unwrap().cause.contains(&auto.reason));
         }
     }
 }

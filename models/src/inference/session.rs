@@ -6,7 +6,7 @@ use std::thread;
 
 use anyhow::Result;
 use aprd_api::Device;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use ort::environment::Environment;
 use ort::ep;
 use ort::logging::LogLevel;
@@ -46,7 +46,7 @@ pub fn environment(library: &Path) -> Result<Environment> {
             Some(_) => format!("Point ORT_DYLIB_PATH at ONNX Runtime {}, or unset it.", runtime::VERSION),
             None => format!("Delete {}; it will be unpacked again.", library.with_file_name("").display()),
         };
-        Problem::setup(format!("Cannot load ONNX Runtime: {error}."), remedy)
+        UserError::setup(format!("Cannot load ONNX Runtime: {error}."), remedy)
     })?;
     let environment = builder
         .with_name("aprd")

@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use aprd_api::Device;
-use aprd_host::{Problem, ProblemKind};
+use aprd_api::{Device, ErrorCategory};
+use aprd_host::UserError;
 use serde_json::json;
 
 use crate::fixtures::Tiny;
 use crate::support::with_setup;
 
-fn problem_with(tiny: &Tiny) -> Problem {
+fn problem_with(tiny: &Tiny) -> UserError {
     tiny.load_on(Device::Cpu).err().expect("the model is refused").downcast().unwrap()
 }
 
@@ -65,9 +65,9 @@ fn a_shard_outside_the_models_folder_is_not_read() {
 #[test]
 fn a_name_that_is_neither_a_folder_nor_a_hub_name_is_a_usage_error() {
     for name in ["", "smollm", "./no/such/folder", "../up", "a/b/c", "a/b?c"] {
-        let problem: Problem =
+        let problem: UserError =
             with_setup(Some(name), Device::Cpu, aprd_models::fetch).unwrap_err().downcast().unwrap();
-        assert_eq!(problem.kind, ProblemKind::Usage, "{name}");
+        assert_eq!(problem.kind, ErrorCategory::Usage, "{name}");
     }
 }
 

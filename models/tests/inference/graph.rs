@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use aprd_api::Device;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use aprd_models::{Input, LanguageModel, Query, Task, Token};
 use prost::Message;
 use serde::Deserialize;
@@ -109,7 +109,7 @@ fn cuda_predicts_the_same_where_there_is_a_gpu_and_fails_loudly_elsewhere() {
         assert_eq!(model.device().device, Device::Cuda);
         assert!(Predictions::of("llama3").mean_error(model.as_mut()) < TINY_TOLERANCE);
     } else {
-        let problem: Problem = on_cuda.err().unwrap().downcast().unwrap();
+        let problem: UserError = on_cuda.err().unwrap().downcast().unwrap();
         assert!(problem.cause.contains(&expected.reason), "{problem}");
     }
 }

@@ -1,17 +1,17 @@
 //! What the model learns of a project.
 
 use aprd_host::Cancel;
-use aprd_models::{Adapted, Dialect, Input, LanguageModel, Passage, Prompt, Query};
+use aprd_models::{Adapted, Input, LanguageModel, ProjectAdapter, Prompt, Query, TrainingSnippet};
 
 use crate::fixtures::Tiny;
 
 const OPENING: &str = "void add(Item item) {\n    if (";
 const HABIT: &str = "items.size() >= capacity";
 
-fn passages(count: usize) -> Vec<Passage> {
-    let passage = |file| {
+fn snippets(count: usize) -> Vec<TrainingSnippet> {
+    let snippet = |file| {
         let text = format!("// {file}\n{OPENING}{HABIT}) {{");
-        Passage {
+        TrainingSnippet {
             file,
             conditions: text
                 .find(HABIT)
@@ -21,23 +21,23 @@ fn passages(count: usize) -> Vec<Passage> {
             text,
         }
     };
-    (0..count).map(passage).collect()
+    (0..count).map(snippet).collect()
 }
 
 #[test]
 fn a_dialect_makes_a_projects_habit_likelier_and_probabilities_still_sum_to_one() {
     let (mut model, cancel) = (Tiny::new("qwen2").load(), Cancel::default());
-    let (dialect, lesson) = Dialect::learn(model.as_mut(), &passages(100), &cancel).unwrap();
-    assert!(lesson.kept && lesson.held_out_conditions == 20, "{lesson:?}");
-    let (dialect, bytes) = dialect.map(|dialect| (dialect.clone(), dialect.to_bytes())).unwrap();
-    assert_eq!(Dialect::from_bytes(&bytes).as_ref(), Some(&dialect));
-    assert!((0..bytes.len() - 3).step_by(7).all(|cut| Dialect::from_bytes(&bytes[..cut]).is_none()));
+    let (adapter, training) = ProjectAdapter::learn(model.as_mut(), &snippets(100), &cancel).unwrap();
+    assert!(training.kept && training.held_out_conditions == 20, "{training:?}");
+    let (adapter, bytes) = adapter.map(|adapter| (adapter.clone(), adapter.to_bytes())).unwrap();
+    assert_eq!(ProjectAdapter::from_bytes(&bytes).as_ref(), Some(&adapter));
+    assert!((0..bytes.len() - 3).step_by(7).all(|cut| ProjectAdapter::from_bytes(&bytes[..cut]).is_none()));
 
     let score = |model: &mut dyn LanguageModel| {
         Prompt::new(model, OPENING, 100).unwrap().score(&[HABIT.into()], &cancel).unwrap()[0]
     };
     let plain = score(model.as_mut());
-    let mut adapted = Adapted::new(model.as_mut(), &dialect);
+    let mut adapted = Adapted::new(model.as_mut(), &adapter);
     assert!(score(&mut adapted) > plain + 3.0);
     adapted.keep_only(&[]);
     let queries: Vec<_> = (0..704).map(|token| Query { input: 0, token }).collect();
@@ -48,6 +48,6 @@ fn a_dialect_makes_a_projects_habit_likelier_and_probabilities_still_sum_to_one(
 #[test]
 fn too_few_conditions_teach_nothing_and_cost_nothing() {
     let mut model = Tiny::new("qwen2").load();
-    let (dialect, _) = Dialect::learn(model.as_mut(), &passages(30), &Cancel::default()).unwrap();
-    assert_eq!((dialect, model.tokens_run()), (None, 0));
+    let (adapter, _) = ProjectAdapter::learn(model.as_mut(), &snippets(30), &Cancel::default()).unwrap();
+    assert_eq!((adapter, model.tokens_run()), (None, 0));
 }

@@ -1,6 +1,6 @@
 //! What the tests take out of the fixture projects.
 
-use aprd_api::Patch;
+use aprd_api::OfferedPatch;
 
 pub struct Fault {
     pub file: &'static str,
@@ -79,7 +79,7 @@ pub const PARKING_CLAUSE: Fault = Fault {
 
 impl Fault {
     /// Whether the patch adds a right condition and no other: alone, or as a clause of the one that is left.
-    pub fn is_undone_by(&self, patch: &Patch) -> bool {
+    pub fn is_undone_by(&self, patch: &OfferedPatch) -> bool {
         let added = patch.diff.lines().filter_map(|line| line.strip_prefix('+'));
         let mut conditions = added.filter_map(|line| line.trim().strip_prefix("if (")?.strip_suffix(") {"));
         patch.file == self.file

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use aprd_api::{Outcome, Patch, PatchStatus, Repair};
+use aprd_api::{OfferedPatch, Outcome, PatchStatus, Repair};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
@@ -72,7 +72,7 @@ impl<'a> Project<'a> {
     }
 
     /// The text of the patch's file, with the patch.
-    pub fn patched(&self, patch: &Patch) -> String {
+    pub fn patched(&self, patch: &OfferedPatch) -> String {
         self.git(&format!("show {}:{}", patch.commit, patch.file)) + "\n"
     }
 
@@ -157,7 +157,7 @@ impl<'a> Project<'a> {
     /// Checks the best confirmed patch without aprd: the build passes in a clone of its branch, and runs
     /// the test that failed.
     #[track_caller]
-    pub fn assert_branch_passes<'r>(&self, repair: &'r Repair, fault: &Fault) -> &'r Patch {
+    pub fn assert_branch_passes<'r>(&self, repair: &'r Repair, fault: &Fault) -> &'r OfferedPatch {
         let patch = repair.patches.iter().find(|patch| patch.status == PatchStatus::Confirmed);
         let patch = patch.unwrap_or_else(|| panic!("no patch is confirmed in {repair:#?}"));
         assert!(repair.failing_tests.iter().any(|test| test == fault.failing_test), "{repair:#?}");

@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::TestResult;
-use aprd_host::Problem;
+use aprd_host::UserError;
 
-use parse::Fault;
+use parse::ErrorReport;
 
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
 pub const MAX_DEPTH: usize = 64;
@@ -42,7 +42,7 @@ pub(crate) fn read_found(files: &[PathBuf]) -> Result<Vec<TestResult>> {
     let mut results = Vec::new();
     for file in files {
         match read_file(file) {
-            Err(Fault::NotAReport) => {}
+            Err(ErrorReport::NotAReport) => {}
             read => results.extend(read.map_err(|fault| explain(file, fault))?),
         }
     }
@@ -69,35 +69,41 @@ pub fn files_in(dirs: &[PathBuf]) -> Vec<PathBuf> {
     all
 }
 
-fn read_file(file: &Path) -> Result<Vec<TestResult>, Fault> {
-    let source = File::open(file).map_err(Fault::Unreadable)?;
-    if source.metadata().map_err(Fault::Unreadable)?.len() > MAX_FILE_BYTES {
-        return Err(Fault::TooLarge(format!("is larger than {} GiB", MAX_FILE_BYTES >> 30)));
+fn read_file(file: &Path) -> Result<Vec<TestResult>, ErrorReport> {
+    let source = File::open(file).map_err(ErrorReport::Unreadable)?;
+    if source.metadata().map_err(ErrorReport::Unreadable)?.len() > MAX_FILE_BYTES {
+        return Err(ErrorReport::TooLarge(format!("is larger than {} GiB", MAX_FILE_BYTES >> 30)));
     }
     read(source)
 }
 
-fn read(source: impl Read) -> Result<Vec<TestResult>, Fault> {
-    let text = decode::Utf8::new(source).map_err(Fault::Unreadable)?;
+fn read(source: impl Read) -> Result<Vec<TestResult>, ErrorReport> {
+    let text = decode::Utf8::new(source).map_err(ErrorReport::Unreadable)?;
     parse::read(BufReader::new(clip::Clipped::new(text))).map(merge::into_results)
 }
 
-fn explain(file: &Path, fault: Fault) -> anyhow::Error {
+fn explain(file: &Path, fault: ErrorReport) -> anyhow::Error {
     let file = file.display();
     let name_a_report = "Name a JUnit XML file, such as build/test-results/test/TEST-*.xml or \
                          target/surefire-reports/TEST-*.xml.";
     let run_again = "Wait for the tests to finish, or run them again.";
     match fault {
-        Fault::Unreadable(error) if error.kind() == io::ErrorKind::NotFound => {
-            Problem::usage(format!("{file} does not exist."), name_a_report)
+        ErrorReport::Unreadable(error) if error.kind() == io::ErrorKind::NotFound => {
+            UserError::usage(format!("{file} does not exist."), name_a_report)
         }
-        Fault::Unreadable(error) => Problem::usage(format!("Cannot read {file}: {error}."), name_a_report),
-        Fault::NotAReport => Problem::usage(format!("{file} is not a JUnit XML report."), name_a_report),
-        Fault::CutOff => {
-            Problem::usage(format!("{file} is incomplete: it is cut off before its end."), run_again)
+        ErrorReport::Unreadable(error) => {
+            UserError::usage(format!("Cannot read {file}: {error}."), name_a_report)
         }
-        Fault::Malformed(why) => Problem::usage(format!("{file} is not well-formed XML: {why}."), run_again),
-        Fault::TooLarge(what) => Problem::usage(
+        ErrorReport::NotAReport => {
+            UserError::usage(format!("{file} is not a JUnit XML report."), name_a_report)
+        }
+        ErrorReport::CutOff => {
+            UserError::usage(format!("{file} is incomplete: it is cut off before its end."), run_again)
+        }
+        ErrorReport::Malformed(why) => {
+            UserError::usage(format!("{file} is not well-formed XML: {why}."), run_again)
+        }
+        ErrorReport::TooLarge(what) => UserError::usage(
             format!("{file} {what}, which is past aprd's limit."),
             "Write one report for each class.",
         ),

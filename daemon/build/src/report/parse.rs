@@ -14,7 +14,7 @@ const KEPT_TRACE_BYTES: usize = 32 << 10;
 const WHOLE_CLASS: [&str; 3] = ["initializationError", "classMethod", "executionError"];
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum ErrorReport {
     Unreadable(io::Error),
     NotAReport,
     CutOff,
@@ -57,7 +57,7 @@ struct Parser {
     failure: Option<Failure>,
 }
 
-pub fn read(source: impl BufRead) -> Result<Report, Fault> {
+pub fn read(source: impl BufRead) -> Result<Report, ErrorReport> {
     let mut reader = quick_xml::Reader::from_reader(source);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
@@ -76,29 +76,31 @@ pub fn read(source: impl BufRead) -> Result<Report, Fault> {
             }
             Ok(Event::GeneralRef(name)) => parser.add_to_trace(|| format!("&{};", &*name)),
             Ok(Event::CData(text)) => parser.add_to_trace(|| text.replace('&', "&amp;")),
-            Ok(Event::Eof) if parser.depth > 0 || !has_content => return Err(Fault::CutOff),
-            Ok(Event::Eof) if !parser.is_report => return Err(Fault::NotAReport),
+            Ok(Event::Eof) if parser.depth > 0 || !has_content => return Err(ErrorReport::CutOff),
+            Ok(Event::Eof) if !parser.is_report => return Err(ErrorReport::NotAReport),
             Ok(Event::Eof) => return Ok(Report { cases: parser.cases, nests_retries: parser.nests_retries }),
             Ok(_) => {}
-            Err(Error::Io(error)) => return Err(Fault::Unreadable(io::Error::other(error.to_string()))),
-            Err(Error::IllFormed(IllFormedError::UnclosedReference)) => return Err(Fault::CutOff),
-            Err(Error::Syntax(_)) if reader.get_mut().fill_buf().is_ok_and(<[u8]>::is_empty) => {
-                return Err(Fault::CutOff);
+            Err(Error::Io(error)) => {
+                return Err(ErrorReport::Unreadable(io::Error::other(error.to_string())));
             }
-            Err(_) if !parser.is_report => return Err(Fault::NotAReport),
-            Err(error) => return Err(Fault::Malformed(shorten(&error.to_string()))),
+            Err(Error::IllFormed(IllFormedError::UnclosedReference)) => return Err(ErrorReport::CutOff),
+            Err(Error::Syntax(_)) if reader.get_mut().fill_buf().is_ok_and(<[u8]>::is_empty) => {
+                return Err(ErrorReport::CutOff);
+            }
+            Err(_) if !parser.is_report => return Err(ErrorReport::NotAReport),
+            Err(error) => return Err(ErrorReport::Malformed(shorten(&error.to_string()))),
         }
     }
 }
 
 impl Parser {
-    fn open(&mut self, element: &BytesStart) -> Result<(), Fault> {
+    fn open(&mut self, element: &BytesStart) -> Result<(), ErrorReport> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Fault::TooLarge(format!("nests more than {MAX_DEPTH} elements deep")));
+            return Err(ErrorReport::TooLarge(format!("nests more than {MAX_DEPTH} elements deep")));
         }
         if self.cases.len() > MAX_CASES_PER_FILE {
-            return Err(Fault::TooLarge(format!("lists more than {MAX_CASES_PER_FILE} tests")));
+            return Err(ErrorReport::TooLarge(format!("lists more than {MAX_CASES_PER_FILE} tests")));
         }
         let name = element.local_name().into_inner();
         let in_suite = self.suites.last().is_some_and(|(depth, _)| depth + 1 == self.depth);

@@ -2,9 +2,9 @@
 
 use std::fs::{self, File};
 
-use aprd_api::Invocation;
+use aprd_api::{ErrorCategory, Invocation};
 use aprd_build::Resolver;
-use aprd_host::{Artifacts, Folders, Problem, ProblemKind};
+use aprd_host::{Artifacts, Folders, UserError};
 
 use crate::lab::Lab;
 
@@ -41,9 +41,9 @@ pub fn jars_are_fetched_once_and_then_need_no_tool(lab: &Lab) {
     assert_eq!(offline.fetch(&JARS).unwrap(), jars);
     fs::remove_dir_all(folders.cache.join("jars")).unwrap();
     assert_eq!(offline.fetch(&JARS).unwrap(), jars, "the tool's cache has them");
-    let problem = offline.fetch(&["shop:absent:1"]).unwrap_err().downcast::<Problem>().unwrap();
+    let problem = offline.fetch(&["shop:absent:1"]).unwrap_err().downcast::<UserError>().unwrap();
     assert!(
-        problem.kind == ProblemKind::Setup && problem.cause.contains("Neither Maven nor Gradle"),
+        problem.kind == ErrorCategory::Setup && problem.cause.contains("Neither Maven nor Gradle"),
         "{problem}"
     );
     assert!(offline.fetch(&["../up:a:1"]).unwrap_err().to_string().contains("does not name a jar"));

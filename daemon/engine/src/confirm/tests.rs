@@ -62,7 +62,7 @@ struct Case {
     _folder: tempfile::TempDir,
     folders: Folders,
     repair: Repair,
-    patch: Patch,
+    patch: OfferedPatch,
     /// The failing run was the user's own, and not one in a worktree.
     is_reported: bool,
 }
@@ -82,7 +82,7 @@ impl Case {
         }
         let snapshot = aprd_git::snapshot(&root, &[], &Default::default()).unwrap();
         let fix = aprd_git::commit_fix(&root, &snapshot, &[(SOURCE.into(), PATCHED.into())], "Fix").unwrap();
-        let patch = Patch {
+        let patch = OfferedPatch {
             id: "r1.1".into(),
             generator: GeneratorName::Predicate,
             status: PatchStatus::Screened,

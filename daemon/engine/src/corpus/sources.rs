@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_api::PairSource;
-use aprd_host::{Cancel, Folders, Problem, fingerprint};
+use aprd_host::{Cancel, Folders, UserError, fingerprint};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +70,7 @@ pub fn added_digest(folders: &Folders) -> String {
 /// of a file's records held no one-line change.
 pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(Listed, usize)> {
     let path = path.canonicalize().map_err(|error| {
-        Problem::usage(
+        UserError::usage(
             format!("Cannot open {}: {error}.", path.display()),
             "Name a git repository or a JSON Lines file.",
         )
@@ -95,7 +95,7 @@ pub fn remove(folders: &Folders, path: &Path) -> Result<Listed> {
     let wanted = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let is_meant = |shelf: &Shelf| shelf.label.kind > Kind::History && shelf.label.path == wanted;
     let shelf = Shelf::all(folders).into_iter().find(is_meant).ok_or_else(|| {
-        Problem::usage(
+        UserError::usage(
             format!("{} was not added to the corpus.", wanted.display()),
             "`aprd corpus list` shows what was.",
         )
@@ -115,9 +115,9 @@ fn describe(shelf: &Shelf) -> Result<Listed> {
     })
 }
 
-fn read_file(path: &Path) -> Result<(Vec<Entry>, usize), Problem> {
+fn read_file(path: &Path) -> Result<(Vec<Entry>, usize), UserError> {
     let refuse = |cause: String, remedy| {
-        Problem::usage(format!("{}: {cause}. Nothing was added.", path.display()), remedy)
+        UserError::usage(format!("{}: {cause}. Nothing was added.", path.display()), remedy)
     };
     if path.metadata().is_ok_and(|file| !file.is_file() || file.len() > MAX_FILE_BYTES) {
         return Err(refuse(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use aprd_api::PairSource;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use aprd_syntax::Pair;
 use tempfile::TempDir;
 
@@ -124,7 +124,7 @@ fn a_bad_line_is_named_and_the_earlier_pairs_stay() {
     scene.add_file(br#"{"bug": "go(1);", "fix": "go(2);"}"#).unwrap();
     let error =
         scene.add_file(b"{\"bug\": \"go(1);\", \"fix\": \"go(3);\"}\n{\"bug\": \"go();\"}").unwrap_err();
-    assert!(error.downcast::<Problem>().unwrap().cause.contains("line 2: missing field `fix`"));
+    assert!(error.downcast::<UserError>().unwrap().cause.contains("line 2: missing field `fix`"));
     assert_eq!(scene.counts(Kind::File).0, 1);
 }
 

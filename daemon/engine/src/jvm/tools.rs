@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aprd_host::guard::{self, Guard};
-use aprd_host::{Artifacts, Folders, JavaSource, Jdk, Problem};
+use aprd_host::{Artifacts, Folders, JavaSource, Jdk, UserError};
 use include_dir::{Dir, include_dir};
 
 static ANALYST: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/analyst/src");
@@ -88,7 +88,7 @@ impl WorkerTools {
         }
         if frameworks.is_empty() {
             let cause = "The tests' class path has no JUnit 4, JUnit Platform (JUnit 5 and 6) or TestNG.";
-            return Err(Problem::setup(cause, "aprd runs tests through one of these only.").into());
+            return Err(UserError::setup(cause, "aprd runs tests through one of these only.").into());
         }
         class_path.push(jdk.compile(folders, "test-runner", &sources(&WORKER, &packages), &compile_path)?);
         let debugger_class_path = [runtime.clone()].into_iter().chain(tools_jar(jdk)).collect();

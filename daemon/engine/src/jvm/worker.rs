@@ -9,7 +9,7 @@ use anyhow::Result;
 use aprd_api::{ObservedValue, Values};
 use aprd_host::confine::{self, Allowance};
 use aprd_host::guard::{Access, Attempt, Guard, Post};
-use aprd_host::{Cancel, JVM_OPTION_VARIABLES, Jdk, Problem, join_paths, write_argument_file};
+use aprd_host::{Cancel, JVM_OPTION_VARIABLES, Jdk, UserError, join_paths, write_argument_file};
 use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
@@ -148,7 +148,7 @@ impl Worker {
         if self.channel.receive(START_PATIENCE, cancel)?.is_none() {
             let cause =
                 format!("The test JVM did not start in aprd's sandbox.\n{}", self.channel.complaint());
-            return Err(Problem::setup(
+            return Err(UserError::setup(
                 cause.trim_end(),
                 "Check the test task's JVM arguments, and run `aprd doctor`.",
             )

@@ -32,8 +32,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{Options, Part, Stage};
-use aprd_models::{Adapted, Dialect, LanguageModel, Task};
+use aprd_api::{Ablation, Options, Stage};
+use aprd_models::{Adapted, LanguageModel, ProjectAdapter, Task};
 use aprd_syntax::SiteKind;
 
 use crate::generator::{Candidate, Case, Generator, Place};
@@ -51,7 +51,7 @@ const SITES_WITH_MODEL_BODIES: usize = 1;
 
 pub(crate) struct Predicates<'a> {
     search: Search,
-    dialect: Option<&'a Dialect>,
+    adapter: Option<&'a ProjectAdapter>,
     /// What forcing showed for each use of each lead.
     surveys: HashMap<usize, Vec<Forced>>,
 }
@@ -60,11 +60,11 @@ impl<'a> Predicates<'a> {
     pub fn new(
         suspects: &[Suspect],
         failing: &[Arc<Test>],
-        dialect: Option<&'a Dialect>,
+        adapter: Option<&'a ProjectAdapter>,
         options: &Options,
     ) -> Self {
         let search = Search::new(leads::leads(suspects, failing, options.at.as_ref()));
-        Self { search, dialect, surveys: HashMap::new() }
+        Self { search, adapter, surveys: HashMap::new() }
     }
 
     fn survey(&mut self, indices: &[usize], effort: Effort, case: Case<'_>, lab: &mut Lab) -> Result<()> {
@@ -102,7 +102,8 @@ impl<'a> Predicates<'a> {
         let (leads, mut uses) =
             (indices.iter().map(|index| self.search.lead(*index)).collect::<Vec<_>>(), Vec::new());
         for (rank, lead) in leads.iter().enumerate() {
-            let asks_model = rank < SITES_WITH_MODEL_BODIES && !lab.options.without.contains(&Part::Model);
+            let asks_model =
+                rank < SITES_WITH_MODEL_BODIES && !lab.options.without.contains(&Ablation::Model);
             let bodies = richer::at(&lead.site, case.change, asks_model.then_some(&mut *model as _), lab)?;
             let SiteKind::Gap(gap) = &lead.site.kind else { unreachable!("only gaps take bodies") };
             uses.push(bodies.into_iter().map(|body| Use::Guard(gap.placement, body)).collect());
@@ -141,9 +142,9 @@ impl Generator for Predicates<'_> {
             Some(Step::Try(index)) => {
                 model.turn_to(Task::Code);
                 let (lead, forced) = (self.search.lead(index), &self.surveys[&index]);
-                let candidates = match self.dialect {
-                    Some(dialect) => {
-                        proposal::at_site(lead, forced, &mut Adapted::new(model, dialect), case, lab)
+                let candidates = match self.adapter {
+                    Some(adapter) => {
+                        proposal::at_site(lead, forced, &mut Adapted::new(model, adapter), case, lab)
                     }
                     None => proposal::at_site(lead, forced, model, case, lab),
                 }?;

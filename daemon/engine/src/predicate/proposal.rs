@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{ObservedValue, Part, Stage};
+use aprd_api::{Ablation, ObservedValue, Stage};
 use aprd_models::LanguageModel;
 use aprd_syntax::FileEdit;
 
@@ -68,7 +68,7 @@ pub(super) fn at_site(
     };
     keep_readable_variables(&mut vocabulary, site, lab)?;
     let scoped = started.elapsed();
-    let model = (!lab.options.without.contains(&Part::Model)).then_some(model);
+    let model = (!lab.options.without.contains(&Ablation::Model)).then_some(model);
     let mut reader = Reader::new(model.map(|model| model as _), site, &vocabulary)?;
     let covering = case.suite.covering(lead.slot);
     let test_names = case
@@ -88,7 +88,7 @@ pub(super) fn at_site(
     let least = promise.filter(|best| *best != Promise::Advances).unwrap_or(Promise::Open);
     let forced: Vec<&Forced> = forced.iter().filter(|forced| forced.promise >= least).collect();
     let uses: Vec<&Use> = forced.iter().map(|forced| &forced.usage).collect();
-    let (edits, sample) = if lab.options.without.contains(&Part::Debugger) {
+    let (edits, sample) = if lab.options.without.contains(&Ablation::Debugger) {
         (ablation::unranked_edits(site, &uses, &atoms, MAX_SCREENED_BLIND), Vec::new())
     } else if let Some(mut probe) = Probe::compile(lead, &uses, &vocabulary, &atoms, lab)? {
         rank_edits(lead, &forced, &atoms, &mut probe, &covering, case, lab)?
@@ -138,7 +138,7 @@ fn gather_atoms(
 ) -> Result<Vec<Atom>> {
     let atom =
         |(text, likelihood): &(String, f32)| Atom::given(text, (0.6 - likelihood / 4.0).min(2.5), vocabulary);
-    if lab.options.without.contains(&Part::Grammar) {
+    if lab.options.without.contains(&Ablation::Grammar) {
         let suggested = reader.suggest(|seeds, tail| ablation::FreeText { seeds, tail }, lab.cancel)?;
         let parsed = suggested.iter().filter(|(text, _)| ablation::parses(text));
         // Nothing has kept calls with side effects out.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{Part, Stage};
+use aprd_api::{Ablation, Stage};
 
 use crate::diagnose::Cluster;
 use crate::generator::Place;
@@ -16,7 +16,7 @@ const ALLOWANCE: Duration = Duration::from_secs(4);
 const LINES_WATCHED: usize = 3;
 
 pub(crate) fn show_values(shortlist: &Shortlist, clusters: &[Cluster], lab: &mut Lab) -> Result<()> {
-    if lab.options.without.contains(&Part::Debugger) {
+    if lab.options.without.contains(&Ablation::Debugger) {
         return Ok(());
     }
     lab.progress.stage(Stage::Rank);

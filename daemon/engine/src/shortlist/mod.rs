@@ -5,7 +5,7 @@ mod entry;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use aprd_api::{GeneratorName, Options, Patch, PatchStatus};
+use aprd_api::{GeneratorName, OfferedPatch, Options, PatchStatus};
 
 use crate::diagnose::Cluster;
 use crate::generator::{Best, Candidate, meaning};
@@ -243,7 +243,7 @@ impl Shortlist {
                 patch_id.take_if(|_| !offered.contains(&index));
             }
         }
-        let turn = |patch: &Patch| {
+        let turn = |patch: &OfferedPatch| {
             chosen.iter().position(|index| self.entries[*index].patch_id() == Some(&patch.id))
         };
         for patch in
@@ -275,6 +275,6 @@ impl Shortlist {
 
 fn is_confirmed(entry: &Entry, lab: &Lab) -> bool {
     let is_own =
-        |patch: &Patch| patch.status == PatchStatus::Confirmed && entry.patch_id() == Some(&patch.id);
+        |patch: &OfferedPatch| patch.status == PatchStatus::Confirmed && entry.patch_id() == Some(&patch.id);
     lab.progress.read(|repair| repair.patches.iter().any(is_own))
 }

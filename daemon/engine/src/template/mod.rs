@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::Result;
-use aprd_api::{GeneratorName, Part, Stage};
+use aprd_api::{Ablation, GeneratorName, Stage};
 use aprd_models::LanguageModel;
 use aprd_syntax::tree::descendants;
 use aprd_syntax::{SourceFile, TextEdit};
@@ -197,7 +197,7 @@ impl Generator for Templates {
             .into_iter()
             .filter_map(|index| attempts[index].candidate(GeneratorName::Template))
             .collect();
-        if !lab.options.without.contains(&Part::Model) {
+        if !lab.options.without.contains(&Ablation::Model) {
             lab.progress.stage(Stage::Rank);
             naturalness::weigh(&mut candidates, model, lab.cancel)?;
         }

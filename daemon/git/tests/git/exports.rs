@@ -1,8 +1,8 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
+use aprd_api::ErrorCategory;
 use aprd_git::{LocalFiles, export};
-use aprd_host::ProblemKind;
 
 use crate::repo::{CART, Repo, contents, problem, scramble, write};
 
@@ -92,7 +92,7 @@ fn listed_ignored_files_are_copied_kept_fresh_and_kept_private() {
                 &LocalFiles::read(&repo.root, &[], &[wrong.to_owned()]).unwrap()
             ))
             .kind,
-            ProblemKind::Usage
+            ErrorCategory::Usage
         );
     }
 }

@@ -1,14 +1,14 @@
 use std::fs;
 
+use aprd_api::ErrorCategory;
 use aprd_git::{discover, read_file, resolve};
-use aprd_host::ProblemKind;
 
 use crate::repo::{CART, Repo, problem};
 
 #[track_caller]
 fn assert_refused(folder: &std::path::Path, cause: &str) {
     let problem = problem(discover(folder));
-    assert_eq!(problem.kind, ProblemKind::Setup);
+    assert_eq!(problem.kind, ErrorCategory::Setup);
     assert!(problem.cause.contains(cause), "{problem}");
 }
 
@@ -25,7 +25,7 @@ fn a_folder_without_a_usable_repository_is_refused_with_the_cause() {
     assert_refused(&unborn.outside, "not in a git repository");
     assert_refused(&unborn.root, "no commits");
     assert_refused(&Repo::empty("--bare").root, "bare");
-    assert_eq!(problem(discover(&unborn.root.join("missing"))).kind, ProblemKind::Usage);
+    assert_eq!(problem(discover(&unborn.root.join("missing"))).kind, ErrorCategory::Usage);
 }
 
 #[test]
@@ -60,6 +60,6 @@ fn revisions_resolve_to_commits_whose_files_can_be_read() {
         assert_eq!(read_file(&repo.root, &old, absent).unwrap(), None);
     }
     for wrong in ["v2", "HEAD:src", ""] {
-        assert_eq!(problem(resolve(&repo.root, wrong)).kind, ProblemKind::Usage);
+        assert_eq!(problem(resolve(&repo.root, wrong)).kind, ErrorCategory::Usage);
     }
 }

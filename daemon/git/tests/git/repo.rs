@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use aprd_git::Fix;
-use aprd_host::Problem;
+use aprd_host::UserError;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -176,6 +176,6 @@ pub fn scramble(folder: &Path, random: &mut fastrand::Rng) {
 }
 
 #[track_caller]
-pub fn problem<T: std::fmt::Debug>(result: anyhow::Result<T>) -> Problem {
+pub fn problem<T: std::fmt::Debug>(result: anyhow::Result<T>) -> UserError {
     result.unwrap_err().downcast().unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Problem;
+use crate::UserError;
 
 const THIS_MACHINE: &str = "localhost";
 
@@ -23,7 +23,7 @@ pub enum Access {
 
 impl Access {
     /// From the settings `allow` and `host_network`.
-    pub fn all(allow: &[String], host_network: bool) -> Result<Vec<Self>, Problem> {
+    pub fn all(allow: &[String], host_network: bool) -> Result<Vec<Self>, UserError> {
         let mut all = allow.iter().map(|entry| Self::parse(entry)).collect::<Result<Vec<_>, _>>()?;
         if host_network {
             all.extend([Self::Connect { host: THIS_MACHINE.into(), port: None }, Self::Socket("/".into())]);
@@ -31,7 +31,7 @@ impl Access {
         Ok(all)
     }
 
-    fn parse(entry: &str) -> Result<Self, Problem> {
+    fn parse(entry: &str) -> Result<Self, UserError> {
         let (verb, target) = entry.trim().split_once(' ').unwrap_or_default();
         let target = target.trim();
         let access = match verb {
@@ -43,7 +43,7 @@ impl Access {
             _ => None,
         };
         access.ok_or_else(|| {
-            Problem::usage(
+            UserError::usage(
                 format!("`allow` cannot take {entry:?}."),
                 "Write \"connect HOST:PORT\", \"write /FOLDER\", \"run PROGRAM\" or \"load PACKAGE\".",
             )

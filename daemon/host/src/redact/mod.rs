@@ -7,7 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
-use aprd_api::{Event, Invocation, Location, ObservedValue, Patch, Repair, TestResult, TestRun, Values};
+use aprd_api::{
+    Event, Invocation, Location, ObservedValue, OfferedPatch, Repair, TestResult, TestRun, Values,
+};
 
 /// Shorter values, such as `true` or `UTF-8`, occur in text by chance.
 pub const SHORTEST_SECRET: usize = 6;
@@ -194,7 +196,7 @@ impl Redactor {
         }
     }
 
-    fn patch(&self, patch: &mut Patch) {
+    fn patch(&self, patch: &mut OfferedPatch) {
         patch.evidence.values.iter_mut().for_each(|observed| self.observed(observed));
         patch.warnings.iter_mut().for_each(|warning| self.text(&mut warning.text));
     }

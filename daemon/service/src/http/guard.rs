@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use super::{App, Refusal};
+use super::{ApiError, App};
 
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -33,7 +33,7 @@ pub async fn require_own_origin(State(app): State<Arc<App>>, request: Request, n
         next.run(request).await
     } else {
         let remedy = "Use the address that `aprd open --print` gives.";
-        Refusal::new(StatusCode::FORBIDDEN, "The request has a foreign Host or Origin.", remedy)
+        ApiError::new(StatusCode::FORBIDDEN, "The request has a foreign Host or Origin.", remedy)
             .into_response()
     };
     response
@@ -52,6 +52,6 @@ pub async fn require_secret(State(app): State<Arc<App>>, request: Request, next:
         return next.run(request).await;
     }
     let remedy = "Run `aprd open`, or send the secret from daemon.json as `Authorization: Bearer`.";
-    let refusal = Refusal::new(StatusCode::UNAUTHORIZED, "The request lacks the daemon's secret.", remedy);
+    let refusal = ApiError::new(StatusCode::UNAUTHORIZED, "The request lacks the daemon's secret.", remedy);
     ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response()
 }

@@ -8,8 +8,8 @@ mod tests;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use aprd_api::VERSION;
-use aprd_host::Problem;
+use aprd_api::{ErrorBody, ErrorCategory, ErrorReport, VERSION};
+use aprd_host::{Address, UserError, report_of};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::{StatusCode, header};
@@ -19,8 +19,7 @@ use axum::{Json, Router, middleware};
 use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
-use crate::wire::{Fault, FaultBody, FaultKind};
-use crate::{Address, Service};
+use crate::Service;
 
 /// Room for the class paths of some hundred modules, or a few hundred thousand results.
 const BODY_LIMIT_BYTES: usize = 64 << 20;
@@ -55,7 +54,9 @@ pub async fn serve(listener: std::net::TcpListener, app: Arc<App>) -> std::io::R
 
 fn router(app: Arc<App>) -> Router {
     let mut router = routes::api()
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route.", "See docs/api.md."))
+        .fallback(async || {
+            ApiError::new(StatusCode::NOT_FOUND, "There is no such route.", "See docs/api.md.")
+        })
         .layer(DefaultBodyLimit::max(BODY_LIMIT_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), guard::require_secret));
     for (path, content_type, text) in PAGE {
@@ -65,33 +66,33 @@ fn router(app: Arc<App>) -> Router {
 }
 
 /// An error as a response.
-struct Refusal(StatusCode, Fault);
+struct ApiError(StatusCode, ErrorReport);
 
-impl Refusal {
+impl ApiError {
     fn new(status: StatusCode, cause: &str, remedy: &str) -> Self {
-        Self(status, Fault { kind: FaultKind::Usage, cause: cause.into(), remedy: remedy.into() })
+        Self(status, ErrorReport { kind: ErrorCategory::Usage, cause: cause.into(), remedy: remedy.into() })
     }
 }
 
-impl<E: Into<anyhow::Error>> From<E> for Refusal {
+impl<E: Into<anyhow::Error>> From<E> for ApiError {
     fn from(error: E) -> Self {
-        let fault = Fault::from(&error.into());
-        let status = match fault.kind {
-            FaultKind::Usage => StatusCode::BAD_REQUEST,
-            FaultKind::Setup => StatusCode::UNPROCESSABLE_ENTITY,
-            FaultKind::Unreachable => StatusCode::SERVICE_UNAVAILABLE,
-            FaultKind::Bug => {
-                tracing::error!("{}", fault.cause);
+        let report = report_of(&error.into());
+        let status = match report.kind {
+            ErrorCategory::Usage => StatusCode::BAD_REQUEST,
+            ErrorCategory::Setup => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorCategory::Unreachable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCategory::Bug => {
+                tracing::error!("{}", report.cause);
                 StatusCode::INTERNAL_SERVER_ERROR
             }
         };
-        Self(status, fault)
+        Self(status, report)
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        (self.0, Json(FaultBody { version: VERSION, error: self.1 })).into_response()
+        (self.0, Json(ErrorBody { version: VERSION, error: self.1 })).into_response()
     }
 }
 
@@ -99,12 +100,12 @@ impl IntoResponse for Refusal {
 struct Body<T>(T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
-    type Rejection = Refusal;
+    type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
         let too_large = || {
             let cause = format!("The request is larger than {} MiB.", BODY_LIMIT_BYTES >> 20);
-            Refusal::new(
+            ApiError::new(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 &cause,
                 "Name the report files instead of sending their results.",
@@ -120,10 +121,11 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         let bytes =
             Bytes::from_request(request, state).await.map_err(|rejection| match rejection.status() {
                 StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-                status => Refusal::new(status, "The request was cut off.", "Send it again."),
+                status => ApiError::new(status, "The request was cut off.", "Send it again."),
             })?;
         let parsed = serde_json::from_slice(if bytes.is_empty() { b"{}" } else { &bytes });
-        let refuse = |error| Problem::usage(format!("Cannot read the request: {error}."), "See docs/api.md.");
+        let refuse =
+            |error| UserError::usage(format!("Cannot read the request: {error}."), "See docs/api.md.");
         Ok(Self(parsed.map_err(refuse)?))
     }
 }

@@ -8,8 +8,11 @@ use std::sync::atomic::Ordering;
 use std::task::{Context, Poll, ready};
 
 use anyhow::Result;
-use aprd_api::{Invocation, Repair, VERSION};
-use aprd_host::Problem;
+use aprd_api::{
+    Done, Greeting, Invocation, PatchChoice, Repair, RepairProgress, RepairRequest, Reviewed, RunNotice,
+    SourceText, Status, VERSION,
+};
+use aprd_host::{UserError, printable};
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::sse::{Event, Sse};
@@ -20,12 +23,11 @@ use serde::Deserialize;
 use tokio_stream::wrappers::{BroadcastStream, WatchStream};
 use tokio_stream::{Stream, StreamExt};
 
-use super::{App, Body, Refusal};
-use crate::wire::{Done, Greeting, Progress, RepairRequest, Reviewed, RunNotice, Selection, Source, Status};
-use crate::{Role, Ticket, printable};
+use super::{ApiError, App, Body};
+use crate::{Role, Ticket};
 
 type Shared = State<Arc<App>>;
-type Reply<T> = Result<Json<T>, Refusal>;
+type Reply<T> = Result<Json<T>, ApiError>;
 
 #[derive(Deserialize)]
 struct Scope {
@@ -95,18 +97,18 @@ async fn receive_run(State(app): Shared, Body(notice): Body<RunNotice>) -> Respo
     match blocking(app, |app| app.service.receive(notice)).await {
         Ok(receipt) => receipt.into_response(),
         // A plugin prints `messages` whatever the status.
-        Err(Refusal(status, fault)) => {
-            let messages = [&fault.cause, &fault.remedy].map(|text| format!("aprd: {}", printable(text)));
+        Err(ApiError(status, report)) => {
+            let messages = [&report.cause, &report.remedy].map(|text| format!("aprd: {}", printable(text)));
             let body =
-                serde_json::json!({"version": VERSION, "repairs": [], "messages": messages, "error": fault});
+                serde_json::json!({"version": VERSION, "repairs": [], "messages": messages, "error": report});
             (status, Json(body)).into_response()
         }
     }
 }
 
-async fn repair(State(app): Shared, Body(request): Body<RepairRequest>) -> Result<Response, Refusal> {
+async fn repair(State(app): Shared, Body(request): Body<RepairRequest>) -> Result<Response, ApiError> {
     if app.service.role != Role::Daemon {
-        Err(Problem::unreachable(
+        Err(UserError::unreachable(
             "Another `aprd repair` has the store open.",
             "Try again when it has ended.",
         ))?;
@@ -125,7 +127,7 @@ impl Stream for ProgressLines {
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let Some(ticket) = &mut self.0 else { return Poll::Ready(None) };
         let progress = ready!(ticket.progress.poll_recv(context));
-        if matches!(progress, Some(Progress::Finished(_) | Progress::Error(_))) {
+        if matches!(progress, Some(RepairProgress::Finished(_) | RepairProgress::Error(_))) {
             self.0 = None;
         }
         Poll::Ready(progress.map(|progress| Ok(serde_json::to_string(&progress)? + "\n")))
@@ -133,10 +135,10 @@ impl Stream for ProgressLines {
 }
 
 async fn show_by_id(app: Shared, Path(id): Path<String>) -> Reply<Repair> {
-    show(app, Body(Selection { id: Some(id), project: None })).await
+    show(app, Body(PatchChoice { id: Some(id), project: None })).await
 }
 
-async fn source(State(app): Shared, Path(id): Path<String>, Query(named): Query<Named>) -> Reply<Source> {
+async fn source(State(app): Shared, Path(id): Path<String>, Query(named): Query<Named>) -> Reply<SourceText> {
     blocking(app, move |app| app.service.source(id, &named.file)).await
 }
 
@@ -144,19 +146,19 @@ async fn cancel(State(app): Shared, Path(id): Path<String>) -> Reply<Done> {
     blocking(app, move |app| app.service.cancel(&id).map(|()| done())).await
 }
 
-async fn show(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Repair> {
+async fn show(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Repair> {
     blocking(app, move |app| app.service.show(&selection)).await
 }
 
-async fn apply(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+async fn apply(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
     blocking(app, move |app| app.service.apply(&selection)).await
 }
 
-async fn undo(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+async fn undo(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
     blocking(app, move |app| app.service.undo(&selection)).await
 }
 
-async fn dismiss(State(app): Shared, Body(selection): Body<Selection>) -> Reply<Reviewed> {
+async fn dismiss(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
     blocking(app, move |app| app.service.dismiss(&selection)).await
 }
 

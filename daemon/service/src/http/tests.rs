@@ -3,20 +3,20 @@ use std::net::TcpStream;
 
 use super::BODY_LIMIT_BYTES;
 use crate::testing::Bench;
-use crate::{Host, Role};
+use crate::{Role, Server};
 
 const WELCOME: &str = "Host: {own}\nAuthorization: Bearer {secret}";
 
 /// A stand-in, so that nothing it is sent gets run.
-struct Server {
-    host: Host,
+struct Served {
+    host: Server,
     bench: Bench,
 }
 
-impl Server {
+impl Served {
     fn start() -> Self {
         let bench = Bench::with_role(Role::Command);
-        Self { host: Host::start(bench.service.clone()).unwrap(), bench }
+        Self { host: Server::start(bench.service.clone()).unwrap(), bench }
     }
 
     /// In `head`, `{own}` stands for the server's address and `{secret}` for its secret.
@@ -43,7 +43,7 @@ impl Server {
 
 #[test]
 fn every_route_with_data_needs_the_secret() {
-    let server = Server::start();
+    let server = Served::start();
     let reads = ["ping", "status", "events", "repairs/r1"].map(|route| format!("GET /api/{route}"));
     let writes =
         "runs repairs repairs/r1/cancel show apply undo dismiss watch unwatch pause resume start stop";
@@ -63,7 +63,7 @@ fn every_route_with_data_needs_the_secret() {
 
 #[test]
 fn a_foreign_host_or_origin_is_refused_even_with_the_secret() {
-    let server = Server::start();
+    let server = Served::start();
     for (headers, status) in [
         ("Host: {own}\nOrigin: http://{own}", 200),
         ("Host: elsewhere.example", 403),
@@ -81,7 +81,7 @@ fn a_foreign_host_or_origin_is_refused_even_with_the_secret() {
 
 #[test]
 fn the_page_comes_with_a_strict_policy_and_without_the_secret() {
-    let server = Server::start();
+    let server = Served::start();
     let (status, response) = server.send("GET /\nHost: {own}", "");
     assert_eq!(status, 200);
     assert!(response.contains("content-security-policy: default-src 'none'"));
@@ -91,13 +91,13 @@ fn the_page_comes_with_a_strict_policy_and_without_the_secret() {
 #[test]
 fn an_oversized_body_is_refused_before_it_is_read() {
     let head = format!("POST /api/runs\n{WELCOME}\nContent-Length: {}", BODY_LIMIT_BYTES + 1);
-    let (status, response) = Server::start().send(&head, "");
+    let (status, response) = Served::start().send(&head, "");
     assert!(status == 413 && response.contains("larger than 64 MiB"), "{response}");
 }
 
 #[test]
 fn a_bad_run_gets_its_cause_and_a_fitting_status() {
-    let server = Server::start();
+    let server = Served::start();
     let in_folder = |folder: &std::path::Path| {
         serde_json::json!({"directory": folder, "reports": ["cut.xml"]}).to_string()
     };
@@ -116,7 +116,7 @@ fn a_bad_run_gets_its_cause_and_a_fitting_status() {
 
 #[test]
 fn a_posted_run_reaches_the_event_stream_which_ends_with_the_server() {
-    let server = Server::start();
+    let server = Served::start();
     let mut events =
         BufReader::new(server.open(&format!("GET /api/events\n{WELCOME}"), "")).lines().map(Result::unwrap);
     events.find(|line| line == ": open").unwrap();

@@ -8,13 +8,13 @@ use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestR
 use aprd_build::Built;
 use aprd_engine::Engine;
 use aprd_git::{LocalFiles, Worktree};
-use aprd_host::{Problem, count, now_ms};
+use aprd_host::{UserError, count, now_ms};
 
 use super::{Pipeline, Search};
 use crate::answers::Symptoms;
 use crate::history::verdicts;
 use crate::intake::{describe_failures, set_aside, symptoms};
-use crate::job::{Described, Order};
+use crate::job::{Described, JobSpec};
 use crate::service::lock;
 use crate::{builds, pseudonyms};
 
@@ -85,29 +85,29 @@ impl Pipeline<'_> {
 
     /// Every test's result, if aprd's own `run` was not filtered.
     fn baseline(&self, run: &TestRun) -> Option<Vec<TestResult>> {
-        let Order { options, settings, invocation, .. } = &self.job.order;
+        let JobSpec { options, settings, invocation, .. } = &self.job.order;
         (options.tests.is_empty() && !aprd_build::is_filtered(invocation))
             .then(|| builds::all_results(run, settings))
     }
 
     fn end_green(&self, mut repair: Repair, run: &TestRun) -> Result<Repair> {
-        let Order { options, settings, .. } = &self.job.order;
+        let JobSpec { options, settings, .. } = &self.job.order;
         let results = builds::all_results(run, settings);
         let passed = verdicts(&results).len();
         let unreported = aprd_build::unreported_scenarios(run);
         if passed == 0 {
             if let Some(cause) = unreported {
-                return Err(Problem::setup(cause, "Use another version of maven-surefire-plugin.").into());
+                return Err(UserError::setup(cause, "Use another version of maven-surefire-plugin.").into());
             }
             if let Some(remedy) = builds::tasks_not_run(run).filter(|_| options.tests.is_empty()) {
-                return Err(Problem::setup("The build ran no unit tests.", remedy).into());
+                return Err(UserError::setup("The build ran no unit tests.", remedy).into());
             }
             return Err(match options.tests.join(", ").as_str() {
-                "" => Problem::setup(
+                "" => UserError::setup(
                     "The build ran no tests.",
                     "Check that it has JUnit tests, and that they are not skipped or ignored.",
                 ),
-                patterns => Problem::usage(
+                patterns => UserError::usage(
                     format!("No test matches {patterns}."),
                     "Give a glob over class names, with an optional #method.",
                 ),

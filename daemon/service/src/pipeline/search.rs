@@ -11,7 +11,7 @@ use super::{Pipeline, Search};
 use crate::answers::{Symptoms, is_conclusive};
 use crate::builds;
 use crate::host::Role;
-use crate::job::{Described, Job, Order, Work};
+use crate::job::{Described, Job, JobSpec, Work};
 use crate::review;
 use crate::service::{has_confirmed_patch, lock};
 
@@ -129,7 +129,7 @@ impl Pipeline<'_> {
         if has_more && is_conclusive(repair) && self.service.role == Role::Daemon && !store.paused()? {
             let source_roots = store.project(&repair.project)?.source_roots();
             let work = Work::ConfirmRest { baseline, only_tasks: self.build.only_tasks().to_vec() };
-            let order = Order { repair: repair.clone(), source_roots, work, ..self.job.order.clone() };
+            let order = JobSpec { repair: repair.clone(), source_roots, work, ..self.job.order.clone() };
             self.service.queue.push(Job::new(order, None));
         }
         Ok(())

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use aprd_api::VERSION;
-use aprd_host::{Problem, now_ms};
+use aprd_host::{UserError, now_ms};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -158,7 +158,7 @@ impl Store {
             let cause = format!(
                 "The store at {folder} holds records of version {version}, and this aprd reads up to {VERSION}."
             );
-            return Err(Problem::setup(cause, "Upgrade aprd, or set APRD_HOME to another folder.").into());
+            return Err(UserError::setup(cause, "Upgrade aprd, or set APRD_HOME to another folder.").into());
         }
         tracing::warn!(key = %String::from_utf8_lossy(key), "setting an unreadable record aside");
         self.flushed(self.database()?.insert([b"damaged/", key].concat(), bytes))?;
@@ -210,8 +210,8 @@ fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn unusable(folder: &Path, error: impl std::fmt::Display) -> Problem {
-    Problem::setup(
+fn unusable(folder: &Path, error: impl std::fmt::Display) -> UserError {
+    UserError::setup(
         format!("Cannot use the store at {}: {error}.", folder.display()),
         "Check that the disk has room and that the folder is yours, then run `aprd stop` and try again.",
     )

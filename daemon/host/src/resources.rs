@@ -1,7 +1,7 @@
 //! Leaves the processor and memory to the user's own work. Only Linux offers the means.
 
 /// Lowers the priority of the calling thread, and of the threads and processes that it starts.
-pub fn yield_to_the_user() {
+pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     {
         const NICENESS: i32 = 10;
@@ -27,7 +27,7 @@ pub fn return_free_memory() {
 }
 
 /// glibc lets each thread's heap end in up to 64 MB of free memory, which `return_free_memory` cannot reach.
-pub fn hoard_no_memory() {
+pub fn limit_malloc_cache() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: these take no pointer, and only set limits.
     unsafe {

@@ -1,13 +1,14 @@
 //! The files by which processes find the daemon and keep out of each other's way.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use aprd_api::VERSION;
-use aprd_host::{Folders, Problem};
 use serde::{Deserialize, Serialize};
+
+use crate::folders::{Folders, write_private};
+use crate::user_error::UserError;
 
 /// The right to open the store. The system takes it back when its holder dies.
 #[derive(Debug)]
@@ -21,7 +22,7 @@ impl HomeLock {
         let path = Self::path(folders);
         let refuse = |error| {
             let remedy = "Set APRD_HOME to a folder on a local disk that you can write to.";
-            Problem::setup(format!("Cannot lock {}: {error}.", path.display()), remedy)
+            UserError::setup(format!("Cannot lock {}: {error}.", path.display()), remedy)
         };
         let file = File::options().create(true).append(true).open(&path).map_err(refuse)?;
         match file.try_lock() {
@@ -35,7 +36,7 @@ impl HomeLock {
         }
     }
 
-    pub(crate) fn path(folders: &Folders) -> PathBuf {
+    pub fn path(folders: &Folders) -> PathBuf {
         folders.home.join("daemon.lock")
     }
 }
@@ -50,7 +51,7 @@ pub struct Address {
 }
 
 impl Address {
-    pub(crate) fn with_new_secret(port: u16) -> Result<Self> {
+    pub fn with_new_secret(port: u16) -> Result<Self> {
         let mut secret = [0; 32];
         getrandom::fill(&mut secret)
             .map_err(|error| anyhow::anyhow!("no randomness for a secret: {error}"))?;
@@ -61,11 +62,11 @@ impl Address {
         serde_json::from_slice(&fs::read(Self::path(folders)).ok()?).ok()
     }
 
-    pub(crate) fn announce(&self, folders: &Folders) -> Result<()> {
+    pub fn announce(&self, folders: &Folders) -> Result<()> {
         write_private(&Self::path(folders), &serde_json::to_vec(self)?)
     }
 
-    pub(crate) fn withdraw(folders: &Folders) {
+    pub fn withdraw(folders: &Folders) {
         let _ = fs::remove_file(Self::path(folders));
     }
 
@@ -83,22 +84,12 @@ impl Address {
     }
 }
 
-/// Writes a file that only this user can read, and that appears whole or not at all.
-pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().context("no folder")?)?;
-        draft.write_all(content)?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("writing {}", path.display()))
-}
-
 #[cfg(test)]
 mod tests {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
+    use crate::folders::Folders;
 
     #[test]
     fn the_lock_has_one_holder_whose_address_only_this_user_can_read() {

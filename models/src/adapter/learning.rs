@@ -1,4 +1,4 @@
-//! Learns a dialect: one pass of the model over some code, and then descent on the update alone.
+//! Learns an adapter: one pass of the model over some code, and then descent on the update alone.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use anyhow::Result;
 use aprd_host::Cancel;
 use serde::Serialize;
 
-use super::{Dialect, RANK, Shift};
+use super::{ProjectAdapter, RANK, Shift};
 use crate::{Input, LanguageModel, Query, Task, Token};
 
 const MAX_TOKENS: usize = 1024;
@@ -19,81 +19,84 @@ const HELD_OUT: usize = 5;
 const EPOCHS: usize = 2;
 const RATE: f32 = 0.1;
 
-pub struct Passage {
-    /// The same for the passages of one file, which are held out together.
+pub struct TrainingSnippet {
+    /// The same for the snippets of one file, which are held out together.
     pub file: usize,
     pub text: String,
     pub conditions: Vec<Range<usize>>,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Lesson {
+pub struct TrainingReport {
     pub learnt_conditions: usize,
     pub held_out_conditions: usize,
-    /// The mean log-probability of a held-out condition without the dialect, and with it.
+    /// The mean log-probability of a held-out condition without the adapter, and with it.
     pub before: Option<f32>,
     pub after: Option<f32>,
     pub kept: bool,
 }
 
-/// A passage's tokens, and the positions of those in its conditions.
+/// A snippet's tokens, and the positions of those in its conditions.
 type Spelled = (Vec<Token>, Vec<usize>);
 
 /// What the plain model made of one token of a condition.
 struct Sample {
     state: Vec<f32>,
     base: Vec<f32>,
-    /// Among the dialect's tokens.
+    /// Among the adapter's tokens.
     place: Option<usize>,
     log_probability: f32,
 }
 
-impl Dialect {
-    /// Gives no dialect unless it predicts the held-out conditions better.
+impl ProjectAdapter {
+    /// Gives no adapter unless it predicts the held-out conditions better.
     pub fn learn(
         model: &mut dyn LanguageModel,
-        passages: &[Passage],
+        snippets: &[TrainingSnippet],
         cancel: &Cancel,
-    ) -> Result<(Option<Self>, Lesson)> {
+    ) -> Result<(Option<Self>, TrainingReport)> {
         let (held_out, learnt): (Vec<_>, Vec<_>) =
-            passages.iter().partition(|passage| passage.file % HELD_OUT == 0);
+            snippets.iter().partition(|snippet| snippet.file % HELD_OUT == 0);
         let [learnt_conditions, held_out_conditions] =
-            [&learnt, &held_out].map(|part| part.iter().map(|passage| passage.conditions.len()).sum());
-        let lesson = Lesson { learnt_conditions, held_out_conditions, ..Lesson::default() };
+            [&learnt, &held_out].map(|part| part.iter().map(|snippet| snippet.conditions.len()).sum());
+        let training = TrainingReport { learnt_conditions, held_out_conditions, ..TrainingReport::default() };
         if learnt_conditions.min(held_out_conditions) < MIN_CONDITIONS {
-            return Ok((None, lesson));
+            return Ok((None, training));
         }
         model.turn_to(Task::Code);
         let [learnt, held_out] = [learnt, held_out]
-            .map(|part| part.into_iter().map(|passage| spell(passage, model)).collect::<Result<Vec<_>>>());
+            .map(|part| part.into_iter().map(|snippet| spell(snippet, model)).collect::<Result<Vec<_>>>());
         let (learnt, held_out) = (learnt?, held_out?);
         let tokens = commonest(&learnt);
         let (samples, checks) =
             (observe(&learnt, &tokens, model, cancel)?, observe(&held_out, &tokens, model, cancel)?);
 
-        let dialect = Self::fit(tokens, &samples, cancel)?;
+        let adapter = Self::fit(tokens, &samples, cancel)?;
         let gain = |sample: &Sample| {
-            let Shift { lifts, growth, .. } = dialect.shift(&sample.state, &sample.base);
+            let Shift { lifts, growth, .. } = adapter.shift(&sample.state, &sample.base);
             sample.place.map_or(0.0, |place| lifts[place]) - growth
         };
         let before =
             checks.iter().map(|sample| sample.log_probability).sum::<f32>() / held_out_conditions as f32;
         let after = before + checks.iter().map(gain).sum::<f32>() / held_out_conditions as f32;
         let kept = after > before;
-        Ok((kept.then_some(dialect), Lesson { before: Some(before), after: Some(after), kept, ..lesson }))
+        Ok((
+            kept.then_some(adapter),
+            TrainingReport { before: Some(before), after: Some(after), kept, ..training },
+        ))
     }
 
     fn fit(tokens: Vec<Token>, samples: &[Sample], cancel: &Cancel) -> Result<Self> {
         let (mut random, width) = (fastrand::Rng::with_seed(1), samples[0].state.len());
         let down = (0..RANK * width).map(|_| random.f32() - 0.5).collect();
-        let mut dialect = Self { up: vec![0.0; tokens.len() * (RANK + 1)], tokens, down };
+        let mut adapter = Self { up: vec![0.0; tokens.len() * (RANK + 1)], tokens, down };
         let mut order: Vec<_> = (0..EPOCHS).flat_map(|_| samples).collect();
         random.shuffle(&mut order);
         for (step, sample) in order.iter().enumerate() {
             cancel.check()?;
-            dialect.descend(sample, RATE * (1.0 - step as f32 / order.len() as f32));
+            adapter.descend(sample, RATE * (1.0 - step as f32 / order.len() as f32));
         }
-        Ok(dialect)
+        Ok(adapter)
     }
 
     fn descend(&mut self, Sample { state, base, place, .. }: &Sample, rate: f32) {
@@ -112,24 +115,24 @@ impl Dialect {
     }
 }
 
-fn spell(passage: &Passage, model: &dyn LanguageModel) -> Result<Spelled> {
+fn spell(snippet: &TrainingSnippet, model: &dyn LanguageModel) -> Result<Spelled> {
     let (vocabulary, mut end) = (model.vocabulary(), 0);
-    let tokens = [vocabulary.opening(), &vocabulary.encode(&passage.text)?].concat();
+    let tokens = [vocabulary.opening(), &vocabulary.encode(&snippet.text)?].concat();
     let inside = |(position, token): (usize, &Token)| {
         let start = end;
         end += vocabulary.bytes(*token).len();
         // The token that closes a condition is part of choosing it.
         (position > 0
-            && passage.conditions.iter().any(|condition| start <= condition.end && end > condition.start))
+            && snippet.conditions.iter().any(|condition| start <= condition.end && end > condition.start))
         .then_some(position)
     };
     let positions = tokens.iter().enumerate().filter_map(inside).collect();
     Ok((tokens, positions))
 }
 
-fn commonest(passages: &[Spelled]) -> Vec<Token> {
+fn commonest(snippets: &[Spelled]) -> Vec<Token> {
     let mut counts = BTreeMap::new();
-    for (tokens, positions) in passages {
+    for (tokens, positions) in snippets {
         positions.iter().for_each(|position| *counts.entry(tokens[*position]).or_insert(0) += 1);
     }
     let mut tokens: Vec<_> = counts.keys().copied().collect();
@@ -139,13 +142,13 @@ fn commonest(passages: &[Spelled]) -> Vec<Token> {
 }
 
 fn observe(
-    passages: &[Spelled],
+    snippets: &[Spelled],
     known: &[Token],
     model: &mut dyn LanguageModel,
     cancel: &Cancel,
 ) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    for (tokens, positions) in passages {
+    for (tokens, positions) in snippets {
         model.keep_only(&[]);
         let inputs: Vec<_> = tokens
             .iter()

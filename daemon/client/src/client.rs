@@ -5,9 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use aprd_host::{Folders, Problem};
-use aprd_service::Address;
-use aprd_service::wire::{Done, FaultBody, Greeting, Progress, RepairRequest, Status, Update};
+use aprd_api::{Done, ErrorBody, Greeting, RepairProgress, RepairRequest, Status, Update};
+use aprd_host::{Address, Folders, UserError, error_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::http::Response;
@@ -55,7 +54,10 @@ impl Client {
         self.post_bytes::<Done>(route, &[]).map(drop)
     }
 
-    pub fn repair(&self, request: &RepairRequest) -> Result<impl Iterator<Item = Result<Progress>> + use<>> {
+    pub fn repair(
+        &self,
+        request: &RepairRequest,
+    ) -> Result<impl Iterator<Item = Result<RepairProgress>> + use<>> {
         let lines = lines(self.authorised(self.agent.post(self.url("repairs"))).send_json(request))?;
         Ok(lines.map(|line| serde_json::from_str(&line).context("reading the daemon's progress")))
     }
@@ -79,8 +81,8 @@ impl Client {
     }
 }
 
-pub fn lost(detail: impl std::fmt::Display) -> Problem {
-    Problem::unreachable(
+pub fn lost(detail: impl std::fmt::Display) -> UserError {
+    UserError::unreachable(
         format!("The daemon does not answer: {detail}."),
         "Run `aprd stop` and try again. aprd.log in APRD_HOME may say why.",
     )
@@ -95,8 +97,8 @@ fn accepted(answer: Answer) -> Result<impl BufRead> {
     if status.is_success() {
         return Ok(body);
     }
-    Err(serde_json::from_reader::<_, FaultBody>(body)
-        .map_or_else(|_| lost(status).into(), |body| body.error.into()))
+    Err(serde_json::from_reader::<_, ErrorBody>(body)
+        .map_or_else(|_| lost(status).into(), |body| error_of(body.error)))
 }
 
 fn read<T: DeserializeOwned>(answer: Answer) -> Result<T> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use aprd_api::DeviceInUse;
 
-pub use learning::{Lesson, Passage};
+pub use learning::{TrainingReport, TrainingSnippet};
 
 use crate::{Input, LanguageModel, NodeId, Query, Task, Token, Vocabulary};
 
@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 const RANK: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dialect {
+pub struct ProjectAdapter {
     tokens: Vec<Token>,
     /// `RANK` rows as wide as a state.
     down: Vec<f32>,
@@ -26,7 +26,7 @@ pub struct Dialect {
     up: Vec<f32>,
 }
 
-/// What a dialect makes of one state.
+/// What an adapter makes of one state.
 struct Shift {
     /// The state at low rank, with a 1 for the bias.
     narrow: [f32; RANK + 1],
@@ -36,8 +36,8 @@ struct Shift {
     growth: f32,
 }
 
-impl Dialect {
-    /// `base` has the plain model's log-probability for each of the dialect's tokens.
+impl ProjectAdapter {
+    /// `base` has the plain model's log-probability for each of the adapter's tokens.
     fn shift(&self, state: &[f32], base: &[f32]) -> Shift {
         let (length, mut narrow) = (dot(state, state).sqrt(), [1.0; RANK + 1]);
         narrow
@@ -85,16 +85,16 @@ fn dot(left: &[f32], right: &[f32]) -> f32 {
     lanes.iter().sum::<f32>() + left_rest.iter().zip(right_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
-/// A model that speaks a dialect.
+/// A model that speaks an adapter.
 pub struct Adapted<'a> {
     model: &'a mut dyn LanguageModel,
-    dialect: &'a Dialect,
+    adapter: &'a ProjectAdapter,
     places: HashMap<Token, usize>,
 }
 
 impl<'a> Adapted<'a> {
-    pub fn new(model: &'a mut dyn LanguageModel, dialect: &'a Dialect) -> Self {
-        Self { model, dialect, places: dialect.tokens.iter().copied().zip(0..).collect() }
+    pub fn new(model: &'a mut dyn LanguageModel, adapter: &'a ProjectAdapter) -> Self {
+        Self { model, adapter, places: adapter.tokens.iter().copied().zip(0..).collect() }
     }
 }
 
@@ -104,7 +104,7 @@ impl LanguageModel for Adapted<'_> {
         for &Query { input, .. } in queries {
             let next = row_of.len();
             if *row_of.entry(input).or_insert(next) == next {
-                all.extend(self.dialect.tokens.iter().map(|&token| Query { input, token }));
+                all.extend(self.adapter.tokens.iter().map(|&token| Query { input, token }));
             }
         }
         let answers = self.model.run(inputs, &all)?;
@@ -112,9 +112,9 @@ impl LanguageModel for Adapted<'_> {
         let rows = self
             .model
             .states()
-            .chunks(self.dialect.down.len() / RANK)
-            .zip(bases.chunks(self.dialect.tokens.len()));
-        let shifts: Vec<_> = rows.map(|(state, base)| self.dialect.shift(state, base)).collect();
+            .chunks(self.adapter.down.len() / RANK)
+            .zip(bases.chunks(self.adapter.tokens.len()));
+        let shifts: Vec<_> = rows.map(|(state, base)| self.adapter.shift(state, base)).collect();
         let shifted = |(query, answer): (&Query, &f32)| {
             let shift = &shifts[row_of[&query.input]];
             answer + self.places.get(&query.token).map_or(0.0, |&place| shift.lifts[place]) - shift.growth

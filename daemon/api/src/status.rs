@@ -1,0 +1,46 @@
+//! The answer to `aprd status`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::options::Device;
+use crate::repair::Repair;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub version: u32,
+    pub daemon: DaemonStatus,
+    pub model: ModelStatus,
+    pub projects: Vec<ProjectStatus>,
+    /// Newest first.
+    pub repairs: Vec<Repair>,
+    /// The ids of the patches that `undo` can take back, oldest first.
+    pub applied: Vec<String>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DaemonStatus {
+    pub running: bool,
+    pub pid: Option<u32>,
+    pub paused: bool,
+    /// `None` when the settings ask for a device that cannot be had.
+    pub device: Option<Device>,
+    pub device_reason: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ModelStatus {
+    pub name: String,
+    pub fetched: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProjectStatus {
+    pub root: PathBuf,
+    pub watched: bool,
+    pub last_run_at_ms: Option<u64>,
+    /// Tests that failed when they last ran.
+    pub failing_tests: Vec<String>,
+}
