@@ -4,7 +4,7 @@ use anyhow::Result;
 use aprd_api::VERSION;
 use aprd_host::Folders;
 use aprd_host::count;
-use aprd_service::corpus::{self, Kind, Listed};
+use aprd_service::corpus::{self, Listed, SourceKind};
 use serde_json::json;
 
 use super::repair::Foreground;
@@ -45,8 +45,8 @@ pub fn run(folders: &Folders, command: CorpusCommand) -> Result<()> {
 
 fn name(source: &Listed) -> String {
     match (source.kind, &source.path) {
-        (Kind::Learnt, _) => "Fixes seen or applied here".into(),
-        (Kind::History, _) => "This project's history".into(),
+        (SourceKind::Learnt, _) => "Fixes seen or applied here".into(),
+        (SourceKind::History, _) => "This project's history".into(),
         (_, Some(path)) => path.display().to_string(),
         (_, None) => "The starter set".into(),
     }
@@ -54,7 +54,7 @@ fn name(source: &Listed) -> String {
 
 fn size(source: &Listed) -> String {
     match source.kind {
-        Kind::History | Kind::Repository => {
+        SourceKind::History | SourceKind::Repository => {
             format!("{} from {}", count(source.pairs, "pair"), count(source.commits, "commit"))
         }
         _ => count(source.pairs, "pair"),

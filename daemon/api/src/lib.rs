@@ -1,6 +1,7 @@
 //! Every wire type: test runs, events, repair records, requests and answers. Fields only grow, and a new one has a default.
 
 mod change;
+mod check;
 mod error;
 mod event;
 mod options;
@@ -11,9 +12,12 @@ mod run;
 mod status;
 
 pub use change::{BreakingChange, ChangedCode};
+pub use check::{CheckProgress, CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
-pub use options::{Ablation, Device, DeviceInUse, GeneratorName, Options, Position, Ranker, Shard};
+pub use options::{
+    Ablation, Device, DeviceInUse, GeneratorName, MOST_PATCHES, Options, Position, Ranker, Shard,
+};
 pub use patch::{
     Confidence, Evidence, ObservedValue, OfferedPatch, PairSource, PastFix, PatchStatus, Revert, Warning,
     WarningKind,
@@ -24,7 +28,8 @@ pub use requests::{
     Update,
 };
 pub use run::{
-    BuildTool, Compiler, Filters, Invocation, Module, TestOutcome, TestResult, TestRun, TestTask, Values,
+    BuildTool, CompilerOptions, Filters, Invocation, Module, TestOutcome, TestResult, TestRun, TestSources,
+    TestTask, Values,
 };
 pub use status::{DaemonStatus, ModelStatus, ProjectStatus, Status};
 

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+/// The most that `patches` can be.
+pub const MOST_PATCHES: usize = 5;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
@@ -52,7 +55,7 @@ impl Default for Options {
             since: None,
             at: None,
             only: Vec::new(),
-            patches: 5,
+            patches: MOST_PATCHES,
             confirm: 1,
             first: false,
             ranker: Ranker::Auto,
@@ -101,7 +104,11 @@ pub enum GeneratorName {
     Regression,
 }
 
-/// A part of predicate synthesis.
+impl GeneratorName {
+    pub const ALL: [Self; 4] = [Self::Predicate, Self::Retrieval, Self::Template, Self::Regression];
+}
+
+/// A part of predicate synthesis that a search can go without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ablation {

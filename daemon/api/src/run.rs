@@ -62,13 +62,23 @@ pub struct Module {
     pub output_dirs: Vec<PathBuf>,
     /// The jar that stands for `output_dirs` on other modules' class paths.
     pub archive: Option<PathBuf>,
-    pub compiler: Compiler,
+    pub compiler: CompilerOptions,
+    /// Its unit tests, if the build has compiled any.
+    pub tests: Option<TestSources>,
 }
 
-/// How a module's production code is compiled.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Compiler {
+pub struct TestSources {
+    pub source_roots: Vec<PathBuf>,
+    pub output_dir: PathBuf,
+    pub compiler: CompilerOptions,
+}
+
+/// How a set of sources is compiled.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CompilerOptions {
     pub java_home: PathBuf,
     pub class_path: Vec<PathBuf>,
     /// `None` lets javac look on the class path; an empty list means no processors.

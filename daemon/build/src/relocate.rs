@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use aprd_api::{Invocation, Values};
+use aprd_host::move_paths;
 
 use crate::tool;
 
@@ -21,7 +22,7 @@ const STAY: [&str; 9] = [
 
 pub fn relocate(invocation: &Invocation, repository: &Path, worktree: &Path) -> Invocation {
     let (from, to) = (repository.to_string_lossy(), worktree.to_string_lossy());
-    let text = |text: &String| move_paths(text, &from, &to);
+    let text = |text: &String| move_unless_local(text, &from, &to);
     let values = |values: &Values| {
         let moved = |name: &String, value| {
             if STAY.contains(&name.as_str()) { String::clone(value) } else { text(value) }
@@ -51,26 +52,11 @@ pub fn relocate(invocation: &Invocation, repository: &Path, worktree: &Path) -> 
     }
 }
 
-/// Replaces `from` where it is a whole path or the start of one. A file that only the checkout has,
-/// such as ignored settings, is read where it is.
-fn move_paths(text: &str, from: &str, to: &str) -> String {
-    let is_border = |c: char| c.is_whitespace() || "=:,;\"'".contains(c);
-    let mut moved = String::new();
-    let mut done = 0;
-    for (start, _) in text.match_indices(from) {
-        let (before, after) = (&text[..start], &text[start + from.len()..]);
-        let begins = before.is_empty() || before.ends_with(is_border) || before.ends_with("://");
-        let ends = after.is_empty() || after.starts_with('/') || after.starts_with(is_border);
-        let only_in_checkout = |inner: &str| {
-            Path::new(&format!("{from}{inner}")).is_file() && !Path::new(&format!("{to}{inner}")).exists()
-        };
-        let stays = only_in_checkout(after) || after.split(is_border).next().is_some_and(only_in_checkout);
-        if begins && ends && !stays {
-            moved.extend([&text[done..start], to]);
-            done = start + from.len();
-        }
-    }
-    moved + &text[done..]
+/// A file that only the checkout has, such as ignored settings, is read where it is.
+fn move_unless_local(text: &str, from: &str, to: &str) -> String {
+    move_paths(text, from, to, |inner| {
+        Path::new(&format!("{from}{inner}")).is_file() && !Path::new(&format!("{to}{inner}")).exists()
+    })
 }
 
 #[cfg(test)]
@@ -78,12 +64,6 @@ mod tests {
     use std::fs;
 
     use super::*;
-
-    #[test]
-    fn only_whole_paths_move() {
-        let moved = move_paths("/a/b:/a/bc:/x/a/b -Dk=/a/b/c file:///a/b", "/a/b", "/a/b/w");
-        assert_eq!(moved, "/a/b/w:/a/bc:/x/a/b -Dk=/a/b/w/c file:///a/b/w");
-    }
 
     #[test]
     fn tools_and_files_that_only_the_checkout_has_stay_there() {

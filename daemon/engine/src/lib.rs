@@ -1,143 +1,141 @@
-//! One repair, from snapshot to branch.
+//! One repair, from snapshot to branch, and one check of any change. `docs/architecture.md` has the map.
 //!
 //! The engine knows nothing of HTTP, the store, the terminal, Gradle or Maven.
 
-mod access;
-mod adaptation;
-mod change;
-mod confirm;
+mod build_search;
+mod candidate;
+mod check;
+mod context;
 pub mod corpus;
-mod coverage;
-mod diagnose;
+mod deadline;
+mod denials;
 pub mod edit_model;
-mod expectation;
-mod fallback;
-mod generator;
-mod hunt;
+#[cfg(test)]
+mod fakes;
+mod generate;
 mod jvm;
-mod knowledge;
-mod lab;
-mod locate;
-mod merge;
-mod predicate;
+mod learn;
+mod localize;
+mod observe;
+mod patch;
+mod pipeline;
 mod progress;
 mod publish;
 mod rank;
-mod recovery;
-mod regression;
-mod repair;
 mod reproduce;
-mod retrieval;
-mod rewrite;
-mod screen;
-mod shortlist;
+mod request;
+mod search;
 mod suite;
-mod template;
-mod test_names;
-mod unwritten;
-mod verdicts;
+mod validate;
+mod workspace;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{Device, DeviceInUse, Event, Options, Outcome, Repair, TestResult, TestRun};
-use aprd_git::{LocalFiles, Worktree};
-use aprd_host::{Artifacts, Cancel, Cancelled, Folders, Redactor};
-use aprd_models::LanguageModel;
+use aprd_api::{DeviceInUse, Event, Options, Outcome, PatchStatus, Repair, TestResult};
+use aprd_host::{Cancel, Cancelled, Folders, lock};
 
-pub use adaptation::adapt;
-pub use confirm::{Build, BuildVerdict};
-use knowledge::Knowledge;
-pub use lab::remove_labs;
-pub use merge::merge;
-use progress::Progress;
-pub use recovery::repairs_on_branches;
+use crate::deadline::Deadline;
+use crate::learn::ProjectCache;
+use crate::pipeline::Pipeline;
+use crate::progress::Progress;
+use crate::publish::{Confirmer, Publisher};
+use crate::workspace::{Workspace, Workspaces};
 
-/// A failing run of one test task.
-pub struct Request {
-    /// The record so far. Its `failing_tests` are the tests to mend.
-    pub repair: Repair,
-    pub run: TestRun,
-    /// An index into the run's tasks.
-    pub task: usize,
-    /// The work tree that the run's paths lie under: the user's, or `worktree`'s.
-    pub checkout: PathBuf,
-    /// Where the run was made, if aprd made it. Confirmation reuses it.
-    pub worktree: Option<Worktree>,
-    /// Every test's result on the snapshot, if the run was complete and unfiltered.
-    pub baseline: Option<Vec<TestResult>>,
-    /// The test classes that this task has ever been seen to run, with their milliseconds.
-    pub known_classes: BTreeMap<String, u64>,
-    /// The last commit on which the failing tests passed.
-    pub last_green: Option<String>,
-    pub options: Options,
-}
+pub use check::{CheckInput, Checked, CheckedTask};
+pub use context::Context;
+pub use learn::adapt;
+pub use progress::Observer;
+pub use publish::{Build, BuildVerdict, repairs_on_branches};
+pub use rank::merge;
+pub use request::Request;
+pub use workspace::{BuildDescription, remove_workspaces};
 
-pub struct Context<'a> {
-    pub build: &'a dyn Build,
-    pub artifacts: &'a dyn Artifacts,
-    pub cancel: &'a Cancel,
-    /// What copies of the snapshot get besides its commit.
-    pub local_files: &'a LocalFiles,
-    pub redactor: &'a Redactor,
-    /// Gets each event, with the record after it.
-    pub observer: &'a (dyn Fn(&Repair, &Event) + Sync),
-}
+/// A test that takes longer is not measured even when the daemon is idle.
+const IDLE_TEST_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Runs one repair at a time, and keeps the model and the JVMs warm in between.
+/// Does one job at a time, and keeps the model and the JVMs warm in between.
 pub struct Engine {
     folders: Folders,
-    model: Option<LoadedModel>,
-    jvms: lab::Jvms,
-    knowledge: Knowledge,
-}
-
-struct LoadedModel {
-    asked_for: (Option<String>, Device),
-    model: Box<dyn LanguageModel>,
+    workspaces: Workspaces,
+    learnt: ProjectCache,
+    /// The test classes that the last repair had no time to measure.
+    unmeasured: Vec<String>,
 }
 
 impl Engine {
     pub fn new(folders: Folders) -> Self {
-        Self { folders, model: None, jvms: lab::Jvms::default(), knowledge: Knowledge::default() }
+        Self {
+            folders,
+            workspaces: Workspaces::default(),
+            learnt: ProjectCache::default(),
+            unmeasured: Vec::new(),
+        }
     }
 
     /// A cancelled repair is superseded, and keeps only its confirmed patches.
-    pub fn repair(&mut self, mut request: Request, context: &Context) -> Result<Repair> {
-        let progress = Progress::new(std::mem::take(&mut request.repair), context.observer);
-        progress.emit(Event::RepairStarted {
-            failing_tests: progress.read(|repair| repair.failing_tests.clone()),
-        });
-        let outcome = repair::run(self, request, context, &progress).or_else(|error| {
-            if !error.is::<Cancelled>() {
-                self.jvms = lab::Jvms::default();
-                if !context.cancel.is_cancelled() {
-                    return Err(error);
+    pub fn repair(
+        &mut self,
+        mut request: Request,
+        build: &dyn Build,
+        context: Context<'_>,
+        observer: Observer<'_>,
+    ) -> Result<Repair> {
+        let (worktree, baseline) = (request.worktree.take(), request.baseline.take());
+        let Request { repair, options, .. } = &request;
+        let progress = Progress::new(Repair { shard: options.shard, ..repair.clone() }, observer);
+        progress.emit(Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
+        let mut pipeline = Pipeline {
+            folders: &self.folders,
+            request: &request,
+            context,
+            progress: &progress,
+            publisher: Publisher::new(repair, &progress),
+            confirmer: Confirmer::new(
+                &self.folders,
+                repair,
+                worktree,
+                baseline,
+                options,
+                context.local_files,
+                build,
+            ),
+        };
+        self.unmeasured.clear();
+        let outcome =
+            pipeline.run(&mut self.workspaces, &mut self.learnt, &mut self.unmeasured).or_else(|error| {
+                if !error.is::<Cancelled>() {
+                    self.workspaces = Workspaces::default();
+                    if !context.cancel.is_cancelled() {
+                        return Err(error);
+                    }
                 }
-            }
-            publish::withdraw_unconfirmed(
-                &progress,
-                "The repair was stopped before the real build had run it.",
-            )?;
-            Ok(Outcome::Superseded)
-        })?;
+                let reason = "The repair was stopped before the real build had run it.";
+                pipeline.publisher.withdraw(reason, |patch| patch.status == PatchStatus::Screened)?;
+                Ok(Outcome::Superseded)
+            })?;
+        drop(pipeline);
         Ok(progress.finish(outcome))
+    }
+
+    pub fn check(&mut self, request: &CheckInput, context: Context<'_>) -> Result<Checked> {
+        self.unmeasured.clear();
+        check::check(request, &self.folders, &mut self.workspaces, context).inspect_err(|error| {
+            if !error.is::<Cancelled>() {
+                self.workspaces = Workspaces::default();
+            }
+        })
     }
 
     /// Does what the last repair had no time for, so that the next one need not: measures the other
     /// test classes, mines the history, and adapts the model.
     pub fn prepare_for_next(&mut self, cancel: &Cancel) -> Result<()> {
-        let prepared = self.jvms.measure_rest(cancel).and_then(|()| match &mut self.model {
-            Some(loaded) => self.knowledge.deepen(&self.folders, loaded.model.as_mut(), cancel),
-            None => Ok(()),
-        });
-        prepared.or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+        unless_cancelled(self.measure_rest(cancel).and_then(|()| self.learnt.deepen(&self.folders, cancel)))
     }
 
     /// Known once the model is loaded.
     pub fn device(&self) -> Option<DeviceInUse> {
-        self.model.as_ref().map(|loaded| loaded.model.device())
+        self.learnt.model().map(|model| lock(model).device())
     }
 
     /// Frees the model and the JVMs.
@@ -145,6 +143,24 @@ impl Engine {
         *self = Self::new(self.folders.clone());
         aprd_host::process::return_free_memory();
         aprd_host::process::page_out("libonnxruntime");
+    }
+
+    fn measure_rest(&mut self, cancel: &Cancel) -> Result<()> {
+        let classes = std::mem::take(&mut self.unmeasured);
+        if classes.is_empty() {
+            return Ok(());
+        }
+        let Some(Workspace { coverage, workers, .. }) = self.workspaces.latest(cancel) else { return Ok(()) };
+        for class in &classes {
+            coverage.refresh(
+                &coverage.known(class),
+                IDLE_TEST_TIMEOUT,
+                Deadline::NONE,
+                &mut workers.last(),
+            )?;
+        }
+        tracing::info!(classes = classes.len(), "measured the remaining tests");
+        Ok(())
     }
 }
 
@@ -154,21 +170,17 @@ pub fn confirm_remaining(
     repair: &mut Repair,
     baseline: Option<Vec<TestResult>>,
     options: &Options,
-    context: &Context,
+    build: &dyn Build,
+    context: Context<'_>,
+    observer: Observer<'_>,
 ) -> Result<()> {
-    let mut confirmer =
-        confirm::Confirmer::new(folders, repair, None, baseline, options, context.local_files, context.build);
-    let progress = Progress::new(repair.clone(), context.observer);
-    let result = (|| {
-        while let Some(patch) = publish::next_unconfirmed(&progress) {
-            if let confirm::Confirmation::Unusable { .. } =
-                publish::confirm(&mut confirmer, &patch, &progress, context.cancel)?
-            {
-                break;
-            }
-        }
-        Ok(())
-    })();
-    *repair = progress.read(Repair::clone);
-    result.or_else(|error: anyhow::Error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+    let mut confirmer = Confirmer::new(folders, repair, None, baseline, options, context.local_files, build);
+    let progress = Progress::new(repair.clone(), observer);
+    let result = Publisher::new(repair, &progress).confirm_all(&mut confirmer, context.cancel);
+    *repair = progress.into_record();
+    unless_cancelled(result)
+}
+
+fn unless_cancelled(result: Result<()>) -> Result<()> {
+    result.or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
 }

@@ -1,14 +1,20 @@
-//! Keeps a repair's record, and tells the observer of each change.
+//! Writes a repair's record, and tells the observer of each change. The engine never reads it back.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
-use aprd_api::{Event, Outcome, Repair, SetAside, SetAsideReason, Stage};
+use aprd_api::{
+    BreakingChange, Event, Location, ObservedValue, OfferedPatch, Outcome, PatchStatus, Repair, SetAside,
+    SetAsideReason, Stage, Stats,
+};
 use aprd_host::now_ms;
+
+/// Gets each event, with the record after it.
+pub type Observer<'a> = &'a (dyn Fn(&Repair, &Event) + Sync);
 
 pub(crate) struct Progress<'a> {
     state: Mutex<State>,
-    observer: &'a (dyn Fn(&Repair, &Event) + Sync),
+    observer: Observer<'a>,
 }
 
 struct State {
@@ -25,21 +31,22 @@ impl State {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(repair: Repair, observer: &'a (dyn Fn(&Repair, &Event) + Sync)) -> Self {
+    pub fn new(repair: Repair, observer: Observer<'a>) -> Self {
         Self { state: Mutex::new(State { repair, current: None }), observer }
-    }
-
-    pub fn read<T>(&self, read: impl FnOnce(&Repair) -> T) -> T {
-        read(&self.lock().repair)
-    }
-
-    /// Observers see the change with the next event.
-    pub fn update(&self, change: impl FnOnce(&mut Repair)) {
-        change(&mut self.lock().repair);
     }
 
     pub fn emit(&self, event: Event) {
         (self.observer)(&self.lock().repair, &event);
+    }
+
+    /// Observers see the new figures with the next event.
+    pub fn count(&self, change: impl FnOnce(&mut Stats)) {
+        change(&mut self.lock().repair.stats);
+    }
+
+    pub fn search_advanced(&self) {
+        let Stats { candidates, executed, .. } = self.lock().repair.stats;
+        self.emit(Event::SearchAdvanced { candidates, executed });
     }
 
     /// Time counts to `stage` from now. The search goes round its stages at every site, so each is
@@ -56,33 +63,63 @@ impl<'a> Progress<'a> {
     }
 
     pub fn note(&self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.read(|repair| repair.notes.contains(&note)) {
-            self.update(|repair| repair.notes.push(note.clone()));
-            self.emit(Event::NoteAdded { note });
+        let (note, mut state) = (note.into(), self.lock());
+        if !state.repair.notes.contains(&note) {
+            state.repair.notes.push(note.clone());
+            (self.observer)(&state.repair, &Event::NoteAdded { note });
         }
     }
 
-    pub fn set_aside(&self, test: &str, reason: SetAsideReason) {
-        self.update(|repair| {
-            if repair.set_aside.iter().all(|known| known.test != test) {
-                repair.set_aside.push(SetAside { test: test.to_owned(), reason });
-            }
-        });
+    /// With no reason, the test is no longer set aside.
+    pub fn set_aside(&self, test: &str, reason: Option<SetAsideReason>) {
+        let set_aside = &mut self.lock().repair.set_aside;
+        set_aside.retain(|known| known.test != test);
+        set_aside.extend(reason.map(|reason| SetAside { test: test.to_owned(), reason }));
+    }
+
+    pub fn lines_ranked(&self, locations: Vec<Location>) {
+        self.lock().repair.locations.clone_from(&locations);
+        self.emit(Event::LinesRanked { locations });
+    }
+
+    /// What the debugger saw at the ranked line with this index.
+    pub fn set_values(&self, index: usize, values: Vec<ObservedValue>) {
+        self.lock().repair.locations[index].values = values;
+    }
+
+    pub fn breaking_change(&self, change: BreakingChange) {
+        self.lock().repair.breaking_changes.push(change.clone());
+        self.emit(Event::BreakingChangeFound { change });
+    }
+
+    /// The outcome of a finished repair follows its patches.
+    pub fn set_patches(&self, patches: &[OfferedPatch]) {
+        let repair = &mut self.lock().repair;
+        let has_confirmed = patches.iter().any(|patch| patch.status == PatchStatus::Confirmed);
+        repair.outcome = match repair.outcome {
+            Outcome::NoPatch if has_confirmed => Outcome::Repaired,
+            Outcome::Repaired if patches.is_empty() => Outcome::NoPatch,
+            outcome => outcome,
+        };
+        repair.patches = patches.to_vec();
     }
 
     pub fn finish(self, outcome: Outcome) -> Repair {
-        self.lock().close_stage();
-        self.update(|repair| {
-            repair.outcome = outcome;
-            repair.stage = None;
-            repair.finished_at_ms = Some(now_ms());
-        });
+        let mut state = self.lock();
+        state.close_stage();
+        state.repair.outcome = outcome;
+        state.repair.stage = None;
+        state.repair.finished_at_ms = Some(now_ms());
+        drop(state);
         self.emit(Event::RepairFinished { outcome });
-        self.read(Repair::clone)
+        self.into_record()
+    }
+
+    pub fn into_record(self) -> Repair {
+        self.lock().repair.clone()
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        aprd_host::lock(&self.state)
     }
 }

@@ -125,3 +125,11 @@ fn is_in_use(repository: &Repository, name: &str) -> bool {
 fn full_name(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
+
+impl OwnBranch {
+    /// The value of a trailer of its commit's message.
+    pub fn trailer(&self, name: &str) -> Option<String> {
+        let trailers = git2::message_trailers_strs(&self.message).ok()?;
+        trailers.iter().find(|(key, _)| *key == name).map(|(_, value)| value.to_owned())
+    }
+}

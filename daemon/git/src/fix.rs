@@ -21,11 +21,11 @@ pub struct Fix {
     pub diff: String,
 }
 
-/// Commits the new contents of `files` on top of the snapshot. No ref points at the commit yet.
+/// Commits the new contents of `files` on top of the snapshot. `None` deletes a file. No ref points at the commit yet.
 pub fn commit_fix(
     root: &Path,
     snapshot: &Snapshot,
-    files: &[(String, Vec<u8>)],
+    files: &[(String, Option<Vec<u8>>)],
     message: &str,
 ) -> Result<Fix> {
     let repository = open(root)?;
@@ -43,6 +43,10 @@ pub fn commit_fix(
             )
             .into());
         }
+        let Some(content) = content else {
+            update.remove(path);
+            continue;
+        };
         let old = before.get_path(path).ok();
         let old_blob = old.as_ref().and_then(|entry| repository.find_blob(entry.id()).ok());
         // Normalising a file that was committed with CRLF would turn every line into a change.
@@ -66,20 +70,27 @@ pub fn commit_fix(
     Ok(Fix { commit: commit.to_string(), diff })
 }
 
-/// What [`commit_fix`] gave as the diff of `commit`, and the files in it.
-pub fn diff_of(root: &Path, commit: &str) -> Result<(String, Vec<String>)> {
+/// What [`commit_fix`] gave as the diff of `commit`, and the file and line of its first change.
+pub fn diff_of(root: &Path, commit: &str) -> Result<(String, Option<(String, u32)>)> {
     let repository = open(root)?;
     let commit = find_commit(&repository, commit)?;
     let (before, after) = (commit.parent(0)?.tree()?, commit.tree()?);
-    let changes = repository.diff_tree_to_tree(Some(&before), Some(&after), None)?;
-    let files: Vec<_> = changes
-        .deltas()
-        .filter_map(|delta| Some(delta.new_file().path()?.to_string_lossy().into_owned()))
-        .collect();
-    Ok((
-        files.iter().map(|path| file_diff(&repository, &before, &after, path)).collect::<Result<_>>()?,
-        files,
-    ))
+    let changes = repository.diff_tree_to_tree(
+        Some(&before),
+        Some(&after),
+        Some(DiffOptions::new().context_lines(0).force_text(true)),
+    )?;
+    let paths =
+        changes.deltas().filter_map(|delta| Some(delta.new_file().path()?.to_string_lossy().into_owned()));
+    let files: Vec<String> = paths.collect();
+    let diff =
+        files.iter().map(|path| file_diff(&repository, &before, &after, path)).collect::<Result<_>>()?;
+    let Some(file) = files.into_iter().next() else { return Ok((diff, None)) };
+    // A pure insertion starts at the line before it.
+    let line = |patch: Patch<'_>| {
+        patch.hunk(0).ok().map(|(hunk, _)| hunk.old_start() + u32::from(hunk.old_lines() == 0))
+    };
+    Ok((diff, Some((file, Patch::from_diff(&changes, 0)?.and_then(line).unwrap_or(1)))))
 }
 
 /// Why no commit on top of `commit` can change the file at `path`.

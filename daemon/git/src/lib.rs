@@ -15,6 +15,7 @@ mod listing;
 mod local_files;
 mod repository;
 mod snapshot;
+mod trees;
 mod uncommitted;
 mod worktree;
 
@@ -28,4 +29,5 @@ pub use history::{History, Revised};
 pub use local_files::LocalFiles;
 pub use repository::{discover, read_file, resolve};
 pub use snapshot::{edited_since, snapshot};
+pub use trees::{file_ids, read_files};
 pub use worktree::{Worktree, remove_stale_worktrees, stand_alone};

@@ -138,7 +138,7 @@ fn add_commit(listing: &mut Listing, repository: Repository, commit: &str, prefi
     Ok(())
 }
 
-fn flatten(
+pub(crate) fn flatten(
     repository: &Repository,
     tree: &Tree,
     folder: &Path,

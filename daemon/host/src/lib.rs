@@ -8,12 +8,14 @@ pub mod guard;
 mod home;
 pub mod jar;
 mod jdk;
+mod paths;
 pub mod process;
 mod redact;
 mod resources;
 mod user_error;
 mod words;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use aprd_api::Values;
@@ -24,6 +26,7 @@ pub use cancel::{Cancel, Cancelled};
 pub use folders::{Folders, account_home, create_once, write_atomically, write_private};
 pub use home::{Address, HomeLock};
 pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};
+pub use paths::move_paths;
 pub use redact::{Redactor, SHORTEST_SECRET};
 pub use user_error::{UserError, error_of, report_of};
 pub use words::{count, name_some, printable};
@@ -49,4 +52,14 @@ pub fn own_environment() -> Values {
         Some((name.into_string().ok()?, value.into_string().ok()?))
     };
     Values(std::env::vars_os().filter_map(text).collect())
+}
+
+/// A panic ends one job only, so a poisoned lock is still good.
+pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for a thread, and goes on with its panic if it had one.
+pub fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{Invocation, VERSION};
-use aprd_host::{Address, UserError, write_private};
+use aprd_host::{Address, UserError, lock, write_private};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
@@ -21,7 +21,6 @@ use tokio::sync::Notify;
 
 use crate::http::{self, App};
 use crate::job::{Job, JobSpec};
-use crate::service::lock;
 use crate::watch::{Signal, Watcher};
 use crate::{Service, worker};
 
@@ -69,7 +68,7 @@ impl Server {
             .iter()
             .filter(|project| project.root.exists())
             .for_each(|project| service.remove_stale_worktrees(&project.root));
-        aprd_engine::remove_labs(&service.folders);
+        aprd_engine::remove_workspaces(&service.folders);
         let took_over = take_over(&service)?;
         let watcher = (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?;
         let app = Arc::new(App {

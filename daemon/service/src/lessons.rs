@@ -42,7 +42,7 @@ fn log(result: Result<()>) {
 
 #[cfg(test)]
 mod tests {
-    use aprd_engine::corpus::Kind;
+    use aprd_engine::corpus::SourceKind;
 
     use super::*;
     use crate::testing::{Bench, SOURCE};
@@ -50,7 +50,7 @@ mod tests {
 
     fn learnt(bench: &Bench) -> usize {
         let listed = corpus::list(&bench.service.folders, Some(&bench.root)).unwrap();
-        listed.iter().find(|source| source.kind == Kind::Learnt).unwrap().pairs
+        listed.iter().find(|source| source.kind == SourceKind::Learnt).unwrap().pairs
     }
 
     fn cart(value: u32) -> String {

@@ -7,9 +7,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 use aprd_api::{Invocation, Receipt, RunNotice, TestResult, VERSION};
 use aprd_build::{Project, report};
-use aprd_host::{UserError, own_environment};
+use aprd_host::{UserError, lock, own_environment};
 
-use crate::service::lock;
 use crate::{Service, builds};
 
 /// The history of results that come without a report folder in the project.

@@ -10,11 +10,10 @@ use aprd_api::{BuildTool, Module, TestRun};
 use aprd_build::{Built, Job as BuildJob};
 use aprd_engine::{Build, BuildVerdict};
 use aprd_host::guard::Access;
-use aprd_host::{Cancel, Folders};
+use aprd_host::{Cancel, Folders, lock};
 
 use crate::builds;
 use crate::job::{Job, JobSpec, Work};
-use crate::service::lock;
 
 pub struct ProjectBuild<'a> {
     folders: &'a Folders,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -12,7 +12,7 @@ use aprd_api::{
     Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, RepairProgress, Snapshot, Update,
     VERSION, Values,
 };
-use aprd_host::{Folders, HomeLock, UserError, now_ms};
+use aprd_host::{Folders, HomeLock, UserError, lock, now_ms};
 use tokio::sync::broadcast;
 
 use crate::host::Role;
@@ -218,9 +218,4 @@ impl Service {
 
 pub fn has_confirmed_patch(repair: &Repair) -> bool {
     repair.patches.iter().any(|patch| patch.status == PatchStatus::Confirmed)
-}
-
-/// A panic ends one job only, so a poisoned lock is still good.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

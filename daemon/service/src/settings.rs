@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path};
 
 use anyhow::Result;
-use aprd_api::{Device, GeneratorName, Options, Ranker, TestResult, VERSION};
+use aprd_api::{Device, GeneratorName, MOST_PATCHES, Options, Ranker, TestResult, VERSION};
 use aprd_host::guard::Access;
 use aprd_host::{Folders, UserError};
 use encoding_rs::{UTF_8, WINDOWS_1252};
@@ -15,7 +15,6 @@ use wildmatch::WildMatch;
 
 const FILE_NAME: &str = "aprd.toml";
 const MODEL_CHOICE_FILE: &str = "model.json";
-const MOST_PATCHES: usize = 5;
 const LONGEST_SECONDS: u64 = 7 * 24 * 3600;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use aprd_api::{DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
-use aprd_host::report_of;
+use aprd_host::{lock, report_of};
 
 use crate::Service;
 use crate::host::Role;
-use crate::service::lock;
 use crate::settings::Settings;
 
 impl Service {

@@ -127,9 +127,13 @@ impl Bench {
     pub fn conclude_with(&self, source: &str) -> OfferedPatch {
         let job = self.take_job();
         let mut repair = Repair { outcome: Outcome::Repaired, ..job.order.repair.clone() };
-        let fix =
-            aprd_git::commit_fix(&self.root, &repair.snapshot, &[(SOURCE.into(), source.into())], "Fix")
-                .unwrap();
+        let fix = aprd_git::commit_fix(
+            &self.root,
+            &repair.snapshot,
+            &[(SOURCE.into(), Some(source.into()))],
+            "Fix",
+        )
+        .unwrap();
         let id = format!("{}.1", repair.id);
         let branch = aprd_git::create_branch(&self.root, &format!("aprd/T/{id}"), &fix.commit).unwrap();
         let patch = json!({"id": id, "generator": "predicate", "status": "confirmed", "branch": branch,

@@ -215,7 +215,7 @@ mod tests {
         let fix = aprd_git::commit_fix(
             &bench.root,
             &bench.repair("r1").snapshot,
-            &[(SOURCE.into(), "x".into())],
+            &[(SOURCE.into(), Some("x".into()))],
             "Fix",
         )
         .unwrap();

@@ -9,11 +9,10 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use aprd_api::{Invocation, Options, Snapshot};
 use aprd_build::{Project, report};
-use aprd_host::{HomeLock, UserError};
+use aprd_host::{HomeLock, UserError, lock};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::notice::Batch;
-use crate::service::lock;
 use crate::{Service, builds, pseudonyms, secrets};
 
 /// Events come in bursts.

@@ -36,8 +36,6 @@ pub fn apply_edits(text: &str, edits: &[TextEdit]) -> String {
 pub struct SourceFile {
     /// Relative to the repository's root.
     pub path: String,
-    /// An index into the lab's modules.
-    pub module: usize,
     pub text: String,
     encoding: &'static Encoding,
     tree: Tree,
@@ -46,7 +44,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// Reads `bytes` in the first encoding that gives them back unchanged. The last one always does.
-    pub fn new(path: String, module: usize, bytes: &[u8], declared: Option<&str>) -> Self {
+    pub fn new(path: String, bytes: &[u8], declared: Option<&str>) -> Self {
         let declared = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
         let (encoding, text) = [declared, Some(UTF_8)]
             .into_iter()
@@ -59,7 +57,7 @@ impl SourceFile {
         parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar matches the library");
         let tree = parser.parse(&text, None).expect("a parser with a language and no deadline");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { path, module, text, encoding, tree, line_starts }
+        Self { path, text, encoding, tree, line_starts }
     }
 
     /// The file's bytes after `edits`. What its encoding cannot hold becomes a Unicode escape.
@@ -112,7 +110,7 @@ impl SourceFile {
 impl SourceFile {
     /// A file for a text that lies in no repository.
     pub fn of(text: &str) -> std::sync::Arc<Self> {
-        Self::new("A.java".to_owned(), 0, text.as_bytes(), None).into()
+        Self::new("A.java".to_owned(), text.as_bytes(), None).into()
     }
 }
 
@@ -133,8 +131,7 @@ mod tests {
             let declared = random
                 .choice([None, Some("UTF-8"), Some("ISO-8859-1"), Some("Shift_JIS"), Some("UTF-16")])
                 .unwrap();
-            let file =
-                SourceFile::new(String::new(), 0, &[&before[..], b" HERE ", &after].concat(), declared);
+            let file = SourceFile::new(String::new(), &[&before[..], b" HERE ", &after].concat(), declared);
             let at = file.text.find("HERE").unwrap();
             let patched = file.patched_bytes(&[TextEdit { range: at..at + 4, text: "fixed".into() }]);
             assert_eq!(patched, [&before[..], b" fixed ", &after].concat(), "{declared:?}");
@@ -143,7 +140,7 @@ mod tests {
 
     #[test]
     fn new_text_takes_the_files_encoding_or_an_escape() {
-        let file = SourceFile::new(String::new(), 0, b"// \xe9\n", Some("ISO-8859-1"));
+        let file = SourceFile::new(String::new(), b"// \xe9\n", Some("ISO-8859-1"));
         assert_eq!(file.patched_bytes(&[TextEdit::insert(0, "é→")]), b"\xe9\\u2192// \xe9\n");
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::file::{SourceFile, TextEdit, apply_edits};
+use crate::tokens::is_import;
 
 #[derive(Clone)]
 pub struct FileEdit {
@@ -42,7 +43,7 @@ impl FileEdit {
 
     /// Without the imports.
     pub fn code_edits(&self) -> impl Iterator<Item = &TextEdit> {
-        self.edits.iter().filter(|edit| !edit.text.trim_start().starts_with("import "))
+        self.edits.iter().filter(|edit| !is_import(&edit.text))
     }
 
     /// The whole lines that hold the changes to the code.

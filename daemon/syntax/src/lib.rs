@@ -24,6 +24,6 @@ pub use sites::{Condition, Gap, Method, Placement, Site, SiteKind, sites_below, 
 pub use statement_edit::StatementEdit;
 pub use statements::{Statement, Statements};
 pub use tokens::{
-    is_name, is_name_part, is_string, quoted, split_name, string_literal, token_spans, tokenize,
+    is_import, is_name, is_name_part, is_string, quoted, split_name, string_literal, token_spans, tokenize,
 };
 pub use wraps::initialises;

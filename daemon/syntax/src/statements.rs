@@ -38,6 +38,15 @@ impl Statement {
         self.tokens.iter().map(|(token, _)| &self.text[token.clone()])
     }
 
+    pub fn is_catch(&self) -> bool {
+        self.tokens().take(2).eq(["}", "catch"])
+    }
+
+    /// The condition, if it is the header of an `if` block.
+    pub fn guard_condition(&self) -> Option<&str> {
+        self.text.strip_prefix("if (")?.strip_suffix(") {")
+    }
+
     fn push(&mut self, token: &str, span: Range<usize>) {
         if let Some((last, last_span)) = self.tokens.last() {
             let last = &self.text[last.clone()];

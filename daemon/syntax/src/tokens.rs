@@ -18,6 +18,13 @@ pub fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| is_name_part(first) && !first.is_ascii_digit())
 }
 
+/// Whether the text is import declarations and nothing else.
+pub fn is_import(text: &str) -> bool {
+    let tokens = tokenize(text);
+    !tokens.is_empty()
+        && tokens.split_inclusive(|token| *token == ";").all(|statement| statement[0] == "import")
+}
+
 pub fn is_string(token: &str) -> bool {
     token.starts_with('"')
 }

@@ -75,7 +75,7 @@ pub fn parses(member: &str) -> bool {
 
 impl SourceFile {
     pub fn of_member(member: &str) -> Self {
-        Self::new(String::new(), 0, format!("class A {{ {member}\n}}").as_bytes(), None)
+        Self::new(String::new(), format!("class A {{ {member}\n}}").as_bytes(), None)
     }
 
     pub fn node_at(&self, span: &Range<usize>) -> Node<'_> {

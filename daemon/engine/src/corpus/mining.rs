@@ -13,7 +13,7 @@ use aprd_host::Folders;
 use aprd_syntax::{Pair, Statements, mine_pairs};
 use regex::Regex;
 
-use super::shelf::{Entry, Kind, Shelf};
+use super::store::{CorpusStore, PastPair, SourceKind};
 
 /// The commits that have been mined, one a line.
 const MINED_FILE: &str = "commits-v1";
@@ -29,21 +29,21 @@ static SAYS_FIX: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// Newest first, and only the commits that are new to the shelf. Returns at once if another process is at it.
-pub(super) fn history(shelf: &Shelf, may_go_on: &dyn Fn() -> bool) -> Result<()> {
-    let source = match shelf.label.kind {
-        Kind::History => PairSource::History,
-        Kind::Repository => PairSource::Added,
+/// Newest first, and only the commits that are new to the store. Returns at once if another process is at it.
+pub(super) fn history(store: &CorpusStore, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+    let source = match store.manifest.kind {
+        SourceKind::History => PairSource::History,
+        SourceKind::Repository => PairSource::Added,
         _ => return Ok(()),
     };
-    let (history, lock) = (History::open(&shelf.label.path)?, shelf.lock_file()?);
+    let (history, lock) = (History::open(&store.manifest.path)?, store.lock_file()?);
     if lock.try_lock().is_err() {
         return Ok(());
     }
-    let known = fs::read_to_string(shelf.folder.join(MINED_FILE)).unwrap_or_default();
+    let known = fs::read_to_string(store.folder.join(MINED_FILE)).unwrap_or_default();
     let (known, mut mined) = (
         known.lines().collect::<HashSet<&str>>(),
-        File::options().create(true).append(true).open(shelf.folder.join(MINED_FILE))?,
+        File::options().create(true).append(true).open(store.folder.join(MINED_FILE))?,
     );
     for commit in history.commits()?.take(MAX_COMMITS).take_while(|_| may_go_on()) {
         if known.contains(commit.as_str()) {
@@ -52,15 +52,15 @@ pub(super) fn history(shelf: &Shelf, may_go_on: &dyn Fn() -> bool) -> Result<()>
         // A partial clone lacks the files of old commits.
         if let Ok(Some(revised)) = history.revised_by(&commit, is_production_java, MAX_FILES) {
             let most = if SAYS_FIX.is_match(&revised.subject) { MAX_PAIRS_OF_A_FIX } else { MAX_PAIRS };
-            shelf.append(&entries(&revised, most, source, Some(&commit), &revised.subject))?;
+            store.append(&entries(&revised, most, source, Some(&commit), &revised.subject))?;
         }
         mined.write_all(format!("{commit}\n").as_bytes())?;
     }
     Ok(())
 }
 
-pub(super) fn commits_mined(shelf: &Shelf) -> usize {
-    fs::read_to_string(shelf.folder.join(MINED_FILE)).map_or(0, |text| text.lines().count())
+pub(super) fn commits_mined(store: &CorpusStore) -> usize {
+    fs::read_to_string(store.folder.join(MINED_FILE)).map_or(0, |text| text.lines().count())
 }
 
 /// Keeps the pairs in the change between two commits of a project, which need be on no branch.
@@ -79,34 +79,34 @@ pub fn learn_change(
     if found.is_empty() {
         return Ok(());
     }
-    let shelf = Shelf::at(folders, Kind::Learnt, project);
-    let _lock = shelf.lock()?;
-    let known = shelf.entries()?;
+    let store = CorpusStore::at(folders, SourceKind::Learnt, project);
+    let _lock = store.lock()?;
+    let known = store.entries()?;
     found.retain(|entry| known.iter().all(|other| other.pair != entry.pair));
-    shelf.append(&found)
+    store.append(&found)
 }
 
 /// A patch that the user takes out again is no fix.
 pub fn forget_change(folders: &Folders, project: &Path, commit: &str) -> Result<()> {
-    let shelf = Shelf::at(folders, Kind::Learnt, project);
-    let is_meant = |entry: &Entry| entry.commit.as_deref() == Some(commit);
-    if shelf.entries()?.iter().any(is_meant) {
-        let _lock = shelf.lock()?;
-        shelf.replace(&shelf.entries()?.into_iter().filter(|entry| !is_meant(entry)).collect::<Vec<_>>())?;
+    let store = CorpusStore::at(folders, SourceKind::Learnt, project);
+    let is_meant = |entry: &PastPair| entry.commit.as_deref() == Some(commit);
+    if store.entries()?.iter().any(is_meant) {
+        let _lock = store.lock()?;
+        store.replace(&store.entries()?.into_iter().filter(|entry| !is_meant(entry)).collect::<Vec<_>>())?;
     }
     Ok(())
 }
 
 /// The project has moved. Its history is mined again, but nothing else would bring back what was learnt.
 pub fn move_learnt(folders: &Folders, from: &Path, to: &Path) -> Result<()> {
-    let [old, new] = [from, to].map(|project| Shelf::at(folders, Kind::Learnt, project));
+    let [old, new] = [from, to].map(|project| CorpusStore::at(folders, SourceKind::Learnt, project));
     let entries = old.entries()?;
     if !entries.is_empty() {
         let _lock = new.lock()?;
         new.append(&entries)?;
     }
-    for shelf in [old, Shelf::at(folders, Kind::History, from)] {
-        aprd_git::remove(&shelf.folder)?;
+    for store in [old, CorpusStore::at(folders, SourceKind::History, from)] {
+        aprd_git::remove(&store.folder)?;
     }
     Ok(())
 }
@@ -118,9 +118,9 @@ pub(crate) fn is_production_java(path: &str) -> bool {
     path.ends_with(".java") && !path.split('/').any(is_for_tests) && !path.ends_with("Test.java")
 }
 
-pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title: &str) -> Entry {
+pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title: &str) -> PastPair {
     let title = title[..title.floor_char_boundary(MAX_TITLE)].replace(char::is_control, " ");
-    Entry { version: VERSION, pair, source, commit: commit.map(str::to_owned), title }
+    PastPair { version: VERSION, pair, source, commit: commit.map(str::to_owned), title }
 }
 
 pub(super) fn pairs_between(before: &str, after: &str) -> impl Iterator<Item = Pair> + use<> {
@@ -133,7 +133,7 @@ fn entries(
     source: PairSource,
     commit: Option<&str>,
     title: &str,
-) -> Vec<Entry> {
+) -> Vec<PastPair> {
     let mut seen = HashSet::new();
     let pairs = revised
         .files

@@ -1,9 +1,9 @@
 //! The bug-fix pairs that a project's repairs can retrieve.
 
 mod mining;
-mod shelf;
 mod sources;
 mod starter;
+mod store;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -17,13 +17,14 @@ use aprd_api::PastFix;
 use aprd_host::{Cancel, Folders};
 use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
 use aprd_syntax::Pair;
-use shelf::{Cursor, Entry, Shelf};
+use store::{CorpusStore, Cursor};
 
 pub(crate) use mining::is_production_java;
 pub use mining::{forget_change, learn_change, move_learnt};
-pub use shelf::Kind;
 pub use sources::{Listed, add, added_digest, list, remove};
 pub use starter::starter_set;
+pub(crate) use store::PastPair;
+pub use store::SourceKind;
 pub use terms::{pair_terms, pair_text, query_terms, query_text};
 
 const ENCODED_AT_ONCE: usize = 32;
@@ -31,9 +32,9 @@ const LOADED_AT_ONCE: usize = 2000;
 /// Among pairs that are about as near, the project's own are the better guide.
 const OWN_BONUS: f32 = 0.05;
 
-/// A shelf, and which of the index's pairs are its own.
+/// A store, and which of the index's pairs are its own.
 struct Loaded {
-    shelf: Shelf,
+    store: CorpusStore,
     cursor: Cursor,
     numbers: Vec<usize>,
     /// This many of them have their vectors.
@@ -42,14 +43,14 @@ struct Loaded {
 
 #[derive(Default)]
 pub(crate) struct Corpus {
-    shelves: Vec<Loaded>,
-    entries: Vec<Entry>,
+    stores: Vec<Loaded>,
+    entries: Vec<PastPair>,
     index: Index,
     /// Without it, BM25 works alone.
     pub encoder: Option<RefCell<Encoder>>,
 }
 
-impl Entry {
+impl PastPair {
     pub fn described(&self) -> PastFix {
         let Pair { bug, fix } = self.pair.clone();
         PastFix { bug, fix, source: self.source, commit: self.commit.clone(), title: self.title.clone() }
@@ -65,28 +66,29 @@ impl Corpus {
         time: Duration,
         cancel: &Cancel,
     ) -> Result<()> {
-        let shelves = sources::shelves_for(folders, project)?;
-        let is_current =
-            |(loaded, shelf): (&Loaded, &Shelf)| loaded.shelf == *shelf && shelf.still_has(&loaded.cursor);
-        if shelves.len() != self.shelves.len() || !self.shelves.iter().zip(&shelves).all(is_current) {
-            let fresh = |shelf| Loaded { shelf, cursor: Cursor::default(), numbers: Vec::new(), encoded: 0 };
+        let stores = sources::stores_for(folders, project)?;
+        let is_current = |(loaded, store): (&Loaded, &CorpusStore)| {
+            loaded.store == *store && store.still_has(&loaded.cursor)
+        };
+        if stores.len() != self.stores.len() || !self.stores.iter().zip(&stores).all(is_current) {
+            let fresh = |store| Loaded { store, cursor: Cursor::default(), numbers: Vec::new(), encoded: 0 };
             *self = Self {
-                shelves: shelves.into_iter().map(fresh).collect(),
+                stores: stores.into_iter().map(fresh).collect(),
                 encoder: self.encoder.take(),
                 ..Self::default()
             };
         }
         for step in [Self::mine, Self::load, Self::encode] {
             let deadline = Instant::now() + time;
-            for shelf in 0..self.shelves.len() {
-                step(self, shelf, &|| Instant::now() < deadline && !cancel.is_cancelled())?;
+            for store in 0..self.stores.len() {
+                step(self, store, &|| Instant::now() < deadline && !cancel.is_cancelled())?;
             }
         }
         Ok(())
     }
 
     /// The pairs nearest to a line, best first.
-    pub fn nearest(&self, line: &str, count: usize) -> Result<Vec<&Entry>> {
+    pub fn nearest(&self, line: &str, count: usize) -> Result<Vec<&PastPair>> {
         let started = Instant::now();
         let vector = self
             .encoder
@@ -104,24 +106,24 @@ impl Corpus {
     }
 
     /// A repository that has gone leaves the pairs that were mined from it.
-    fn mine(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
-        if let Err(error) = mining::history(&self.shelves[shelf].shelf, may_go_on) {
+    fn mine(&mut self, store: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        if let Err(error) = mining::history(&self.stores[store].store, may_go_on) {
             tracing::warn!("cannot mine a history: {error:#}");
         }
         Ok(())
     }
 
-    fn load(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
-        let Loaded { shelf, cursor, numbers, encoded } = &mut self.shelves[shelf];
+    fn load(&mut self, store: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        let Loaded { store, cursor, numbers, encoded } = &mut self.stores[store];
         loop {
-            let entries = shelf.read(cursor, LOADED_AT_ONCE)?;
+            let entries = store.read(cursor, LOADED_AT_ONCE)?;
             let is_last = entries.len() < LOADED_AT_ONCE;
             for entry in entries {
                 numbers.push(self.entries.len());
                 self.index.add(pair_terms(&entry.pair), Vector::default());
                 self.entries.push(entry);
             }
-            for vector in shelf.vectors(*encoded..numbers.len())? {
+            for vector in store.vectors(*encoded..numbers.len())? {
                 self.index.set_vector(numbers[*encoded], vector);
                 *encoded += 1;
             }
@@ -131,15 +133,15 @@ impl Corpus {
         }
     }
 
-    fn encode(&mut self, shelf: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
-        let Loaded { shelf, numbers, encoded, .. } = &mut self.shelves[shelf];
+    fn encode(&mut self, store: usize, may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        let Loaded { store, numbers, encoded, .. } = &mut self.stores[store];
         let Some(encoder) = self.encoder.as_mut().map(RefCell::get_mut) else { return Ok(()) };
         for batch in numbers[*encoded..].chunks(ENCODED_AT_ONCE).take_while(|_| may_go_on()) {
             let vectors = batch
                 .iter()
                 .map(|number| encoder.encode(&pair_text(&self.entries[*number].pair)))
                 .collect::<Result<Vec<_>>>()?;
-            shelf.put_vectors(*encoded, &vectors)?;
+            store.put_vectors(*encoded, &vectors)?;
             batch.iter().zip(vectors).for_each(|(number, vector)| self.index.set_vector(*number, vector));
             *encoded += batch.len();
         }

@@ -10,15 +10,15 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::mining::{self, entry, pairs_between};
-use super::shelf::{Entry, Kind, Shelf};
 use super::starter::starter_set;
+use super::store::{CorpusStore, PastPair, SourceKind};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 const FORMAT: &str = r#"Each line needs the form {"bug": "Java before", "fix": "Java after"}, and may have a "commit" and a "title"."#;
 
 #[derive(Debug, Serialize)]
 pub struct Listed {
-    pub kind: Kind,
+    pub kind: SourceKind,
     /// The repository or the file; `None` for the starter set.
     pub path: Option<PathBuf>,
     pub pairs: usize,
@@ -34,9 +34,9 @@ struct Given {
     title: Option<String>,
 }
 
-/// The project's own shelves, and those that serve every project.
-pub(super) fn shelves_for(folders: &Folders, project: &Path) -> Result<Vec<Shelf>> {
-    let starter = Shelf::at(folders, Kind::Starter, Path::new(""));
+/// The project's own stores, and those that serve every project.
+pub(super) fn stores_for(folders: &Folders, project: &Path) -> Result<Vec<CorpusStore>> {
+    let starter = CorpusStore::at(folders, SourceKind::Starter, Path::new(""));
     let entries: Vec<_> = starter_set()
         .into_iter()
         .map(|(title, pair)| entry(pair, PairSource::Starter, None, title))
@@ -45,25 +45,30 @@ pub(super) fn shelves_for(folders: &Folders, project: &Path) -> Result<Vec<Shelf
         let _lock = starter.lock()?;
         starter.replace(&entries)?;
     }
-    let own =
-        [Shelf::at(folders, Kind::Learnt, project), starter, Shelf::at(folders, Kind::History, project)];
-    let added = Shelf::all(folders)
+    let own = [
+        CorpusStore::at(folders, SourceKind::Learnt, project),
+        starter,
+        CorpusStore::at(folders, SourceKind::History, project),
+    ];
+    let added = CorpusStore::all(folders)
         .into_iter()
-        .filter(|shelf| shelf.label.kind > Kind::History && shelf.label.path != project);
+        .filter(|store| store.manifest.kind > SourceKind::History && store.manifest.path != project);
     Ok(own.into_iter().chain(added).collect())
 }
 
 /// What `project` retrieves from; without one, what every project does.
 pub fn list(folders: &Folders, project: Option<&Path>) -> Result<Vec<Listed>> {
-    let shelves = shelves_for(folders, project.unwrap_or(Path::new("")))?.into_iter();
-    let is_shared = |shelf: &Shelf| !matches!(shelf.label.kind, Kind::Learnt | Kind::History);
-    shelves.filter(|shelf| project.is_some() || is_shared(shelf)).map(|shelf| describe(&shelf)).collect()
+    let stores = stores_for(folders, project.unwrap_or(Path::new("")))?.into_iter();
+    let is_shared =
+        |store: &CorpusStore| !matches!(store.manifest.kind, SourceKind::Learnt | SourceKind::History);
+    stores.filter(|store| project.is_some() || is_shared(store)).map(|store| describe(&store)).collect()
 }
 
 /// Changes with what `aprd corpus add` and `remove` do.
 pub fn added_digest(folders: &Folders) -> String {
-    let added = Shelf::all(folders).into_iter().filter(|shelf| shelf.label.kind > Kind::History);
-    fingerprint(added.map(|shelf| format!("{} {}", shelf.label.path.display(), shelf.bytes())))
+    let added =
+        CorpusStore::all(folders).into_iter().filter(|store| store.manifest.kind > SourceKind::History);
+    fingerprint(added.map(|store| format!("{} {}", store.manifest.path.display(), store.bytes())))
 }
 
 /// Takes in a repository's history or a JSON Lines file, or brings it up to date. Also returns how many
@@ -76,46 +81,47 @@ pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(Listed, u
         )
     })?;
     if path.is_dir() {
-        let shelf = Shelf::at(folders, Kind::Repository, &aprd_git::discover(&path)?);
+        let store = CorpusStore::at(folders, SourceKind::Repository, &aprd_git::discover(&path)?);
         // The daemon may be mining it.
-        drop(shelf.lock()?);
-        mining::history(&shelf, &|| !cancel.is_cancelled())?;
+        drop(store.lock()?);
+        mining::history(&store, &|| !cancel.is_cancelled())?;
         cancel.check()?;
-        return Ok((describe(&shelf)?, 0));
+        return Ok((describe(&store)?, 0));
     }
     let (entries, skipped) = read_file(&path)?;
-    let shelf = Shelf::at(folders, Kind::File, &path);
-    let _lock = shelf.lock()?;
-    shelf.replace(&entries)?;
-    Ok((describe(&shelf)?, skipped))
+    let store = CorpusStore::at(folders, SourceKind::File, &path);
+    let _lock = store.lock()?;
+    store.replace(&entries)?;
+    Ok((describe(&store)?, skipped))
 }
 
 /// Forgets a source that was added. It need not exist any more.
 pub fn remove(folders: &Folders, path: &Path) -> Result<Listed> {
     let wanted = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let is_meant = |shelf: &Shelf| shelf.label.kind > Kind::History && shelf.label.path == wanted;
-    let shelf = Shelf::all(folders).into_iter().find(is_meant).ok_or_else(|| {
+    let is_meant =
+        |store: &CorpusStore| store.manifest.kind > SourceKind::History && store.manifest.path == wanted;
+    let store = CorpusStore::all(folders).into_iter().find(is_meant).ok_or_else(|| {
         UserError::usage(
             format!("{} was not added to the corpus.", wanted.display()),
             "`aprd corpus list` shows what was.",
         )
     })?;
-    let (listed, _lock) = (describe(&shelf)?, shelf.lock()?);
-    fs::remove_dir_all(&shelf.folder)?;
+    let (listed, _lock) = (describe(&store)?, store.lock()?);
+    fs::remove_dir_all(&store.folder)?;
     Ok(listed)
 }
 
-fn describe(shelf: &Shelf) -> Result<Listed> {
-    let (kind, path) = (shelf.label.kind, shelf.label.path.clone());
+fn describe(store: &CorpusStore) -> Result<Listed> {
+    let (kind, path) = (store.manifest.kind, store.manifest.path.clone());
     Ok(Listed {
         kind,
-        path: (kind != Kind::Starter).then_some(path),
-        pairs: shelf.entries()?.len(),
-        commits: mining::commits_mined(shelf),
+        path: (kind != SourceKind::Starter).then_some(path),
+        pairs: store.entries()?.len(),
+        commits: mining::commits_mined(store),
     })
 }
 
-fn read_file(path: &Path) -> Result<(Vec<Entry>, usize), UserError> {
+fn read_file(path: &Path) -> Result<(Vec<PastPair>, usize), UserError> {
     let refuse = |cause: String, remedy| {
         UserError::usage(format!("{}: {cause}. Nothing was added.", path.display()), remedy)
     };

@@ -50,12 +50,12 @@ impl Scene {
         self.git(&["rev-parse", "HEAD"])
     }
 
-    fn nearest(&self, corpus: &mut Corpus) -> Entry {
+    fn nearest(&self, corpus: &mut Corpus) -> PastPair {
         corpus.catch_up(&self.folders, &self.root, AMPLE, &Cancel::default()).unwrap();
         corpus.nearest(QUERY, 1).unwrap()[0].clone()
     }
 
-    fn counts(&self, kind: Kind) -> (usize, usize) {
+    fn counts(&self, kind: SourceKind) -> (usize, usize) {
         let listed = list(&self.folders, Some(&self.root)).unwrap();
         listed.iter().find(|source| source.kind == kind).map(|source| (source.pairs, source.commits)).unwrap()
     }
@@ -76,11 +76,11 @@ fn history_is_mined_once_without_tests_and_a_stopped_run_is_taken_up() {
     scene.commit("src/test/B.java", "return 2;");
 
     corpus.catch_up(&scene.folders, &scene.root, Duration::ZERO, &Cancel::default()).unwrap();
-    assert_eq!(scene.counts(Kind::History), (0, 1));
+    assert_eq!(scene.counts(SourceKind::History), (0, 1));
     for corpus in [&mut corpus, &mut Corpus::default()] {
         let found = scene.nearest(corpus);
         assert_eq!((found.commit, found.title.as_str()), (Some(fix.clone()), "Change"));
-        assert_eq!(scene.counts(Kind::History), (1, 4));
+        assert_eq!(scene.counts(SourceKind::History), (1, 4));
     }
 }
 
@@ -93,7 +93,10 @@ fn a_change_that_is_learnt_is_retrieved_until_it_is_forgotten() {
     for _ in 0..2 {
         learn_change(&scene.folders, &scene.root, [&before, &after], PairSource::Applied, "r1.1").unwrap();
     }
-    assert_eq!((scene.nearest(&mut corpus).source, scene.counts(Kind::Learnt).0), (PairSource::Applied, 1));
+    assert_eq!(
+        (scene.nearest(&mut corpus).source, scene.counts(SourceKind::Learnt).0),
+        (PairSource::Applied, 1)
+    );
     forget_change(&scene.folders, &scene.root, &after).unwrap();
     assert_eq!(scene.nearest(&mut corpus).source, PairSource::Starter);
 }
@@ -125,21 +128,21 @@ fn a_bad_line_is_named_and_the_earlier_pairs_stay() {
     let error =
         scene.add_file(b"{\"bug\": \"go(1);\", \"fix\": \"go(3);\"}\n{\"bug\": \"go();\"}").unwrap_err();
     assert!(error.downcast::<UserError>().unwrap().cause.contains("line 2: missing field `fix`"));
-    assert_eq!(scene.counts(Kind::File).0, 1);
+    assert_eq!(scene.counts(SourceKind::File).0, 1);
 }
 
 #[test]
 fn a_line_that_was_cut_off_costs_only_itself() {
     let scene = Scene::new();
-    let shelf = Shelf::at(&scene.folders, Kind::Learnt, &scene.root);
+    let store = CorpusStore::at(&scene.folders, SourceKind::Learnt, &scene.root);
     let entries =
         [mining::entry(Pair { bug: "a();".into(), fix: "b();".into() }, PairSource::Seen, None, "")];
-    let (_lock, file) = (shelf.lock().unwrap(), shelf.folder.join("pairs.jsonl"));
-    shelf.append(&entries).unwrap();
+    let (_lock, file) = (store.lock().unwrap(), store.folder.join("pairs.jsonl"));
+    store.append(&entries).unwrap();
     let whole = fs::read(&file).unwrap();
     for cut in 0..whole.len() - 1 {
         fs::write(&file, [&whole[..], &whole[..cut]].concat()).unwrap();
-        shelf.append(&entries).unwrap();
-        assert_eq!(shelf.entries().unwrap().len(), 2, "cut at {cut}");
+        store.append(&entries).unwrap();
+        assert_eq!(store.entries().unwrap().len(), 2, "cut at {cut}");
     }
 }

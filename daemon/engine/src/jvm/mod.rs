@@ -1,17 +1,22 @@
-//! The JVMs that a repair talks to. Their Java sources are in `daemon/jvm`.
+//! The JVMs that the engine talks to, and what it says to them. Their Java sources are in `daemon/jvm`.
 
-mod analyst;
 mod channel;
+mod classes;
+mod compiler_server;
 mod long_class_path;
+mod run_request;
+mod run_result;
+mod scope;
 mod tools;
-mod vocabulary;
-mod worker;
+mod worker_process;
 
-#[cfg(test)]
-pub(crate) use analyst::ClassInfo;
-pub(crate) use analyst::{
-    Analyst, ClassIndex, CompilerSettings, Folder, MethodInfo, Source, SubstituteKind, Typing,
+pub(crate) use classes::{ApiChange, ClassIndex, ClassInfo, CompiledClasses, MethodInfo};
+pub(crate) use compiler_server::{
+    ClassFolder, Compilation, CompileError, CompileJob, CompilerServer, CompilerSettings, JavaText,
+    SubstituteKind, Typing,
 };
-pub(crate) use tools::WorkerTools;
-pub(crate) use vocabulary::{Member, MemberKind, TypeId, TypeKind, Vocabulary};
-pub(crate) use worker::{Execution, Launch, Ran, Row, Status, TestName, Worker};
+pub(crate) use run_request::{ProbePlan, RunRequest};
+pub(crate) use run_result::{Row, RunResult, TestExecution, TestName, TestStatus, Usage};
+pub(crate) use scope::{Member, MemberKind, Scope, TypeId, TypeKind};
+pub(crate) use tools::{WorkerTools, compiler_class_path};
+pub(crate) use worker_process::{Launch, WorkerProcess};

@@ -5,25 +5,25 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use aprd_host::guard::{self, Guard};
-use aprd_host::{Artifacts, Folders, JavaSource, Jdk, UserError};
+use aprd_host::guard::Guard;
+use aprd_host::{Artifacts, Folders, JavaSource, Jdk, UserError, guard};
 use include_dir::{Dir, include_dir};
 
-static ANALYST: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/analyst/src");
+static COMPILER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/compiler/src");
 static DEBUGGER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/debugger/src");
 static WORKER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../jvm/worker/src");
 
-const ANALYST_LIBRARIES: [&str; 3] =
-    [guard::ASM, "org.ow2.asm:asm-tree:9.11.1", "com.google.code.gson:gson:2.13.2"];
+const GSON: &str = "com.google.code.gson:gson:2.13.2";
+const COMPILER_LIBRARIES: [&str; 3] = [guard::ASM, "org.ow2.asm:asm-tree:9.11.1", GSON];
 
-pub(super) fn analyst_class_path(
+pub(crate) fn compiler_class_path(
     folders: &Folders,
     artifacts: &dyn Artifacts,
     jdk: &Jdk,
 ) -> Result<Vec<PathBuf>> {
-    let mut class_path = artifacts.fetch(&ANALYST_LIBRARIES)?;
+    let mut class_path = artifacts.fetch(&COMPILER_LIBRARIES)?;
     class_path.extend(tools_jar(jdk));
-    class_path.insert(0, jdk.compile(folders, "analyst", &JavaSource::all_in(&ANALYST), &class_path)?);
+    class_path.insert(0, jdk.compile(folders, "compiler", &JavaSource::all_in(&COMPILER), &class_path)?);
     Ok(class_path)
 }
 
@@ -36,6 +36,8 @@ pub(crate) struct WorkerTools {
     pub frameworks: Vec<&'static str>,
     pub debugger_class_path: Vec<PathBuf>,
     pub guard: Guard,
+    /// It is on no class path: the worker loads it apart from the project.
+    pub gson: PathBuf,
 }
 
 impl WorkerTools {
@@ -97,6 +99,7 @@ impl WorkerTools {
             class_path,
             frameworks,
             debugger_class_path,
+            gson: artifacts.fetch(&[GSON])?.remove(0),
             guard: Guard::build(folders, artifacts, jdk)?,
         })
     }

@@ -3,11 +3,11 @@
 use aprd_api::{Warning, WarningKind};
 use aprd_syntax::{Difference, FileEdit, is_name, quoted, tokenize};
 
-use crate::expectation::Expectation;
+use crate::localize::FailureInfo;
 
 const EVERYDAY_LITERALS: [&str; 5] = ["0", "1", "0.0", "0L", "\"\""];
 
-pub(super) fn about(file_edit: &FileEdit, expectation: &Expectation) -> Vec<Warning> {
+pub(super) fn about(file_edit: &FileEdit, failure: &FailureInfo) -> Vec<Warning> {
     let (before, after) = file_edit.sides();
     let Difference { removed, added } = Difference::between(before, &after);
     let adds = |wanted: &[&str]| added.iter().any(|token| wanted.contains(token));
@@ -16,11 +16,11 @@ pub(super) fn about(file_edit: &FileEdit, expectation: &Expectation) -> Vec<Warn
 
     let own = tokenize(&file_edit.file.text);
     let is_the_tests = |token: &&&str| {
-        let is_shown = expectation.values.iter().any(|value| value == token.trim_matches('"'));
+        let is_shown = failure.values.iter().any(|value| value == token.trim_matches('"'));
         !is_name(token)
             && !EVERYDAY_LITERALS.contains(token)
             && !own.contains(token)
-            && (is_shown || expectation.literals.iter().any(|literal| literal == **token))
+            && (is_shown || failure.literals.iter().any(|literal| literal == **token))
     };
     let is_message = adds(&["throw", "requireNonNull"]);
     let literal = added.iter().filter(is_the_tests).find(|token| !(is_message && token.starts_with('"')));
@@ -78,7 +78,8 @@ fn constant_conditions(code: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use aprd_syntax::{FileEdit, SourceFile, TextEdit};
+
+    use aprd_syntax::{SourceFile, TextEdit};
 
     use super::*;
 
@@ -91,8 +92,8 @@ mod tests {
             &SourceFile::of(SOURCE),
             vec![TextEdit { range: at..at + old.len(), text: new.into() }],
         );
-        let expectation = Expectation { literals: vec!["42".into(), "7".into()], ..Expectation::default() };
-        about(&file_edit, &expectation).into_iter().map(|warning| warning.kind).collect()
+        let failure = FailureInfo { literals: vec!["42".into(), "7".into()], ..FailureInfo::default() };
+        about(&file_edit, &failure).into_iter().map(|warning| warning.kind).collect()
     }
 
     #[test]

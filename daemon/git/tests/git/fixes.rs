@@ -110,7 +110,7 @@ fn a_fix_merges_with_later_edits_and_touches_only_its_file() {
 #[test]
 fn a_conflict_in_one_file_changes_none() {
     let repo = Repo::with(&[("A.java", "a\n"), ("B.java", "b\n")]);
-    let files = ["A.java", "B.java"].map(|path| (path.to_owned(), b"fix\n".to_vec()));
+    let files = ["A.java", "B.java"].map(|path| (path.to_owned(), Some(b"fix\n".to_vec())));
     let fix = commit_fix(&repo.root, &repo.snapshot(), &files, "Fix both").unwrap();
     for deleted in [false, true] {
         repo.write("B.java", "the user's\n");
@@ -127,7 +127,7 @@ fn a_conflict_in_one_file_changes_none() {
 fn a_fix_inside_a_submodule_is_refused() {
     let repo = Repo::with(&[(CART, "1")]);
     repo.add_submodule();
-    let files = [("lib/Lib.java".to_owned(), b"fix".to_vec())];
+    let files = [("lib/Lib.java".to_owned(), Some(b"fix".to_vec()))];
     assert!(problem(commit_fix(&repo.root, &repo.snapshot(), &files, "Fix")).cause.contains("submodule"));
 }
 

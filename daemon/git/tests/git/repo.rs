@@ -73,7 +73,7 @@ impl Repo {
     }
 
     pub fn fix(&self, path: &str, content: impl AsRef<[u8]>) -> Fix {
-        let files = [(path.to_owned(), content.as_ref().to_vec())];
+        let files = [(path.to_owned(), Some(content.as_ref().to_vec()))];
         aprd_git::commit_fix(&self.root, &self.snapshot(), &files, "Fix it").unwrap()
     }
 

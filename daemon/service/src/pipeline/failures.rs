@@ -8,14 +8,13 @@ use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestR
 use aprd_build::Built;
 use aprd_engine::Engine;
 use aprd_git::{LocalFiles, Worktree};
-use aprd_host::{UserError, count, now_ms};
+use aprd_host::{UserError, count, lock, now_ms};
 
 use super::{Pipeline, Search};
 use crate::answers::Symptoms;
 use crate::history::verdicts;
 use crate::intake::{describe_failures, set_aside, symptoms};
 use crate::job::{Described, JobSpec};
-use crate::service::lock;
 use crate::{builds, pseudonyms};
 
 impl Pipeline<'_> {

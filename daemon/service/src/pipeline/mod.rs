@@ -9,14 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use aprd_api::{Event, Outcome, Repair};
 use aprd_build::Resolver;
-use aprd_engine::{Context, Engine};
+use aprd_engine::{Context, Engine, Observer};
 use aprd_git::LocalFiles;
-use aprd_host::Cancelled;
+use aprd_host::{Cancelled, lock};
 
 use crate::answers::Symptoms;
 use crate::job::{Described, EDITED, Job, Work};
 use crate::project_build::ProjectBuild;
-use crate::service::lock;
 use crate::{Service, review};
 
 /// The counters move many times a second, and each save is flushed.
@@ -79,19 +78,17 @@ fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<V
 }
 
 impl Pipeline<'_> {
-    fn with_context<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
+    fn with_context<T>(&self, work: impl FnOnce(Context, Observer) -> T) -> T {
         let artifacts = Resolver::new(&self.service.folders, Some(&self.job.order.invocation))
             .cancelled_by(&self.job.cancel);
-        let observer = |repair: &Repair, event: &Event| self.observe(repair, event);
         let local_files = lock(&self.local_files).clone();
-        work(&Context {
-            build: &self.build,
+        let context = Context {
             artifacts: &artifacts,
             cancel: &self.job.cancel,
             local_files: &local_files,
             redactor: &self.job.redactor,
-            observer: &observer,
-        })
+        };
+        work(context, &|repair, event| self.observe(repair, event))
     }
 
     fn observe(&self, repair: &Repair, event: &Event) {

@@ -1,19 +1,20 @@
 //! Hands failures to the engine, unless the store has their answer.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use aprd_api::{Event, Outcome, PatchStatus, Repair, TestResult};
-use aprd_engine::{Engine, Request};
+use aprd_engine::{BuildDescription, Engine, Request};
 use aprd_git::Worktree;
+use aprd_host::lock;
 
 use super::{Pipeline, Search};
 use crate::answers::{Symptoms, is_conclusive};
-use crate::builds;
 use crate::host::Role;
 use crate::job::{Described, Job, JobSpec, Work};
-use crate::review;
-use crate::service::{has_confirmed_patch, lock};
+use crate::service::has_confirmed_patch;
+use crate::{builds, review};
 
 impl Pipeline<'_> {
     pub fn search(
@@ -39,18 +40,27 @@ impl Pipeline<'_> {
         let last_green = options.since.clone().or(history.last_green(&repair.failing_tests).filter(usable));
 
         self.record(&repair, Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
+        let (project, snapshot, checkout) =
+            (repair.project.clone(), repair.snapshot.clone(), checkout.to_owned());
+        let description = Arc::new(BuildDescription {
+            project,
+            snapshot,
+            run: Arc::new(run),
+            task,
+            checkout,
+            outputs: None,
+        });
         let request = Request {
             repair,
-            run,
-            task,
-            checkout: checkout.to_owned(),
+            description,
             worktree,
             baseline: baseline.clone(),
             known_classes,
             last_green,
             options: options.clone(),
         };
-        let mut repair = self.with_context(|context| engine.repair(request, context))?;
+        let mut repair =
+            self.with_context(|context, observer| engine.repair(request, &self.build, context, observer))?;
         if let Some(device) = engine.device() {
             *lock(&self.service.last_device) = Some((options.device, device));
         }
@@ -95,8 +105,8 @@ impl Pipeline<'_> {
 
     fn confirm_screened(&self, repair: &mut Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
         let (folders, options) = (&self.service.folders, &self.job.order.options);
-        self.with_context(|context| {
-            aprd_engine::confirm_remaining(folders, repair, baseline, options, context)
+        self.with_context(|context, observer| {
+            aprd_engine::confirm_remaining(folders, repair, baseline, options, &self.build, context, observer)
         })
     }
 

@@ -20,6 +20,7 @@ import com.sun.jdi.StackFrame;
 import com.sun.jdi.ThreadReference;
 import com.sun.jdi.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ final class Hit {
         | ObjectCollectedException
         | IllegalArgumentException unreadable) {
       // The inserted call takes this hit, as when javac has folded a local into a constant.
-      Wire.send("declined", unreadable);
+      Wire.send("declined", unreadable.toString());
     }
   }
 
@@ -82,17 +83,17 @@ final class Hit {
     }
     int hit = number("hits");
     sendValues(hit);
-    int doubtful = number("firstDoubtful");
+    int maybeImpure = number("firstMaybeImpure");
     int end = number("to");
-    if (hit >= CHECKED_HITS || doubtful == end) {
+    if (hit >= CHECKED_HITS || maybeImpure == end) {
       call();
       return;
     }
     try {
-      callRange(0, doubtful);
+      callRange(0, maybeImpure);
       Memory memory = new Memory(owner, self, locals.values());
-      int step = flag("singly") ? 1 : end - doubtful;
-      for (int predicate = doubtful; predicate < end; predicate += step) {
+      int step = flag("singly") ? 1 : end - maybeImpure;
+      for (int predicate = maybeImpure; predicate < end; predicate += step) {
         callRange(predicate, predicate + step);
         if (memory.changed()) {
           Wire.send("impure", predicate);
@@ -105,21 +106,15 @@ final class Hit {
   }
 
   private void sendValues(int hit) {
-    List<Object> fields = new ArrayList<>();
-    fields.add("values");
-    fields.add(hit);
     Map<String, Value> shown = new LinkedHashMap<>(locals);
     for (Field field : owner.fields()) {
       if (self != null && !field.isStatic() && !field.isSynthetic()) {
         shown.putIfAbsent(field.name(), self.getValue(field));
       }
     }
-    shown.forEach(
-        (name, value) -> {
-          fields.add(name);
-          fields.add(Descriptions.of(value));
-        });
-    Wire.send(fields.toArray());
+    List<List<String>> values = new ArrayList<>();
+    shown.forEach((name, value) -> values.add(Arrays.asList(name, Descriptions.of(value))));
+    Wire.send("values", Arrays.asList(hit, values));
   }
 
   private void callRange(int from, int to)

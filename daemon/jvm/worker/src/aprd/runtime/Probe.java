@@ -16,6 +16,8 @@ public final class Probe {
   private static final Row UNRECORDED = new Row(0);
 
   private static Plan plan = new Plan();
+  private static final BitSet forcedHits = new BitSet();
+  private static final BitSet skipped = new BitSet();
   private static List<Row> rows = new ArrayList<>();
   private static boolean typesLoaded;
 
@@ -23,7 +25,7 @@ public final class Probe {
   private static int hits;
   private static int from;
   private static int to;
-  private static int firstDoubtful;
+  private static int firstMaybeImpure;
   private static boolean inspect;
   private static boolean singly;
 
@@ -32,13 +34,13 @@ public final class Probe {
   /** What to do at the site during one run. */
   public static final class Plan {
     public boolean forceAll;
-    public BitSet forced = new BitSet();
+    public int[] forced = {};
     public int predicates;
 
     /** Predicates from this one on may have side effects, which the debugger checks. */
-    public int firstDoubtful;
+    public int firstMaybeImpure;
 
-    public BitSet skipped = new BitSet();
+    public int[] skipped = {};
 
     /** Hits are recorded at the start of a test, near its expected end, and where forced. */
     public int recordFirst;
@@ -49,7 +51,7 @@ public final class Probe {
     /** The debugger records values and looks for side effects. */
     public boolean inspect;
 
-    /** It looks after each doubtful predicate, not only after them all. */
+    /** It looks after each such predicate, not only after them all. */
     public boolean singly;
   }
 
@@ -61,7 +63,7 @@ public final class Probe {
     public char original = 'x';
     private boolean evaluating;
     private boolean evaluated;
-    private long savedFuel;
+    private long savedBudget;
 
     Row(int predicates) {
       values = new char[predicates];
@@ -71,9 +73,13 @@ public final class Probe {
 
   public static synchronized void follow(Plan next) {
     plan = next;
+    forcedHits.clear();
+    Arrays.stream(next.forced).forEach(forcedHits::set);
+    skipped.clear();
+    Arrays.stream(next.skipped).forEach(skipped::set);
     from = 0;
     to = next.predicates;
-    firstDoubtful = next.firstDoubtful;
+    firstMaybeImpure = next.firstMaybeImpure;
     inspect = next.inspect;
     singly = next.singly;
     typesLoaded = false;
@@ -98,7 +104,7 @@ public final class Probe {
       return false;
     }
     boolean nearEnd = hits >= plan.recordFrom && hits - plan.recordFrom < 2 * plan.recordFirst;
-    boolean wanted = hits < plan.recordFirst || nearEnd || plan.forced.get(hits);
+    boolean wanted = hits < plan.recordFirst || nearEnd || forcedHits.get(hits);
     CURRENT.set(wanted ? new Row(plan.predicates) : UNRECORDED);
     return wanted;
   }
@@ -118,7 +124,7 @@ public final class Probe {
     if (row.evaluating) {
       return false;
     }
-    boolean forced = plan.forceAll || plan.forced.get(hits);
+    boolean forced = plan.forceAll || forcedHits.get(hits);
     if (recorded) {
       row.hit = hits;
       row.forced = forced;
@@ -148,20 +154,20 @@ public final class Probe {
   public static int first() {
     Row row = current();
     row.evaluating = true;
-    row.savedFuel = Lines.fuel;
+    row.savedBudget = Lines.lineBudget;
     return next(from - 1);
   }
 
   public static int next(int previous) {
-    int predicate = plan.skipped.nextClearBit(previous + 1);
+    int predicate = skipped.nextClearBit(previous + 1);
     if (predicate < to) {
-      Lines.fuel = FUEL_PER_PREDICATE;
+      Lines.lineBudget = FUEL_PER_PREDICATE;
       return predicate;
     }
     Row row = current();
     row.evaluating = false;
     row.evaluated = true;
-    Lines.fuel = row.savedFuel;
+    Lines.lineBudget = row.savedBudget;
     return -1;
   }
 
@@ -170,9 +176,9 @@ public final class Probe {
   }
 
   public static void threw(int predicate, Throwable thrown) {
-    // Once is enough to run out of memory, stack or fuel.
+    // Once is enough to run out of memory, stack or lineBudget.
     if (thrown instanceof VirtualMachineError || thrown instanceof Lines.Stopped) {
-      plan.skipped.set(predicate);
+      skipped.set(predicate);
     }
   }
 

@@ -1,7 +1,9 @@
 package aprd.worker;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.regex.Pattern;
 
 /** The build's own choice of tests: aprd never runs one that the build would not. */
@@ -13,6 +15,15 @@ public final class Filters {
   public final List<String> suiteFiles = new ArrayList<>();
   private final List<Pattern> includeTests = new ArrayList<>();
   private final List<Pattern> excludeTests = new ArrayList<>();
+
+  private List<Pattern> onlyTests = Collections.emptyList();
+  private List<Pattern> exceptTests = Collections.emptyList();
+
+  /** Sets the globs of one run, which can only leave more tests out. */
+  void narrow(List<String> only, List<String> except) {
+    onlyTests = only.stream().map(Filters::glob).collect(Collectors.toList());
+    exceptTests = except.stream().map(Filters::glob).collect(Collectors.toList());
+  }
 
   void add(String kind, String value) {
     switch (kind) {
@@ -44,7 +55,11 @@ public final class Filters {
 
   public boolean allows(String className, String method) {
     String name = className + "." + method;
-    return (includeTests.isEmpty() || matches(includeTests, name)) && !matches(excludeTests, name);
+    return passes(name, includeTests, excludeTests) && passes(name, onlyTests, exceptTests);
+  }
+
+  private static boolean passes(String name, List<Pattern> included, List<Pattern> excluded) {
+    return (included.isEmpty() || matches(included, name)) && !matches(excluded, name);
   }
 
   private static boolean matches(List<Pattern> patterns, String name) {

@@ -10,7 +10,11 @@ import java.net.URLClassLoader;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Enumeration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads the project's own classes afresh, while libraries stay warm in the parent. */
 final class ProjectLoader extends URLClassLoader {
@@ -21,11 +25,25 @@ final class ProjectLoader extends URLClassLoader {
   /** Cucumber's engine asks its own loader for the steps, and the parent has no candidates. */
   private static final String LOADS_STEPS_ITSELF = "io.cucumber.junit.platform.engine.";
 
-  private final List<String> folders;
+  private final Load load;
+  private final Set<String> loadedClasses = ConcurrentHashMap.newKeySet();
+  private volatile boolean listedAPackage;
 
-  ProjectLoader(List<String> folders) throws IOException {
-    super(urls(folders), ClassLoader.getSystemClassLoader());
-    this.folders = folders;
+  /** Where the classes come from. */
+  static final class Load {
+    int lineCount;
+    List<String> folders;
+
+    /** The first folder also holds all that the patch leaves of the others. */
+    boolean firstIsComplete;
+
+    /** Classes that the folders still hold, and the patch has removed. */
+    Set<String> removed;
+  }
+
+  ProjectLoader(Load load) throws IOException {
+    super(urls(load.folders), ClassLoader.getSystemClassLoader());
+    this.load = load;
   }
 
   @Override
@@ -38,8 +56,27 @@ final class ProjectLoader extends URLClassLoader {
       if (name.startsWith(LOADS_STEPS_ITSELF)) {
         return copyOf(name);
       }
-      return isOwn(name) ? findClass(name) : super.loadClass(name, resolve);
+      if (load.removed.contains(name)) {
+        throw new ClassNotFoundException(name);
+      }
+      if (!isOwn(name)) {
+        return super.loadClass(name, resolve);
+      }
+      loadedClasses.add(name);
+      return findClass(name);
     }
+  }
+
+  boolean hasLoaded(String name) {
+    return loadedClasses.contains(name);
+  }
+
+  List<String> loadedClasses() {
+    return new ArrayList<>(loadedClasses);
+  }
+
+  boolean hasListedAPackage() {
+    return listedAPackage;
   }
 
   private Class<?> copyOf(String name) throws ClassNotFoundException {
@@ -61,7 +98,30 @@ final class ProjectLoader extends URLClassLoader {
   /** Resources come from the parent, which has the same folders; listing both would double them. */
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
-    return getParent().getResources(name);
+    Enumeration<URL> found = getParent().getResources(name);
+    if (!isScanned(name) || !load.firstIsComplete) {
+      return found;
+    }
+    // Whoever scans a package has to find its classes as the patch leaves them.
+    List<URL> own = Collections.list(findResources(name));
+    List<URL> all = Collections.list(found);
+    all.removeAll(own);
+    all.add(0, own.get(0));
+    return Collections.enumeration(all);
+  }
+
+  private boolean isScanned(String name) {
+    boolean isPackage = load.folders.stream().anyMatch(root -> new File(root, name).isDirectory());
+    listedAPackage |= isPackage;
+    return isPackage;
+  }
+
+  /** Libraries that read a class's file, as mocking ones do, must get the one that is loaded. */
+  @Override
+  public URL getResource(String name) {
+    boolean isPatched = name.endsWith(".class") || isScanned(name) && load.firstIsComplete;
+    URL own = isPatched ? findResource(name) : null;
+    return own != null ? own : super.getResource(name);
   }
 
   /** The classes from folders that only the parent has loaded, and so without candidates. */
@@ -83,7 +143,7 @@ final class ProjectLoader extends URLClassLoader {
       return false;
     }
     String path = name.replace('.', '/') + ".class";
-    return folders.stream().anyMatch(folder -> new File(folder, path).isFile());
+    return load.folders.stream().anyMatch(folder -> new File(folder, path).isFile());
   }
 
   private static URL[] urls(List<String> folders) throws IOException {

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
@@ -25,9 +27,21 @@ public final class Worker {
   private final List<Framework> frameworks = new ArrayList<>();
   private final Filters filters = new Filters();
   private final Globals globals = new Globals();
-  private List<String> folders;
+  private ProjectLoader.Load load;
   private ProjectLoader loader;
   private PlainTests plainTests;
+
+  /** Exactly one of its fields is set. */
+  private static final class Request {
+    Filter filter;
+    ProjectLoader.Load load;
+    Run run;
+  }
+
+  private static final class Filter {
+    String kind;
+    String value;
+  }
 
   private Worker() {}
 
@@ -43,8 +57,7 @@ public final class Worker {
     try {
       Wire.send("done");
       while (true) {
-        List<String> fields = Wire.parse(requests.take());
-        worker.serve(fields.get(0), fields.subList(1, fields.size()));
+        worker.serve(Wire.parse(requests.take(), Request.class));
         Wire.send("done");
       }
     } finally {
@@ -68,21 +81,15 @@ public final class Worker {
     }
   }
 
-  private void serve(String command, List<String> fields) throws Exception {
-    switch (command) {
-      case "filter":
-        filters.add(fields.get(0), fields.get(1));
-        break;
-      case "load":
-        Lines.counts = new int[Math.max(Lines.counts.length, Integer.parseInt(fields.get(0)))];
-        folders = new ArrayList<>(fields.subList(1, fields.size()));
-        reload();
-        break;
-      case "run":
-        run(new Run(fields));
-        break;
-      default:
-        throw new IllegalArgumentException("unknown command " + command);
+  private void serve(Request request) throws Exception {
+    if (request.filter != null) {
+      filters.add(request.filter.kind, request.filter.value);
+    } else if (request.load != null) {
+      load = request.load;
+      Lines.counts = new int[Math.max(Lines.counts.length, load.lineCount)];
+      reload();
+    } else {
+      run(request.run);
     }
   }
 
@@ -90,17 +97,19 @@ public final class Worker {
     if (loader != null) {
       loader.close();
     }
-    loader = new ProjectLoader(folders);
+    loader = new ProjectLoader(load);
     plainTests = new PlainTests(loader);
     Lines.initialiserStopped = false;
   }
 
   private void run(Run run) throws Exception {
     globals.restore();
-    Switch.variant = run.variant;
-    Switch.also = run.also;
+    Switch.set(run.variants);
     Probe.follow(run.probe);
-    Recorder recorder = new Recorder(run.fuel, run.coverage);
+    if (run.footprint) {
+      Arrays.fill(Lines.counts, 0);
+    }
+    Recorder recorder = new Recorder(run, loader);
     // A new thread starts with no thread-locals; its name is the one that builds give tests.
     Thread thread = new Thread(() -> execute(run, recorder), "main");
     thread.setContextClassLoader(loader);
@@ -123,7 +132,10 @@ public final class Worker {
       }
     }
     if (run.namesBypassed) {
-      Wire.send("bypassed", String.join(" ", loader.bypassed()));
+      Wire.send("bypassed", loader.bypassed());
+    }
+    if (run.footprint) {
+      Wire.send("footprint", new Footprint(loader));
     }
     if (recorder.spoiledTheClasses() || Lines.initialiserStopped) {
       reload();
@@ -131,6 +143,7 @@ public final class Worker {
   }
 
   private void execute(Run run, Recorder recorder) {
+    filters.narrow(run.only, run.except);
     for (String name : run.classes) {
       try {
         Class<?> testClass = Class.forName(name, false, loader);

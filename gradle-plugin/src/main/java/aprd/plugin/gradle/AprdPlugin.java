@@ -70,6 +70,8 @@ public final class AprdPlugin implements Plugin<Project> {
     SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
     sets.matching(set -> GradleModule.isProduction(set.getName()))
         .all(set -> quietly(() -> watchCompiler(project, set, service)));
+    sets.matching(set -> set.getName().equals(SourceSet.TEST_SOURCE_SET_NAME))
+        .all(set -> quietly(() -> watchTestCompiler(project, set, service)));
     Action<Test> watchTest =
         test -> {
           TestWatcher watcher = project.getObjects().newInstance(TestWatcher.class);
@@ -120,6 +122,20 @@ public final class AprdPlugin implements Plugin<Project> {
             compile -> {
               compile.usesService(service);
               compile.onlyIf(new GradleModule(service, layout));
+            });
+  }
+
+  private static void watchTestCompiler(
+      Project project, SourceSet set, Provider<RunService> service) {
+    Provider<List<File>> roots = project.provider(() -> GradleTestSources.roots(project, set));
+    String module = GradleModule.name(project);
+    project
+        .getTasks()
+        .named(set.getCompileJavaTaskName())
+        .configure(
+            compile -> {
+              compile.usesService(service);
+              compile.onlyIf(new GradleTestSources(service, module, roots));
             });
   }
 

@@ -110,7 +110,7 @@ final class GradleModule implements Spec<Task> {
     return outputs;
   }
 
-  private static Map<String, Object> compiler(JavaCompile compile) {
+  static Map<String, Object> compiler(JavaCompile compile) {
     CompileOptions options = compile.getOptions();
     List<Object> arguments = new ArrayList<>();
     List<?> extra = options.getAllCompilerArgs();

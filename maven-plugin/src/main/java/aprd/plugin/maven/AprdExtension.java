@@ -82,6 +82,8 @@ public final class AprdExtension extends AbstractMavenLifecycleParticipant
           module.afterGoal(event.getExecution().getGoal());
           if (is(event, "maven-compiler-plugin", "compile")) {
             module.compiledBy(event.getMojo(), event.getExecution().getExecutionId());
+          } else if (is(event, "maven-compiler-plugin", "testCompile")) {
+            module.testsCompiledBy(event.getMojo());
           }
         });
   }

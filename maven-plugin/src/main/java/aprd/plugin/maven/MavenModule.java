@@ -23,6 +23,7 @@ final class MavenModule {
   private final List<Map<String, Object>> releases = new ArrayList<>();
   private List<String> rootsBeforeGoal = Collections.emptyList();
   private Map<String, Object> compiler;
+  private Map<String, Object> tests;
 
   MavenModule(MavenProject project) {
     this.project = project;
@@ -67,6 +68,18 @@ final class MavenModule {
     }
   }
 
+  void testsCompiledBy(Object compilerMojo) throws DependencyResolutionRequiredException {
+    if (tests == null) {
+      Reflected mojo = new Reflected(compilerMojo);
+      Map<String, Object> settings = compiler(mojo, project.getTestClasspathElements());
+      settings.put("options", Sources.javacOptions(options(mojo, true)));
+      List<File> roots = files(project.getTestCompileSourceRoots());
+      tests = Json.object("compiler", settings);
+      tests.put("source_roots", Sources.writtenByPeople(roots, project.getBasedir(), generated));
+      tests.put("output_dir", new File(project.getBuild().getTestOutputDirectory()));
+    }
+  }
+
   private File versionedOutput(Reflected mojo) {
     String output = mojo.field("outputDirectory").text();
     if (output != null && mojo.field("multiReleaseOutput").isTrue()) {
@@ -79,7 +92,7 @@ final class MavenModule {
     String executable = mojo.field("fork").isTrue() ? mojo.field("executable").text() : null;
     Map<String, Object> compiler = Json.object("java_home", javaHome(mojo, executable, "javac"));
     compiler.put("class_path", files(classPath));
-    compiler.put("options", Sources.javacOptions(options(mojo)));
+    compiler.put("options", Sources.javacOptions(options(mojo, false)));
     compiler.put("encoding", mojo.field("encoding").text());
     if ("none".equals(mojo.field("proc").text())) {
       compiler.put("processor_path", Collections.emptyList());
@@ -116,6 +129,7 @@ final class MavenModule {
     module.put("output_dirs", files(Collections.singleton(build.getOutputDirectory())));
     module.put("archive", packaged != null && packaged.isFile() ? packaged : usualJar);
     module.put("compiler", compiler);
+    module.put("tests", tests);
     List<Map<String, Object>> modules = new ArrayList<>(Collections.singleton(module));
     modules.addAll(releases);
     return modules;
@@ -132,13 +146,21 @@ final class MavenModule {
     return paths.stream().map(File::new).collect(Collectors.toList());
   }
 
-  private static List<String> options(Reflected mojo) {
+  /** Tests may have a language level of their own. */
+  private static String level(Reflected mojo, String field, String testField, boolean forTests) {
+    String own = forTests ? mojo.field(testField).text() : null;
+    return own != null ? own : mojo.field(field).text();
+  }
+
+  private static List<String> options(Reflected mojo, boolean forTests) {
     List<String> options = new ArrayList<>();
-    if (mojo.field("release").text() != null) {
-      Collections.addAll(options, "--release", mojo.field("release").text());
-    } else if (mojo.field("source").text() != null && mojo.field("target").text() != null) {
-      Collections.addAll(options, "-source", mojo.field("source").text());
-      Collections.addAll(options, "-target", mojo.field("target").text());
+    String release = level(mojo, "release", "testRelease", forTests);
+    String source = level(mojo, "source", "testSource", forTests);
+    String target = level(mojo, "target", "testTarget", forTests);
+    if (release != null) {
+      Collections.addAll(options, "--release", release);
+    } else if (source != null && target != null) {
+      Collections.addAll(options, "-source", source, "-target", target);
     }
     if (mojo.field("parameters").isTrue()) {
       options.add("-parameters");

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,7 +91,7 @@ public final class Run {
     }
     List<Map<String, Object>> reachable = new ArrayList<>();
     for (Map<String, Object> module : modules.values()) {
-      List<Object> handles = new ArrayList<>(files(module.get("output_dirs")));
+      List<Object> handles = new ArrayList<>(files(module.getOrDefault("output_dirs", Collections.emptyList())));
       handles.add(module.get("name"));
       if (module.get("archive") != null) {
         handles.add(Json.normal((File) module.get("archive")));

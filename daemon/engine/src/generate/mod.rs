@@ -1,0 +1,94 @@
+//! The generators, and the one place where they are chosen and put together.
+
+mod generator;
+mod mutation;
+mod predicate;
+mod retrieval;
+mod revert;
+mod template;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::{Ablation, GeneratorName, Options, Shard};
+
+use crate::candidate::Candidate;
+use crate::learn::ProjectCache;
+use crate::localize::{Cause, FailureGroup, sites_of, statements_of};
+use crate::patch::SuspiciousLine;
+use crate::suite::Suite;
+use crate::workspace::Workspace;
+use predicate::{Predicates, Synthesizer};
+use retrieval::Retrieval;
+use revert::Reverts;
+use template::Templates;
+
+pub(crate) use generator::{Generator, Step, Tools, Turn};
+
+/// A generator, with its claim on the time.
+pub(crate) type Share<'a> = (Box<dyn Generator + 'a>, f32);
+
+pub(crate) struct Generators<'a> {
+    pub tools: Tools<'a>,
+    pub workspace: &'a Workspace,
+    pub suite: &'a Suite,
+    pub learnt: &'a ProjectCache,
+    pub options: &'a Options,
+}
+
+impl<'a> Generators<'a> {
+    /// With a shard, only its own sites get a turn.
+    pub fn for_group(&self, group: &Arc<FailureGroup>, shard: Option<Shard>) -> Vec<Share<'a>> {
+        let (tools, options, at) = (self.tools, self.options, self.options.at.as_ref());
+        let is_own = |line: &&SuspiciousLine| {
+            shard.is_none_or(|Shard { number, count }| {
+                (line.file.path.len() + line.line as usize) % count == number - 1
+            })
+        };
+        let lines: Vec<SuspiciousLine> = group.lines.iter().filter(is_own).cloned().collect();
+        let [own, all] = [&lines, &group.lines].map(|lines| statements_of(lines, &group.failing, at));
+
+        let mut generators: Vec<Share<'a>> = Vec::new();
+        if options.uses(GeneratorName::Regression) {
+            let is_wanted = |cause: &&Cause| {
+                at.is_none_or(|at| cause.described.parts.iter().any(|part| part.file == at.file))
+            };
+            generators
+                .push((Box::new(Reverts::new(tools, group.cause.as_ref().filter(is_wanted), &all)), 1.0));
+        }
+        if options.uses(GeneratorName::Template) {
+            generators.push((Box::new(Templates::new(tools, group, own.clone(), all)), 2.0));
+        }
+        if options.uses(GeneratorName::Predicate) {
+            let synthesizer = Synthesizer {
+                tools,
+                group: Arc::clone(group),
+                workers: &self.workspace.workers,
+                index: &self.workspace.index,
+                suite: self.suite,
+                adapter: self.learnt.adapter.as_ref(),
+                has_grammar: !options.without.contains(&Ablation::Grammar),
+                ranker: (!options.without.contains(&Ablation::Debugger)).then_some(options.ranker),
+            };
+            generators
+                .push((Box::new(Predicates::new(synthesizer, sites_of(&lines, &group.failing, at))), 3.0));
+        }
+        if let Some(model) = tools.model.filter(|_| options.uses(GeneratorName::Retrieval)) {
+            generators.push((Box::new(Retrieval::new(tools, model, &self.learnt.corpus, group, own)), 1.5));
+        }
+        generators
+    }
+
+    /// The likeliest edits with no test run, for a failure that only the build shows.
+    pub fn unscreened(&self, group: &FailureGroup) -> Result<Vec<Candidate>> {
+        let statements = statements_of(&group.lines, &[], self.options.at.as_ref());
+        let mut candidates = Vec::new();
+        if self.options.uses(GeneratorName::Template) {
+            candidates = template::likeliest(self.tools, &statements, &group.failure)?;
+        }
+        if self.options.uses(GeneratorName::Regression) {
+            candidates.extend(Reverts::of_each_statement(self.tools, &statements).candidates());
+        }
+        Ok(candidates)
+    }
+}

@@ -1,0 +1,90 @@
+//! Edits of single statements, for the generators that work statement by statement.
+
+mod line_edit;
+mod writing;
+
+use aprd_api::GeneratorName;
+use aprd_syntax::{FileEdit, TextEdit, quoted};
+
+use crate::candidate::{Candidate, Feature, Features};
+use crate::localize::SuspiciousStatement;
+use crate::patch::Patch;
+use crate::validate::{Proposal, Selection};
+use writing::write;
+
+pub(super) use line_edit::LineEdit;
+pub(super) use writing::IMPORTABLE;
+
+#[derive(Clone)]
+pub(crate) struct Mutation {
+    /// All are made together.
+    pub edits: Vec<(SuspiciousStatement, LineEdit)>,
+    /// A log-probability, or what stands in for one.
+    pub prior: f64,
+}
+
+impl Mutation {
+    pub fn new(suspect: &SuspiciousStatement, line_edit: LineEdit, prior: f64) -> Self {
+        Self { edits: vec![(suspect.clone(), line_edit)], prior }
+    }
+
+    pub fn suspect(&self) -> &SuspiciousStatement {
+        &self.edits[0].0
+    }
+
+    /// `None` if the result is plainly not Java.
+    pub fn proposal(&self) -> Option<Proposal> {
+        let (mut edits, mut variants) = (Vec::new(), Vec::new());
+        for (suspect, line_edit) in &self.edits {
+            let written = write(suspect, line_edit)?;
+            edits.push(FileEdit::new(&suspect.location.file, written.edits));
+            variants.push(written.variant);
+        }
+        Some(Proposal {
+            patch: Patch::editing(FileEdit::joined(edits)?),
+            tests: Selection::Quick,
+            locations: self.edits.iter().map(|(suspect, _)| suspect.location.clone()).collect(),
+            variants: variants.into_iter().collect(),
+        })
+    }
+
+    pub fn candidate(&self, generator: GeneratorName) -> Option<Candidate> {
+        let Proposal { patch, mut locations, .. } = self.proposal()?;
+        if self.is_move() {
+            locations.truncate(1);
+        }
+        let features = Features::default().with(Feature::LogProbability, self.prior);
+        Some(Candidate::new(generator, patch, locations, features, self.summary()))
+    }
+
+    fn is_move(&self) -> bool {
+        matches!(self.edits[..], [(_, LineEdit::Delete), (_, LineEdit::Before(_) | LineEdit::After(_))])
+    }
+
+    fn summary(&self) -> String {
+        let (suspect, line_edit) = &self.edits[0];
+        let (method, line) = (&suspect.location.method, quoted(&suspect.statement().text));
+        let summary = match line_edit {
+            _ if self.is_move() => return format!("Move {line} in {method}"),
+            LineEdit::Before(statement) | LineEdit::After(statement) => {
+                format!("Add {} to {method}", quoted(statement))
+            }
+            LineEdit::Delete => format!("Remove {line} from {method}"),
+            LineEdit::Replace(TextEdit { range, text }) => {
+                match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
+                    (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
+                    (old, new) if old == ")" => format!(
+                        "Also pass {} in {method}",
+                        new.trim_start_matches(", ").strip_suffix(')').unwrap_or(&new)
+                    ),
+                    (old, new) => format!("Use {new} instead of {old} in {method}"),
+                }
+            }
+        };
+        match self.edits.len() - 1 {
+            0 => summary,
+            1 => format!("{summary}, and at its twin"),
+            clones => format!("{summary}, and at its {clones} twins"),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Delta debugging: finds the smallest part of the change without which the failing tests pass.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::{BreakingChange, ChangedCode};
+use aprd_syntax::FileEdit;
+
+use super::change::{Change, Hunk, looks_deliberate};
+use super::failure::FailureInfo;
+use crate::deadline::Deadline;
+use crate::patch::SuspiciousLine;
+use crate::suite::Test;
+use crate::validate::{Proposal, Selection, Validator};
+
+/// Most breaks lie in one of the few most suspicious parts, so those are tried alone first.
+const TRIED_ALONE: usize = 6;
+const MEMBERS_TRIED: usize = 3;
+const LINES_SHOWN: usize = 40;
+
+pub(crate) struct Cause {
+    /// Sets of parts whose undoing makes the tests pass, each smaller than the one before. Never empty.
+    pub minimal_reverts: Vec<Vec<Hunk>>,
+    pub described: BreakingChange,
+}
+
+struct DeltaDebugger<'a> {
+    change: &'a Change,
+    failing: &'a [Arc<Test>],
+    validator: &'a mut dyn Validator,
+    deadline: Deadline,
+    minimal_reverts: Vec<Vec<Hunk>>,
+}
+
+impl Cause {
+    /// As small as the deadline allows. `None` if the tests fail without the change too.
+    pub fn find(
+        change: &Change,
+        failing: &[Arc<Test>],
+        lines: &[SuspiciousLine],
+        failure: &FailureInfo,
+        validator: &mut dyn Validator,
+        deadline: Deadline,
+    ) -> Result<Option<Self>> {
+        let mut hunks: Vec<_> = change.hunks().cloned().collect();
+        // The bits of a positive float sort as it does.
+        hunks.sort_by_cached_key(|hunk| std::cmp::Reverse(suspicion(hunk, lines).to_bits()));
+        let mut debugger =
+            DeltaDebugger { change, failing, validator, deadline, minimal_reverts: Vec::new() };
+        let Some(mut parts) = debugger.among_hunks(hunks)? else { return Ok(None) };
+        while parts.iter().any(|part| !part.finer.is_empty()) && !deadline.has_passed() {
+            let finer = parts
+                .into_iter()
+                .flat_map(|part| if part.finer.is_empty() { vec![part] } else { part.finer });
+            parts = debugger.narrow(finer.collect(), true)?;
+        }
+        let smallest = &debugger.minimal_reverts[debugger.minimal_reverts.len() - 1];
+        let mut tests: Vec<_> = failing.iter().map(|test| test.label.clone()).collect();
+        tests.sort();
+        tests.dedup();
+        let described = BreakingChange {
+            since: change.since.clone(),
+            tests,
+            parts: shown(smallest),
+            deliberate: looks_deliberate(change, smallest, failure),
+        };
+        Ok(Some(Self { minimal_reverts: debugger.minimal_reverts, described }))
+    }
+
+    /// Whether the line is one of the cause's, or next to what it removed.
+    pub fn touches(&self, line: &SuspiciousLine) -> bool {
+        self.minimal_reverts.last().into_iter().flatten().any(|part| touches(part, line))
+    }
+}
+
+impl DeltaDebugger<'_> {
+    fn among_hunks(&mut self, hunks: Vec<Hunk>) -> Result<Option<Vec<Hunk>>> {
+        for hunk in hunks.chunks(1).take(TRIED_ALONE) {
+            if self.mends(hunk)? {
+                return Ok(Some(hunk.to_vec()));
+            }
+        }
+        let member = |hunk: &Hunk| {
+            let FileEdit { file, edits } = &hunk.undo;
+            (file.path.clone(), file.member_at(edits[0].range.start).map(|member| member.start_byte()))
+        };
+        let mut groups: Vec<Vec<Hunk>> = Vec::new();
+        for hunk in &hunks {
+            match groups.iter_mut().find(|group| member(&group[0]) == member(hunk)) {
+                Some(group) => group.push(hunk.clone()),
+                None => groups.push(vec![hunk.clone()]),
+            }
+        }
+        groups.truncate(MEMBERS_TRIED);
+        groups.retain(|group| group.len() < hunks.len());
+        for group in groups.into_iter().chain([hunks]).filter(|group| group.len() > 1) {
+            if self.mends(&group)? {
+                return self.narrow(group, false).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Undoing all of `parts` mends the tests. This drops as many as it can, in ever shorter runs.
+    fn narrow(&mut self, mut parts: Vec<Hunk>, alone_first: bool) -> Result<Vec<Hunk>> {
+        for part in parts.chunks(1).take(if alone_first { 2 * TRIED_ALONE } else { 0 }) {
+            if self.mends(part)? {
+                return Ok(part.to_vec());
+            }
+        }
+        let mut run = if parts.len() > 2 { parts.len() / 2 } else { 0 };
+        while run > 0 {
+            let mut at = 0;
+            while at < parts.len() && run < parts.len() {
+                let rest = [&parts[..at], &parts[parts.len().min(at + run)..]].concat();
+                if self.mends(&rest)? { parts = rest } else { at += run }
+            }
+            run /= 2;
+        }
+        Ok(parts)
+    }
+
+    fn mends(&mut self, parts: &[Hunk]) -> Result<bool> {
+        let revert = Proposal::of(self.change.reverting(parts), Selection::Failing);
+        let mends = self.validator.check_one(revert, self.failing, self.deadline)?.passes();
+        if mends {
+            self.minimal_reverts.push(parts.to_vec());
+        }
+        Ok(mends)
+    }
+}
+
+fn touches(part: &Hunk, line: &SuspiciousLine) -> bool {
+    let file = &part.undo.file;
+    file.path == line.file.path
+        && part.undo.edits.iter().any(|edit| {
+            let (first, last) = (file.line_of(edit.range.start), file.line_of(edit.range.end.max(1) - 1));
+            (first.min(last)..=first.max(last)).contains(&line.line)
+        })
+}
+
+/// A constant has no coverage, so any line of its file counts for a little.
+fn suspicion(hunk: &Hunk, lines: &[SuspiciousLine]) -> f64 {
+    let own = lines.iter().filter(|line| line.file.path == hunk.undo.file.path);
+    own.map(|line| line.score + f64::from(touches(hunk, line))).fold(0.0, f64::max)
+}
+
+/// Parts that share a line are shown as one.
+fn shown(parts: &[Hunk]) -> Vec<ChangedCode> {
+    let mut undos: Vec<_> = parts.iter().map(|part| part.undo.clone()).collect();
+    undos.sort_by_key(|undo| (undo.file.path.clone(), undo.lines().start));
+    undos.dedup_by(|later, earlier| {
+        let shares_a_line =
+            later.file.path == earlier.file.path && later.lines().start <= earlier.lines().end;
+        earlier.edits.extend(later.edits.iter().filter(|_| shares_a_line).cloned());
+        shares_a_line
+    });
+    let show = |undo: &FileEdit| {
+        let (after, before) = undo.sides();
+        let [mut before, mut after] = [&before, after].map(|text| text.lines().collect::<Vec<_>>());
+        while !before.is_empty() && before.last() == after.last() {
+            _ = (before.pop(), after.pop());
+        }
+        let [before, after] = [before, after].map(|lines| lines[..lines.len().min(LINES_SHOWN)].join("\n"));
+        ChangedCode {
+            file: undo.file.path.clone(),
+            line: undo.file.line_of(undo.lines().start),
+            before,
+            after,
+        }
+    };
+    undos.iter().map(show).collect()
+}

@@ -1,0 +1,211 @@
+//! What has changed since the tests last passed, and how near a patch comes to taking it back.
+
+mod hunks;
+mod intent;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::Revert;
+use aprd_syntax::{Difference, FileEdit, SourceFile, tokenize};
+
+use crate::patch::Patch;
+use crate::workspace::{BuildDescription, Sources};
+
+pub(crate) use hunks::Hunk;
+pub(super) use intent::looks_deliberate;
+
+/// A larger change is no clue to one fault.
+const MAX_FILES: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Change {
+    /// The commit or snapshot that it is measured from.
+    pub since: String,
+    /// By path, the lines that are new or stand next to a deletion.
+    pub lines: BTreeMap<String, Vec<u32>>,
+    files: Vec<Edited>,
+    /// The tokens that were added to tests.
+    new_in_tests: Vec<String>,
+}
+
+/// A file that a patch may edit, and that the change has edited.
+struct Edited {
+    file: Arc<SourceFile>,
+    before: String,
+    hunks: Vec<Hunk>,
+    added: usize,
+    removed: usize,
+}
+
+/// A patch against the change, in tokens.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Closeness {
+    pub revert: Option<Revert>,
+    /// Of those that the change added.
+    pub lost: usize,
+    /// Of those that it removed.
+    pub restored: usize,
+}
+
+impl Edited {
+    fn new(file: Arc<SourceFile>, before: String) -> Self {
+        let difference = Difference::between(past_imports(&before), past_imports(&file.text));
+        let (added, removed) = (difference.added.len(), difference.removed.len());
+        Self { hunks: hunks::hunks(&file, &before), file, before, added, removed }
+    }
+}
+
+impl Change {
+    /// Since `--since`, else the last green snapshot, else HEAD.
+    pub fn of(
+        description: &BuildDescription,
+        since: Option<&str>,
+        last_green: Option<&str>,
+        sources: &Sources,
+    ) -> Result<Self> {
+        let BuildDescription { project, snapshot, .. } = description;
+        let measured_from = |revision: &str| -> Result<Self> {
+            let since = aprd_git::resolve(project, revision)?;
+            Ok(Self {
+                lines: aprd_git::changed_lines(project, &since, &snapshot.commit)?,
+                since,
+                ..Self::default()
+            })
+        };
+        let mut change = match since {
+            Some(revision) => measured_from(revision)?,
+            // A snapshot is on no branch, so git may have pruned it.
+            None => last_green
+                .into_iter()
+                .chain([&*snapshot.head])
+                .find_map(|at| measured_from(at).ok())
+                .unwrap_or_default(),
+        };
+        for path in change.lines.keys().filter(|path| path.ends_with(".java")).take(MAX_FILES) {
+            if let Some(file) = sources.editable_path(path)? {
+                change.files.extend(
+                    sources
+                        .read_at(&change.since, path)?
+                        .map(|before| Edited::new(file, before.text.clone())),
+                );
+            } else if sources.is_test_path(path) {
+                let (before, after) = (sources.read_at(&change.since, path)?, sources.read(path)?);
+                let [before, after] =
+                    [&before, &after].map(|file| file.as_ref().map_or("", |file| &file.text));
+                change
+                    .new_in_tests
+                    .extend(Difference::between(before, after).added.into_iter().map(str::to_owned));
+            }
+        }
+        Ok(change)
+    }
+
+    /// The code that the change took out of the member around `offset`, a statement or header at a time.
+    pub fn removed_near(&self, file: &SourceFile, offset: usize) -> Vec<&str> {
+        let member = file.member_at(offset).map_or(0..0, |member| member.byte_range());
+        let hunks = self.edited(file).into_iter().flat_map(|edited| &edited.hunks);
+        let near = hunks.flat_map(|hunk| &hunk.removed).filter(|(at, _)| member.contains(at));
+        near.map(|(_, text)| text.as_str()).collect()
+    }
+
+    pub fn hunks(&self) -> impl Iterator<Item = &Hunk> {
+        self.files.iter().flat_map(|edited| &edited.hunks)
+    }
+
+    /// Each hunk, and then its statements.
+    pub fn statements(&self) -> impl Iterator<Item = &Hunk> {
+        self.hunks().flat_map(|hunk| [hunk].into_iter().chain(&hunk.finer))
+    }
+
+    pub fn closeness(&self, patch: &Patch) -> Closeness {
+        let (mut closeness, mut only_undoes) =
+            (Closeness::default(), patch.created.is_empty() && patch.deleted.is_empty());
+        for file_edit in &patch.edits {
+            let Some(edited) = self.edited(&file_edit.file) else {
+                only_undoes = false;
+                continue;
+            };
+            let text = file_edit.text();
+            let [left, own] = [&edited.before, &edited.file.text]
+                .map(|from| Difference::between(past_imports(from), past_imports(&text)));
+            closeness.lost += edited.added.saturating_sub(left.added.len());
+            closeness.restored += edited.removed.saturating_sub(left.removed.len());
+            only_undoes &= left.size() == 0 || left.size() + own.size() == edited.added + edited.removed;
+        }
+        let whole: usize = self.files.iter().map(|edited| edited.added + edited.removed).sum();
+        let revert =
+            if closeness.lost + closeness.restored == whole { Revert::Whole } else { Revert::Partial };
+        Closeness { revert: only_undoes.then_some(revert), ..closeness }
+    }
+
+    /// Takes `parts` back, with the imports that the old code needs.
+    pub fn reverting(&self, parts: &[Hunk]) -> Patch {
+        let undone = |edited: &Edited| {
+            let own = parts.iter().filter(|part| part.undo.file.path == edited.file.path);
+            let mut edits: Vec<_> = own.flat_map(|part| part.undo.edits.clone()).collect();
+            let named: Vec<_> =
+                edits.iter().flat_map(|edit| tokenize(&edit.text)).map(|token| format!(".{token}")).collect();
+            let imported = edited
+                .before
+                .lines()
+                .filter_map(|line| line.trim().strip_prefix("import ")?.strip_suffix(';'));
+            let needed = imported
+                .filter(|class| !class.contains(' ') && named.iter().any(|name| class.ends_with(name)));
+            edits.extend(needed.filter_map(|class| edited.file.name_class(class).1));
+            (!edits.is_empty()).then(|| FileEdit::new(&edited.file, edits))
+        };
+        Patch::editing(self.files.iter().filter_map(undone).collect())
+    }
+
+    fn edited(&self, file: &SourceFile) -> Option<&Edited> {
+        self.files.iter().find(|edited| edited.file.path == file.path)
+    }
+}
+
+fn past_imports(text: &str) -> &str {
+    let last = text.rfind("\nimport ").or_else(|| text.find("package "));
+    last.and_then(|start| text[start..].split_once(';')).map_or(text, |(_, rest)| rest)
+}
+
+#[cfg(test)]
+impl Change {
+    pub fn between(before: &str, file: &Arc<SourceFile>) -> Self {
+        Self { files: vec![Edited::new(Arc::clone(file), before.to_owned())], ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+
+    use aprd_syntax::TextEdit;
+
+    use super::*;
+
+    #[test]
+    fn a_patch_is_a_revert_only_if_all_that_it_does_is_undo() {
+        let file = SourceFile::of("class A { int f() { log(); return a - b; } }");
+        let change = Change::between("class A { int f() { return a + b; } }", &file);
+        let revert = |edits: &[(&str, &str)]| {
+            let edit = |(old, new): &(&str, &str)| {
+                let at = file.text.find(old).unwrap();
+                TextEdit { range: at..at + old.len(), text: (*new).to_owned() }
+            };
+            change
+                .closeness(&Patch::editing(vec![FileEdit::new(&file, edits.iter().map(edit).collect())]))
+                .revert
+        };
+        assert_eq!(revert(&[("-", "+")]), Some(Revert::Partial));
+        assert_eq!(revert(&[("log();", ""), ("-", "+")]), Some(Revert::Whole));
+        assert_eq!(revert(&[("-", "*")]), None);
+    }
+
+    #[test]
+    fn old_code_gets_its_import_back() {
+        let before = "package p;\n\nimport q.Log;\n\nclass A {\n  void f() {\n    Log.go();\n  }\n}\n";
+        let change =
+            Change::between(before, &SourceFile::of("package p;\n\nclass A {\n  void f() {\n  }\n}\n"));
+        assert_eq!(change.reverting(&change.files[0].hunks).edits[0].text(), before);
+    }
+}

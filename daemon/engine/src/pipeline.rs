@@ -1,0 +1,391 @@
+//! The stages of one repair, in order.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use aprd_api::{Ablation, OfferedPatch, Outcome, PatchStatus, SetAsideReason, Stage, TestResult};
+use aprd_host::{Folders, join};
+
+use crate::build_search::BuildSearch;
+use crate::context::Context;
+use crate::deadline::Deadline;
+use crate::denials;
+use crate::generate::{Generators, Share, Tools};
+use crate::learn::ProjectCache;
+use crate::localize::{Change, FailureGroup, Localizer, announce, top_lines};
+use crate::observe::ValueWatcher;
+use crate::progress::Progress;
+use crate::publish::{Confirmation, Confirmer, Publisher};
+use crate::rank::CandidateId;
+use crate::reproduce::{Reproducer, Reproduction};
+use crate::request::Request;
+use crate::search::{Scheduler, Surroundings};
+use crate::suite::{Suite, Test, class_name};
+use crate::validate::{Tally, TestFailure, Verdict, VerdictLog, WorkerValidator};
+use crate::workspace::{Purpose, Workspace, Workspaces};
+
+/// The real build may turn down this many patches before the repair gives up.
+const MAX_REJECTIONS: usize = 4;
+const MAX_CLASSES_LEARNT: usize = 6;
+const VALUES_ALLOWANCE: Duration = Duration::from_secs(4);
+/// With no patch, the debugger's values are shown for this many lines.
+const LINES_WATCHED: usize = 3;
+
+pub(crate) struct Pipeline<'a> {
+    pub folders: &'a Folders,
+    pub request: &'a Request,
+    pub context: Context<'a>,
+    pub progress: &'a Progress<'a>,
+    pub publisher: Publisher<'a>,
+    pub confirmer: Confirmer<'a>,
+}
+
+/// All that is known before the search.
+struct Diagnosis<'a> {
+    workspace: &'a Workspace,
+    suite: Suite,
+    reproduction: Reproduction,
+    change: Change,
+    groups: Vec<Arc<FailureGroup>>,
+    took: Duration,
+}
+
+impl Pipeline<'_> {
+    /// `unmeasured` gets the test classes whose coverage an idle daemon should measure.
+    pub fn run(
+        &mut self,
+        workspaces: &mut Workspaces,
+        learnt: &mut ProjectCache,
+        unmeasured: &mut Vec<String>,
+    ) -> Result<Outcome> {
+        let (options, progress) = (&self.request.options, self.progress);
+        progress.stage(Stage::Prepare);
+        // The model and the corpus load while the tests are measured.
+        let (diagnosis, loaded) = thread::scope(|scope| {
+            let (folders, project, context) = (self.folders, &self.request.description.project, self.context);
+            let learnt = &mut *learnt;
+            let loading = scope.spawn(move || {
+                if options.locate_only {
+                    Ok(())
+                } else {
+                    learnt.load(folders, project, options, context, progress)
+                }
+            });
+            (self.diagnose(workspaces), join(loading))
+        });
+        let diagnosis = diagnosis?;
+        let Reproduction { failing, set_aside } = &diagnosis.reproduction;
+        let is_unexplained = set_aside.values().any(|reason| *reason == SetAsideReason::NotReproduced);
+        if failing.is_empty() && (options.locate_only || !is_unexplained) {
+            return Ok(unreproduced(set_aside, progress));
+        }
+        loaded?;
+        if !failing.is_empty() {
+            *unmeasured = diagnosis.suite.quick_classes();
+        }
+        if options.locate_only {
+            return Ok(Outcome::NoPatch);
+        }
+
+        let tokens_before = learnt.tokens_run();
+        let outcome = if failing.is_empty() {
+            self.search_through_the_build(&diagnosis, learnt)
+        } else {
+            self.search_and_confirm(&diagnosis, learnt)
+        };
+        progress.count(|stats| stats.model_tokens += learnt.tokens_run() - tokens_before);
+        for note in diagnosis.workspace.refusals() {
+            progress.note(note);
+        }
+        outcome
+    }
+
+    /// Reproduces the failures, and localizes those that are real.
+    fn diagnose<'w>(&self, workspaces: &'w mut Workspaces) -> Result<Diagnosis<'w>> {
+        let (Request { description, options, known_classes, .. }, progress) = (self.request, self.progress);
+        let workspace = workspaces.open(self.folders, description, options, Purpose::Repair, self.context)?;
+        let started = Instant::now();
+        progress.stage(Stage::Reproduce);
+        let suite = Suite::new(known_classes, &description.task().results, &workspace.index);
+        let reproduction = self.reproducer(workspace, &suite).reproduce(&self.targets())?;
+        let (change, groups) = Default::default();
+        let mut diagnosis =
+            Diagnosis { workspace, suite, reproduction, change, groups, took: Duration::ZERO };
+
+        if !diagnosis.reproduction.failing.is_empty() {
+            progress.stage(Stage::Locate);
+            diagnosis.change = self.change(workspace)?;
+            let mut validator = WorkerValidator::new(workspace, &diagnosis.suite, &[]);
+            let groups = self
+                .localizer(&diagnosis, &diagnosis.change)
+                .localize(&diagnosis.reproduction.failing, &mut validator)?;
+            announce(&top_lines(&groups), progress);
+            diagnosis.groups = groups.into_iter().map(Arc::new).collect();
+        }
+        for note in workspace.refusals() {
+            progress.note(note);
+        }
+        Ok(Diagnosis { took: started.elapsed(), ..diagnosis })
+    }
+
+    /// Generates, validates and ranks, and has the best patches confirmed.
+    fn search_and_confirm(&mut self, diagnosis: &Diagnosis<'_>, learnt: &ProjectCache) -> Result<Outcome> {
+        let (Diagnosis { workspace, suite, reproduction, change, groups, took }, progress) =
+            (diagnosis, self.progress);
+        let options = &self.request.options;
+        self.publisher.set_aside(reproduction.set_aside.keys().cloned());
+        let log =
+            options.verdicts.as_deref().map(|path| VerdictLog { path, redactor: self.context.redactor });
+        let mut validator =
+            WorkerValidator::new(workspace, suite, &reproduction.failing).reporting_to(progress, log);
+        let stages = Stages {
+            generators: self.generators(diagnosis, change, learnt),
+            localizer: self.localizer(diagnosis, change),
+        };
+        // Slow tests must not leave the search with nothing.
+        let budget = Duration::from_secs(options.budget_seconds);
+        let mut scheduler = Scheduler::new(
+            &stages,
+            &mut validator,
+            change,
+            options,
+            budget.saturating_sub(*took).max(budget / 2),
+            progress,
+        );
+        for group in groups {
+            scheduler.add_group(Arc::clone(group));
+        }
+        if let Some(at) = options.at.as_ref().filter(|_| !scheduler.has_site()) {
+            progress.note(format!(
+                "The failing tests reach no statement at {}:{}. `aprd locate` lists the lines that they do.",
+                at.file, at.line
+            ));
+        }
+
+        for rejections in 0.. {
+            scheduler.search(&mut self.publisher)?;
+            self.show_values(diagnosis)?;
+            if rejections == MAX_REJECTIONS {
+                break;
+            }
+            let Some((id, broken)) = self.confirm_until_one_is_rejected(&mut scheduler)? else { break };
+            let has_new_tests = self.learn_tests(&broken, diagnosis)?;
+            scheduler.reject(id, failures_in_build(&broken), has_new_tests, &mut self.publisher)?;
+        }
+        if self.publisher.patches().is_empty() {
+            if let Some(note) = denials::rejections(&workspace.workers.escapes(), &options.allow) {
+                progress.note(note);
+            }
+        } else if options.first {
+            progress
+                .note("The search stopped at its first patch and saw no rivals, so its confidence is low.");
+        }
+        Ok(self.conclude())
+    }
+
+    /// Returns the candidate that was rejected, and the tests that it broke.
+    fn confirm_until_one_is_rejected(
+        &mut self,
+        scheduler: &mut Scheduler<'_>,
+    ) -> Result<Option<(CandidateId, Vec<TestResult>)>> {
+        while let Some(patch) = self.publisher.due_for_confirmation(&self.request.options) {
+            self.progress.stage(Stage::Confirm);
+            let id = self.publisher.origin(&patch).0;
+            match self.publisher.confirm(&patch, &mut self.confirmer, self.context.cancel)? {
+                Confirmation::Confirmed { .. } => scheduler.confirm(id),
+                Confirmation::Rejected { broken, .. } => return Ok(Some((id, broken))),
+                Confirmation::Unusable { .. } => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Screening had not run the tests that a patch broke. From now on it does. Returns whether any is new to it.
+    fn learn_tests(&self, broken: &[TestResult], diagnosis: &Diagnosis<'_>) -> Result<bool> {
+        self.progress.stage(Stage::Screen);
+        let classes: BTreeSet<String> =
+            broken.iter().map(|test| class_name(&test.class).to_owned()).collect();
+        let classes: Vec<String> = classes.into_iter().take(MAX_CLASSES_LEARNT).collect();
+        let timeout = Duration::from_secs(self.request.options.test_timeout_seconds);
+        Ok(!diagnosis.suite.require(&classes, timeout, diagnosis.workspace, self.progress)?.is_empty())
+    }
+
+    /// Adds what the debugger sees in a failing test to each patch, or with none to the most suspicious lines.
+    fn show_values(&mut self, diagnosis: &Diagnosis<'_>) -> Result<()> {
+        if self.request.options.without.contains(&Ablation::Debugger) {
+            return Ok(());
+        }
+        self.progress.stage(Stage::Rank);
+        let Workspace { compiler, workers, .. } = diagnosis.workspace;
+        let mut watcher = ValueWatcher::new(compiler, workers, Deadline::after(VALUES_ALLOWANCE));
+        let failing = &diagnosis.reproduction.failing;
+        for patch in
+            self.publisher.patches().to_vec().into_iter().filter(|patch| patch.evidence.values.is_empty())
+        {
+            let fixed = failing.iter().filter(|test| patch.fixes.contains(&test.label));
+            let values = watcher.values(&self.publisher.origin(&patch).1, fixed)?;
+            self.publisher.set_values(&patch.id, values);
+        }
+        if self.publisher.patches().is_empty() {
+            let lines = top_lines(diagnosis.groups.iter().map(Arc::as_ref));
+            for (index, line) in lines.into_iter().take(LINES_WATCHED).enumerate() {
+                self.progress.set_values(index, watcher.values(line, failing.iter())?);
+            }
+        }
+        Ok(())
+    }
+
+    /// For failures that the build shows and the workers do not.
+    fn search_through_the_build(
+        &mut self,
+        diagnosis: &Diagnosis<'_>,
+        learnt: &ProjectCache,
+    ) -> Result<Outcome> {
+        let (mut set_aside, change) =
+            (diagnosis.reproduction.set_aside.clone(), self.change(diagnosis.workspace)?);
+        let (targets, reproducer) = (self.targets(), self.reproducer(diagnosis.workspace, &diagnosis.suite));
+        let search = BuildSearch {
+            localizer: self.localizer(diagnosis, &change),
+            generators: self.generators(diagnosis, &change, learnt),
+            reproducer,
+            publisher: &mut self.publisher,
+            confirmer: &mut self.confirmer,
+        };
+        if !search.run(targets, &mut set_aside)? {
+            return Ok(unreproduced(&set_aside, self.progress));
+        }
+        Ok(self.conclude())
+    }
+
+    fn conclude(&self) -> Outcome {
+        let is_accepted = |patch: &OfferedPatch| {
+            self.request.options.confirm == 0 || patch.status == PatchStatus::Confirmed
+        };
+        if !self.publisher.patches().iter().any(is_accepted) {
+            return Outcome::NoPatch;
+        }
+        if let left @ 1.. = self.publisher.unfixed() {
+            let all = self.request.repair.failing_tests.len();
+            self.progress.note(format!("No patch is known to fix {left} of the {all} failing tests."));
+        }
+        Outcome::Repaired
+    }
+}
+
+/// Puts the stages together from what a repair has.
+impl<'a> Pipeline<'a> {
+    fn targets(&self) -> Vec<TestResult> {
+        let results = self.request.description.task().results.iter();
+        results.filter(|result| self.request.repair.failing_tests.contains(&result.id())).cloned().collect()
+    }
+
+    fn change(&self, workspace: &Workspace) -> Result<Change> {
+        let Request { description, options, last_green, .. } = self.request;
+        Change::of(description, options.since.as_deref(), last_green.as_deref(), &workspace.sources)
+    }
+
+    fn reproducer<'b>(&self, workspace: &'b Workspace, suite: &'b Suite) -> Reproducer<'b>
+    where
+        'a: 'b,
+    {
+        Reproducer {
+            workspace,
+            suite,
+            options: &self.request.options,
+            redactor: self.context.redactor,
+            progress: self.progress,
+        }
+    }
+
+    fn localizer<'b>(
+        &self,
+        Diagnosis { workspace, suite, .. }: &'b Diagnosis<'b>,
+        change: &'b Change,
+    ) -> Localizer<'b>
+    where
+        'a: 'b,
+    {
+        Localizer {
+            workspace,
+            suite,
+            change,
+            options: &self.request.options,
+            redactor: self.context.redactor,
+            progress: self.progress,
+        }
+    }
+
+    fn generators<'b>(
+        &self,
+        Diagnosis { workspace, suite, .. }: &'b Diagnosis<'b>,
+        change: &'b Change,
+        learnt: &'b ProjectCache,
+    ) -> Generators<'b>
+    where
+        'a: 'b,
+    {
+        let options = &self.request.options;
+        let model = learnt.model().filter(|_| !options.without.contains(&Ablation::Model));
+        let tools = Tools {
+            compiler: &workspace.compiler,
+            change,
+            model,
+            progress: self.progress,
+            cancel: self.context.cancel,
+        };
+        Generators { tools, workspace, suite, learnt, options }
+    }
+}
+
+struct Stages<'a> {
+    generators: Generators<'a>,
+    localizer: Localizer<'a>,
+}
+
+impl<'a> Surroundings<'a> for Stages<'a> {
+    /// Shards split the sites and never the groups, which depend on what each had time to measure.
+    fn generators(&self, group: &Arc<FailureGroup>, is_subgroup: bool) -> Vec<Share<'a>> {
+        self.generators.for_group(group, if is_subgroup { None } else { self.generators.options.shard })
+    }
+
+    fn subgroup(&self, test: &Arc<Test>) -> Result<FailureGroup> {
+        self.localizer.group(vec![Arc::clone(test)])
+    }
+
+    fn rest(&self, time: Duration) -> Result<()> {
+        thread::sleep(time);
+        Ok(self.generators.tools.cancel.check()?)
+    }
+}
+
+fn failures_in_build(broken: &[TestResult]) -> Verdict {
+    let failure = |test: &TestResult| TestFailure {
+        test: test.id(),
+        message: test.message.clone().unwrap_or_default(),
+        ..TestFailure::default()
+    };
+    Verdict::Fails(broken.iter().map(failure).collect(), Tally::default())
+}
+
+fn unreproduced(set_aside: &BTreeMap<String, SetAsideReason>, progress: &Progress) -> Outcome {
+    let any_is = |reason| set_aside.values().any(|other| *other == reason);
+    if any_is(SetAsideReason::Unwritten) {
+        progress.note("The code is only a placeholder so far, so there is nothing to repair yet.");
+        return Outcome::NoPatch;
+    }
+    if any_is(SetAsideReason::Flaky) {
+        progress
+            .note("The failure comes and goes with no change to the code, so any patch could pass by luck.");
+        return Outcome::Flaky;
+    }
+    if any_is(SetAsideReason::NotReproduced) || !any_is(SetAsideReason::NeedsAccess) {
+        progress.note(
+            "The failure did not happen again on a snapshot. The test may be rarely flaky, or depend on \
+             other test classes or on files that git ignores.",
+        );
+    }
+    Outcome::NotReproduced
+}

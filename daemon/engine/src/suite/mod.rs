@@ -1,0 +1,276 @@
+//! The project's tests as the workers know them, with the lines that each covers.
+
+mod names;
+mod relevance;
+mod test;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_api::{SetAsideReason, TestOutcome, TestResult};
+use aprd_host::lock;
+use aprd_syntax::outermost;
+
+use crate::deadline::Deadline;
+use crate::jvm::{ClassIndex, RunResult, TestExecution, TestStatus};
+use crate::progress::Progress;
+use crate::workspace::{CoverageCache, KnownCoverage, Workspace};
+use relevance::relevance;
+
+pub(crate) use names::{class_name, classes_behind, is_named, without_volatile_parts};
+pub(crate) use test::{Limits, Test};
+
+/// Of the passing tests that reach a site, the quickest are screened, up to this long in all.
+const COVERING_TIME: Duration = Duration::from_secs(2);
+/// What the slowest test of each class may take on top of that, when a patch's own text is checked.
+const START_UP_TIME: Duration = Duration::from_secs(15);
+/// JUnit holds each case of a parameterised test against each one that is asked for, which for
+/// thousands takes minutes.
+const CASES_OF_A_TEST: usize = 100;
+const CASES_OF_A_REQUIRED_TEST: usize = 1000;
+/// A class that takes the build longer than this is not measured even when the daemon is idle.
+const SLOWEST_IDLE_MILLIS: u64 = 20_000;
+
+/// The tests that pass, as far as they have been measured.
+#[derive(Default)]
+pub(crate) struct Suite {
+    /// The classes that the build runs, with their milliseconds.
+    classes: BTreeMap<String, u64>,
+    passed_in_build: HashSet<String>,
+    measured: Mutex<Measured>,
+}
+
+#[derive(Default)]
+struct Measured {
+    passing: Vec<Arc<Test>>,
+    classes: HashSet<String>,
+    seen: HashSet<String>,
+}
+
+impl Suite {
+    pub fn new(known_classes: &BTreeMap<String, u64>, results: &[TestResult], index: &ClassIndex) -> Self {
+        let mut this_run: BTreeMap<String, u64> = BTreeMap::new();
+        for result in results {
+            *this_run.entry(result.class.clone()).or_default() += result.duration_ms;
+        }
+        let compiled: HashSet<&str> = index.classes.iter().map(|class| class.name.as_str()).collect();
+        let classes = known_classes.clone().into_iter().chain(this_run).flat_map(|(class, millis)| {
+            let is_compiled = compiled.contains(class.as_str());
+            let behind = if is_compiled { vec![class] } else { classes_behind(&class, index) };
+            behind.into_iter().map(move |class| (class, millis))
+        });
+        let passed = results.iter().filter(|result| result.outcome == TestOutcome::Passed);
+        Self {
+            classes: classes.filter(|(class, _)| compiled.contains(class.as_str())).collect(),
+            passed_in_build: passed.map(TestResult::id).collect(),
+            measured: Mutex::default(),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn of(passing: Vec<Arc<Test>>) -> Self {
+        Self { measured: Mutex::new(Measured { passing, ..Measured::default() }), ..Self::default() }
+    }
+
+    pub fn passing(&self) -> Vec<Arc<Test>> {
+        lock(&self.measured).passing.clone()
+    }
+
+    /// The classes that the build runs, with their milliseconds.
+    pub fn classes(&self) -> &BTreeMap<String, u64> {
+        &self.classes
+    }
+
+    /// Those worth measuring while the daemon is idle.
+    pub fn quick_classes(&self) -> Vec<String> {
+        let quick = self.classes.iter().filter(|(_, millis)| **millis < SLOWEST_IDLE_MILLIS);
+        quick.map(|(class, _)| class.clone()).collect()
+    }
+
+    /// Measures the classes most likely to run the same code as `failing`, for about `allowance`.
+    pub fn measure_related(
+        &self,
+        failing: &[Arc<Test>],
+        allowance: Duration,
+        workspace: &Workspace,
+        progress: &Progress,
+    ) -> Result<()> {
+        let relevance = relevance(&workspace.index, failing);
+        let worth = |(class, millis): (&String, &u64)| {
+            Some((relevance.get(outermost(class))? / (*millis as f64 + 50.0).sqrt(), class.clone(), *millis))
+        };
+        let measured = lock(&self.measured).classes.clone();
+        let unmeasured = self.classes.iter().filter(|(class, _)| !measured.contains(*class));
+        let mut ranked: Vec<(f64, String, u64)> = unmeasured.filter_map(worth).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (deadline, mut due) = (Deadline::after(allowance), Vec::new());
+        for (_, class, millis) in ranked.into_iter().take_while(|_| !deadline.has_passed()) {
+            let known = self.reuse(&class, &workspace.coverage, progress);
+            let is_quick = known.share_to_run() * (millis as f64) < allowance.as_millis() as f64 / 2.0;
+            if is_quick && !known.is_complete() {
+                due.push(known);
+            }
+        }
+        self.measure(&due, allowance, deadline, workspace, progress)
+    }
+
+    /// Has screening run all the tests of `classes` from now on. Returns those for which that is new.
+    pub fn require(
+        &self,
+        classes: &[String],
+        timeout: Duration,
+        workspace: &Workspace,
+        progress: &Progress,
+    ) -> Result<Vec<Arc<Test>>> {
+        let due: Vec<KnownCoverage> =
+            classes.iter().map(|class| self.reuse(class, &workspace.coverage, progress)).collect();
+        self.measure(&due, timeout, Deadline::NONE, workspace, progress)?;
+        let mut named = self.passing();
+        named.retain(|test| classes.contains(&test.owner) || classes.contains(&test.baseline.name.class));
+        named.retain(|test| !test.required.swap(true, Ordering::Relaxed));
+        Ok(named)
+    }
+
+    /// Takes in a class's run, and returns the tests that did not pass.
+    pub fn add_measured(&self, owner: &str, ran: RunResult, progress: &Progress) -> Vec<Test> {
+        let (passed, others) = self.add(owner, ran.executions);
+        progress.count(|stats| stats.tests_measured += passed);
+        others
+    }
+
+    pub fn set_aside_if_it_passed(&self, test: &Test, progress: &Progress) {
+        if test.baseline.status == TestStatus::Failed && self.passed_in_build.contains(&test.label) {
+            let is_blocked = !test.baseline.attempts.is_empty();
+            let reason = if is_blocked { SetAsideReason::NeedsAccess } else { SetAsideReason::FailsInWorker };
+            progress.set_aside(&test.label, Some(reason));
+        }
+    }
+
+    /// The passing tests that run any of the lines, as far as screening has time for them.
+    pub fn covering(&self, line_ids: &[u32]) -> Vec<Arc<Test>> {
+        quickest(self.reaching(line_ids), COVERING_TIME)
+    }
+
+    /// All the passing tests that run any of the lines, bar those that fail when they run alone.
+    pub fn reaching(&self, line_ids: &[u32]) -> Vec<Arc<Test>> {
+        let reaches = |test: &&Arc<Test>| {
+            line_ids.iter().any(|id| test.count(*id) > 0) && test.passes_in_isolation.get() != Some(&false)
+        };
+        lock(&self.measured).passing.iter().filter(reaches).cloned().collect()
+    }
+
+    fn reuse(&self, class: &str, coverage: &CoverageCache, progress: &Progress) -> KnownCoverage {
+        let known = coverage.known(class);
+        if !known.valid.is_empty() {
+            let (passed, _) = self.add(class, known.valid.clone());
+            progress.count(|stats| stats.tests_reused += passed);
+        }
+        known
+    }
+
+    /// A test that takes longer than `timeout` is left out.
+    fn measure(
+        &self,
+        due: &[KnownCoverage],
+        timeout: Duration,
+        deadline: Deadline,
+        workspace: &Workspace,
+        progress: &Progress,
+    ) -> Result<()> {
+        let Workspace { workers, coverage, .. } = workspace;
+        let runs = workers
+            .each(due, deadline, |worker, known| coverage.refresh(known, timeout, deadline, worker))?;
+        for (known, ran) in due.iter().zip(runs) {
+            for test in ran.map(|ran| self.add_measured(&known.class, ran, progress)).unwrap_or_default() {
+                self.set_aside_if_it_passed(&test, progress);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how many of the new tests passed, and those that did not.
+    fn add(&self, owner: &str, executions: Vec<TestExecution>) -> (u64, Vec<Test>) {
+        let mut measured = lock(&self.measured);
+        measured.classes.insert(owner.to_owned());
+        let (before, mut others) = (measured.passing.len(), Vec::new());
+        for execution in executions {
+            measured.classes.insert(execution.name.class.clone());
+            if measured.seen.insert(format!("{} {}", execution.name.class, execution.name.id)) {
+                match execution.status {
+                    TestStatus::Passed => measured.passing.push(Arc::new(Test::new(owner, execution))),
+                    TestStatus::Skipped => {}
+                    TestStatus::Failed | TestStatus::Stopped => others.push(Test::new(owner, execution)),
+                }
+            }
+        }
+        ((measured.passing.len() - before) as u64, others)
+    }
+}
+
+/// Those that a patch's own text has to pass: the quickest, and the slowest of each class, which may
+/// only have paid for starting the JVM or a framework.
+pub(crate) fn affordable(mut tests: Vec<Arc<Test>>) -> Vec<Arc<Test>> {
+    tests.sort_by_key(|test| Reverse(test.baseline.duration));
+    let mut classes = HashSet::new();
+    let slowest = tests.extract_if(.., |test| classes.insert(test.owner.clone())).collect();
+    [quickest(tests, COVERING_TIME), quickest(slowest, START_UP_TIME)].concat()
+}
+
+/// Those that fit in `time`, and the required ones.
+pub(crate) fn quickest(mut tests: Vec<Arc<Test>>, time: Duration) -> Vec<Arc<Test>> {
+    tests.sort_by_key(|test| test.baseline.duration);
+    let (mut spent, mut cases) = (Duration::ZERO, HashMap::<String, usize>::new());
+    tests.retain(|test| {
+        let required = test.required.load(Ordering::Relaxed);
+        let count = cases.entry(test.label.clone()).or_default();
+        *count += 1;
+        if *count > if required { CASES_OF_A_REQUIRED_TEST } else { CASES_OF_A_TEST } {
+            return false;
+        }
+        spent += test.baseline.duration;
+        spent <= time || required
+    });
+    tests
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jvm::TestName;
+
+    #[test]
+    fn thousands_of_cases_of_one_test_do_not_crowd_out_another() {
+        let case = |method: &str, micros| {
+            let name = TestName { method: method.into(), ..TestName::default() };
+            let duration = Duration::from_micros(micros);
+            Arc::new(Test::new(
+                "",
+                TestExecution { name, duration, coverage: vec![(1, 1)], ..TestExecution::default() },
+            ))
+        };
+        let suite = Suite::of((0..5000).map(|_| case("many", 500)).chain([case("other", 900)]).collect());
+
+        let covering = suite.covering(&[1]);
+
+        assert_eq!(covering.len(), CASES_OF_A_TEST + 1);
+        assert_eq!(covering[CASES_OF_A_TEST].baseline.name.method, "other");
+    }
+
+    #[test]
+    fn the_test_that_paid_for_the_start_up_still_checks_a_patch() {
+        let test = |millis| {
+            let duration = Duration::from_millis(millis);
+            Arc::new(Test::new(
+                "AgeTest",
+                TestExecution { duration, coverage: vec![(1, 1)], ..TestExecution::default() },
+            ))
+        };
+        let suite = Suite::of(vec![test(2500), test(1), test(2)]);
+
+        assert_eq!((suite.covering(&[1]).len(), affordable(suite.reaching(&[1])).len()), (2, 3));
+    }
+}

@@ -1,0 +1,275 @@
+//! The validator that runs tests in a workspace's warm workers.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use aprd_host::join;
+use aprd_syntax::FileEdit;
+
+use super::judge::{ScreeningJob, TimeoutBudget, judge_all};
+use super::log::VerdictLog;
+use super::validator::{Proposal, Selection, Validator};
+use super::verdict::{Obstacle, Tally, Verdict};
+use super::{batch, reach};
+use crate::deadline::Deadline;
+use crate::observe::CoverageDelta;
+use crate::progress::Progress;
+use crate::suite::{Limits, Suite, Test, affordable, quickest};
+use crate::workspace::{Compiled, Variant, Workspace};
+
+/// Only the patches that get a branch pay for the rest of the covering tests.
+const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
+/// Fewer covering tests than this for each worker are not worth sharing out.
+const LEAST_SHARE: usize = 20;
+
+pub(crate) struct WorkerValidator<'a> {
+    workspace: &'a Workspace,
+    suite: &'a Suite,
+    /// Of all groups.
+    all_failing: &'a [Arc<Test>],
+    progress: Option<&'a Progress<'a>>,
+    log: Option<VerdictLog<'a>>,
+    coverage_delta: CoverageDelta,
+    static_variables: HashMap<String, Vec<String>>,
+    /// The last batch's survivors, so that proposing them again with more tests costs only those tests.
+    survivors: HashMap<(String, Vec<Variant>), ScreeningJob>,
+}
+
+impl<'a> WorkerValidator<'a> {
+    pub fn new(workspace: &'a Workspace, suite: &'a Suite, all_failing: &'a [Arc<Test>]) -> Self {
+        let (progress, log, coverage_delta, static_variables, survivors) = Default::default();
+        Self { workspace, suite, all_failing, progress, log, coverage_delta, static_variables, survivors }
+    }
+
+    /// Has each screened patch counted, and logged if there is a log.
+    pub fn reporting_to(self, progress: &'a Progress<'a>, log: Option<VerdictLog<'a>>) -> Self {
+        Self { progress: Some(progress), log, ..self }
+    }
+
+    /// Screens the proposals at these indices as one batch.
+    fn screen(
+        &mut self,
+        proposals: &[Proposal],
+        indices: Vec<usize>,
+        failing: &[Arc<Test>],
+        deadline: Deadline,
+        verdicts: &mut [Verdict],
+    ) -> Result<()> {
+        let workspace = self.workspace;
+        let (mut earlier, mut again) = (std::mem::take(&mut self.survivors), Vec::new());
+        let (mut switched, mut alone) = (Vec::new(), Vec::new());
+        for index in indices {
+            let Some(key) = switched_form(&proposals[index]) else {
+                alone.push(index);
+                continue;
+            };
+            match earlier.remove(&key).filter(|job| is_same(&job.failing, failing)) {
+                Some(job) => again.push((index, Compiled::Patch(job.patch))),
+                None => switched.push(index),
+            }
+        }
+        let budget = TimeoutBudget::default();
+        let judge = |jobs: &[(usize, ScreeningJob)]| {
+            judge_all(
+                &jobs.iter().map(|(_, job)| job).collect::<Vec<_>>(),
+                &budget,
+                &workspace.workers,
+                deadline,
+            )
+        };
+        let again = self.jobs(proposals, again, &[], verdicts);
+        for ((index, _), verdict) in again.iter().zip(judge(&again)?) {
+            verdicts[*index] = verdict;
+        }
+
+        let switched = batch::behind_the_switch(proposals, &switched, &workspace.compiler, deadline)?;
+        let mut jobs = self.jobs(proposals, switched, failing, verdicts);
+        // The workers run the schemata while javac goes on with the others.
+        let (judged, alone) = thread::scope(|scope| {
+            let judging = scope.spawn(|| judge(&jobs));
+            let alone = batch::one_by_one(proposals, &alone, workspace, deadline);
+            (join(judging), alone)
+        });
+        let (mut judged, alone) = (judged?, self.jobs(proposals, alone?, failing, verdicts));
+        judged.extend(judge(&alone)?);
+        jobs.extend(alone);
+
+        let run = jobs.iter().zip(&judged).filter(|(_, verdict)| verdict.was_run());
+        self.report(
+            &run.map(|((index, job), verdict)| (&proposals[*index], job, verdict)).collect::<Vec<_>>(),
+        )?;
+        for ((index, job), verdict) in jobs.into_iter().zip(judged) {
+            if verdict.passes() {
+                self.survivors.extend(switched_form(&proposals[index]).map(|key| (key, job)));
+            }
+            verdicts[index] = verdict;
+        }
+        Ok(())
+    }
+
+    /// A job for each that has compiled. Those that javac has rejected get their verdict.
+    fn jobs(
+        &mut self,
+        proposals: &[Proposal],
+        compiled: Vec<(usize, Compiled)>,
+        failing: &[Arc<Test>],
+        verdicts: &mut [Verdict],
+    ) -> Vec<(usize, ScreeningJob)> {
+        let (mut jobs, mut quick) = (Vec::new(), HashMap::new());
+        for (index, compiled) in compiled {
+            let proposal = &proposals[index];
+            let patch = match compiled {
+                Compiled::Patch(patch) => patch,
+                Compiled::Rejected(diagnostics) => {
+                    verdicts[index] = Verdict::DoesNotCompile(diagnostics);
+                    continue;
+                }
+                Compiled::Skipped => continue,
+            };
+            let passing = match &proposal.tests {
+                Selection::These(tests) => tests.clone(),
+                _ => quick
+                    .entry(reach::nearest(proposal, &self.workspace.sources))
+                    .or_insert_with_key(|line_ids| quickest(self.suite.covering(line_ids), QUICK_TESTS_TIME))
+                    .clone(),
+            };
+            let new_class_loader = self.depends_on_static_state(proposal);
+            jobs.push((index, ScreeningJob { patch, new_class_loader, failing: failing.to_vec(), passing }));
+        }
+        jobs
+    }
+
+    fn depends_on_static_state(&mut self, proposal: &Proposal) -> bool {
+        let mut touches = |edit: &FileEdit| {
+            let names = self.static_variables.entry(edit.file.path.clone());
+            let names = names
+                .or_insert_with(|| edit.file.static_variables().into_iter().map(str::to_owned).collect());
+            reach::touches_static_state(edit, names)
+        };
+        proposal.locations.is_empty()
+            || proposal.locations.iter().any(|location| location.runs_in_static_init)
+            || proposal.patch.edits.iter().any(&mut touches)
+    }
+
+    fn report(&self, screened: &[(&Proposal, &ScreeningJob, &Verdict)]) -> Result<()> {
+        if let Some(progress) = self.progress {
+            progress.count(|stats| stats.executed += screened.len() as u64);
+        }
+        self.log.as_ref().map_or(Ok(()), |log| log.append(screened))
+    }
+
+    /// Runs the text that would be committed, with a class loader of its own.
+    fn check_own_text(&mut self, proposal: &Proposal, failing: &[Arc<Test>]) -> Result<Verdict> {
+        let Workspace { workers, sources, index, .. } = self.workspace;
+        let patch = match batch::own_text(&proposal.patch, self.workspace)? {
+            Compiled::Patch(patch) => patch,
+            Compiled::Rejected(diagnostics) => return Ok(Verdict::DoesNotCompile(diagnostics)),
+            Compiled::Skipped => return Ok(Verdict::NotRun(Obstacle::OutOfTime)),
+        };
+        let job = |failing: &[Arc<Test>], passing: &[Arc<Test>]| ScreeningJob {
+            patch: patch.clone(),
+            new_class_loader: true,
+            failing: failing.to_vec(),
+            passing: passing.to_vec(),
+        };
+        let judge = |jobs: &[ScreeningJob]| {
+            workers.each(jobs, Deadline::NONE, |worker, job| job.judge(worker, Limits::Normal))
+        };
+        let Selection::Covering { counts_diverging } = proposal.tests else {
+            return job(failing, &[]).judge(&mut workers.plain(), Limits::Normal);
+        };
+
+        let line_ids = reach::all(proposal, &patch.classes, sources, index);
+        let mut reaching = self.suite.reaching(&line_ids);
+        let is_recompiled = |test: &Arc<Test>| {
+            patch.classes.classes.iter().any(|class| class.name == test.baseline.name.class)
+        };
+        let recompiled: Vec<_> = self.suite.passing().into_iter().filter(is_recompiled).collect();
+        reaching.retain(|test| !is_recompiled(test));
+        reaching.extend(recompiled);
+        let (known, covering) = (reaching.len(), affordable(reaching));
+        let shares: Vec<ScreeningJob> = match covering.len().div_ceil(workers.size()) {
+            0..LEAST_SHARE => vec![job(failing, &covering)],
+            size => covering.chunks(size).map(|share| job(failing, share)).collect(),
+        };
+        if let Some(verdict) = judge(&shares)?.into_iter().flatten().find(|verdict| !verdict.passes()) {
+            return Ok(verdict);
+        }
+
+        let is_other = |test: &&Arc<Test>| {
+            line_ids.iter().any(|id| test.count(*id) > 0) && !failing.iter().any(|own| Arc::ptr_eq(own, test))
+        };
+        let others: Vec<ScreeningJob> = self
+            .all_failing
+            .iter()
+            .filter(is_other)
+            .map(|test| job(std::slice::from_ref(test), &[]))
+            .collect();
+        let mut fixed: BTreeSet<String> = failing.iter().map(|test| test.label.clone()).collect();
+        for verdict in judge(&others)? {
+            if let Some(Verdict::Passes(tally)) = verdict {
+                fixed.extend(tally.fixed);
+            }
+        }
+        let diverging = if counts_diverging {
+            self.coverage_delta.count(
+                &patch,
+                &reach::nearest(proposal, sources),
+                &covering,
+                &mut workers.plain(),
+            )?
+        } else {
+            None
+        };
+        let reaching = covering.iter().filter(|test| test.passes_in_isolation.get() != Some(&false)).count();
+        let (ran, fixed) = (failing.len() + others.len() + reaching, fixed.into_iter().collect());
+        Ok(Verdict::Passes(Tally {
+            ran,
+            not_run: known - reaching,
+            notes: Vec::new(),
+            fixed,
+            reaching,
+            diverging,
+        }))
+    }
+}
+
+impl Validator for WorkerValidator<'_> {
+    fn check(
+        &mut self,
+        proposals: &[Proposal],
+        failing: &[Arc<Test>],
+        deadline: Deadline,
+    ) -> Result<Vec<Verdict>> {
+        let (mut verdicts, mut batch) =
+            (vec![Verdict::NotRun(Obstacle::OutOfTime); proposals.len()], Vec::new());
+        for (index, proposal) in proposals.iter().enumerate().take_while(|_| !deadline.has_passed()) {
+            match &proposal.tests {
+                Selection::These(_) | Selection::Quick => batch.push(index),
+                Selection::Failing | Selection::Covering { .. } => {
+                    verdicts[index] = self.check_own_text(proposal, failing)?
+                }
+                Selection::Affected(tests) => {
+                    verdicts[index] = tests.check(&proposal.patch, self.workspace, self.suite)?
+                }
+            }
+        }
+        if !batch.is_empty() {
+            self.screen(proposals, batch, failing, deadline, &mut verdicts)?;
+        }
+        Ok(verdicts)
+    }
+}
+
+/// Its file and its variants, if it can go behind the switch.
+fn switched_form(proposal: &Proposal) -> Option<(String, Vec<Variant>)> {
+    let [only] = &proposal.patch.edits[..] else { return None };
+    Some((only.file.path.clone(), proposal.variants.clone()?))
+}
+
+fn is_same(one: &[Arc<Test>], other: &[Arc<Test>]) -> bool {
+    one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
+}
