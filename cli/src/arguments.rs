@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 
 const EXIT_STATUSES: &str =
-    "Exit status: 0 repaired or green, 1 no confirmed patch, 2 usage or unreadable input,
+    "Exit status: 0 repaired or green, 1 no confirmed patch or a failed check, 2 usage or unreadable input,
 3 unusable project or set-up, 4 daemon unreachable, 70 a bug in aprd.";
 
 #[derive(Parser)]
@@ -74,6 +74,19 @@ pub enum Command {
     Locate {
         #[command(flatten)]
         run: RunFlags,
+    },
+    /// Run the tests that the working tree's edits can affect, in warm JVMs
+    Check {
+        #[command(flatten)]
+        place: Place,
+        /// Check this unified diff on top of the working tree, without applying it. `-` is standard input
+        #[arg(long, value_name = "FILE")]
+        patch: Option<PathBuf>,
+        /// Run only these tests: a glob over simple or qualified class names, with an optional #method
+        #[arg(long = "test", value_name = "PATTERN")]
+        tests: Vec<String>,
+        #[command(flatten)]
+        format: Format,
     },
     /// Rank the results of `aprd repair --shard` together
     Merge {
@@ -285,6 +298,7 @@ impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
             Self::Status { format, .. }
+            | Self::Check { format, .. }
             | Self::Merge { format, .. }
             | Self::Show { format, .. }
             | Self::Apply { format, .. }

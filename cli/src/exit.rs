@@ -6,7 +6,7 @@ use aprd_api::{Outcome, Repair};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Success = 0,
-    NoPatch = 1,
+    Failure = 1,
     Usage = 2,
     Setup = 3,
     Unreachable = 4,
@@ -24,7 +24,7 @@ impl Exit {
             | Outcome::Flaky
             | Outcome::NotReproduced
             | Outcome::Superseded
-            | Outcome::Running => Self::NoPatch,
+            | Outcome::Running => Self::Failure,
         }
     }
 }

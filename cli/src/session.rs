@@ -39,35 +39,35 @@ impl Session {
 
     pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
         match self {
-            Self::Local(service) => service.status(root, newest),
+            Self::Local(service) => aprd_service::status(service, root, newest),
             Self::Remote(client) => client.status(root, newest),
         }
     }
 
     pub fn show(&self, selection: &PatchChoice) -> Result<Repair> {
         match self {
-            Self::Local(service) => service.show(selection),
+            Self::Local(service) => aprd_service::show(service, selection),
             Self::Remote(client) => client.post("show", selection),
         }
     }
 
     pub fn apply(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
-            Self::Local(service) => service.apply(selection),
+            Self::Local(service) => aprd_service::apply(service, selection),
             Self::Remote(client) => client.post("apply", selection),
         }
     }
 
     pub fn undo(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
-            Self::Local(service) => service.undo(selection),
+            Self::Local(service) => aprd_service::undo(service, selection),
             Self::Remote(client) => client.post("undo", selection),
         }
     }
 
     pub fn dismiss(&self, selection: &PatchChoice) -> Result<Reviewed> {
         match self {
-            Self::Local(service) => service.dismiss(selection),
+            Self::Local(service) => aprd_service::dismiss(service, selection),
             Self::Remote(client) => client.post("dismiss", selection),
         }
     }
@@ -81,7 +81,7 @@ impl Session {
 
     pub fn unwatch(&self, root: &Path) -> Result<()> {
         match self {
-            Self::Local(service) => service.remove_watch(root),
+            Self::Local(service) => aprd_service::remove_watch(service, root),
             Self::Remote(client) => {
                 client.post::<Done>("unwatch", &serde_json::json!({"project": root})).map(drop)
             }

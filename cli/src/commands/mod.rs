@@ -1,5 +1,6 @@
 //! One function for each command.
 
+mod check;
 mod control;
 mod corpus;
 mod demo;
@@ -30,6 +31,9 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Demo => return demo::demo(folders),
         Command::Repair { run, search } => return repair::repair(folders, run, *search, false),
         Command::Locate { run } => return repair::repair(folders, run, SearchFlags::default(), true),
+        Command::Check { place, patch, tests, format } => {
+            return check::check(folders, &place, patch.as_deref(), tests, format);
+        }
         Command::Doctor { place, device, format } => {
             return Ok(doctor::doctor(folders, &place, device, format));
         }

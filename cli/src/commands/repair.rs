@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use aprd_api::{Device, Options, Position, Repair, RepairProgress, RepairRequest};
+use aprd_api::{Device, JobProgress, Options, Position, Repair, RepairRequest};
 use aprd_client::{Availability, availability, lost};
 use aprd_host::{Cancel, Folders, Jdk, UserError, error_of, own_environment};
 use aprd_service::{Role, Server, Service, settings};
@@ -153,7 +153,7 @@ impl Foreground {
         service.corruption_notice().into_iter().for_each(|notice| self.reporter.remark(notice));
         let host = Server::start(service.clone())?;
         let weak = Arc::downgrade(&service);
-        let result = service.request(request).and_then(|mut ticket| {
+        let result = aprd_service::request_repair(&service, request).and_then(|mut ticket| {
             let cancel = move |id: &str| drop(weak.upgrade().map(|service| service.cancel(id)));
             self.follow(std::iter::from_fn(|| ticket.wait().map(Ok)), cancel)
         });
@@ -165,21 +165,22 @@ impl Foreground {
 
     fn follow(
         &self,
-        progress: impl Iterator<Item = Result<RepairProgress>>,
+        progress: impl Iterator<Item = Result<JobProgress>>,
         cancel: impl Fn(&str) + Clone + Send + Sync + 'static,
     ) -> Result<Vec<Repair>> {
         for step in progress {
             match step? {
-                RepairProgress::Queued { repair, behind } => {
+                JobProgress::Queued { repair, behind } => {
                     let cancel = cancel.clone();
                     self.stopper.get_or_init(|| Box::new(move || cancel(&repair)));
                     behind
                         .into_iter()
                         .for_each(|other| self.reporter.remark(format!("Waiting for {other} to end.")));
                 }
-                RepairProgress::Update(update) => self.reporter.event(update.event),
-                RepairProgress::Finished(repairs) => return Ok(repairs),
-                RepairProgress::Error(report) => return Err(error_of(report)),
+                JobProgress::Update(update) => self.reporter.event(update.event),
+                JobProgress::Finished(repairs) => return Ok(repairs),
+                JobProgress::Remark(_) | JobProgress::Checked(_) => {}
+                JobProgress::Error(report) => return Err(error_of(report)),
             }
         }
         Err(lost("it ended in the middle of the repair").into())

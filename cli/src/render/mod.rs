@@ -1,10 +1,12 @@
 //! Repairs and the status, for people to read.
 
+mod check;
 mod patch;
 mod repair;
 mod status;
 pub mod words;
 
+pub use check::check;
 pub use repair::{Detail, repair};
 pub use status::status;
 

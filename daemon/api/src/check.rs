@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::VERSION;
-use crate::error::ErrorReport;
 use crate::run::Invocation;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,16 +14,6 @@ pub struct CheckRequest {
     /// A unified diff to check on top of the working tree, as the bytes of its file.
     #[serde(default)]
     pub patch: Option<Vec<u8>>,
-}
-
-/// One line of the answer to a [`CheckRequest`]. The last is `Finished` or `Error`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckProgress {
-    /// Why it will take longer than usual.
-    Remark(String),
-    Finished(CheckReport),
-    Error(ErrorReport),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

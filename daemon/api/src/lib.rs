@@ -12,7 +12,7 @@ mod run;
 mod status;
 
 pub use change::{BreakingChange, ChangedCode};
-pub use check::{CheckProgress, CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
+pub use check::{CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
 pub use options::{
@@ -24,8 +24,7 @@ pub use patch::{
 };
 pub use repair::{Failure, Location, Outcome, Repair, SetAside, SetAsideReason, Snapshot, Stats};
 pub use requests::{
-    Done, Greeting, PatchChoice, Receipt, RepairProgress, RepairRequest, Reviewed, RunNotice, SourceText,
-    Update,
+    Done, Greeting, JobProgress, PatchChoice, Receipt, RepairRequest, Reviewed, RunNotice, SourceText, Update,
 };
 pub use run::{
     BuildTool, CompilerOptions, Filters, Invocation, Module, TestOutcome, TestResult, TestRun, TestSources,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::check::CheckReport;
 use crate::error::ErrorReport;
 use crate::event::Event;
 use crate::options::Options;
@@ -46,10 +47,10 @@ pub struct RepairRequest {
     pub limit_tests: bool,
 }
 
-/// One line of the answer to a [`RepairRequest`]. The last is `Finished` or `Error`.
+/// One line of the answer to a request for a repair or a check. The last is `Finished`, `Checked` or `Error`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum RepairProgress {
+pub enum JobProgress {
     Queued {
         repair: String,
         behind: Option<String>,
@@ -57,6 +58,9 @@ pub enum RepairProgress {
     Update(Update),
     /// One repair for each test task with failures; never empty.
     Finished(Vec<Repair>),
+    /// Why a check will take longer than usual.
+    Remark(String),
+    Checked(CheckReport),
     Error(ErrorReport),
 }
 

@@ -10,7 +10,7 @@ use aprd_host::{Cancel, Folders};
 use walkdir::WalkDir;
 
 use crate::request::Request;
-use crate::{Job, tool};
+use crate::{BuildJob, tool};
 
 /// Long enough to span a search between two confirmations.
 const DAEMON_IDLE_MS: u32 = 5 * 60 * 1000;
@@ -19,7 +19,7 @@ const DAEMON_IDLE_MS: u32 = 5 * 60 * 1000;
 pub fn test_command(
     folders: &Folders,
     invocation: &Invocation,
-    job: &Job,
+    job: &BuildJob,
     jar: &Path,
     request: &mut Request,
 ) -> Result<Command> {

@@ -21,8 +21,9 @@ mod watchdog;
 mod wiring;
 
 pub use filters::{exclusions, is_filtered, without_filters};
+pub use output::compiler_messages;
 pub use project::Project;
-pub use replay::{Built, Job, run_tests};
+pub use replay::{BuildJob, Built, run_tests};
 pub use resolver::Resolver;
 pub use results::{fill_results, unreported_scenarios};
 pub use secrets::redactor_for;

@@ -10,7 +10,7 @@ use aprd_api::Invocation;
 use aprd_host::Cancel;
 
 use crate::request::Request;
-use crate::{Job, tool};
+use crate::{BuildJob, tool};
 
 pub const EXTEND_SCRIPT: &str = include_str!("../scripts/extend-maven.sh");
 const EXTENSIONS: &str = "maven.ext.class.path";
@@ -20,7 +20,7 @@ const EMPTY_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>apr
                          <artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging></project>";
 
 /// The command for `job`, with the extension in `jar` loaded.
-pub fn test_command(invocation: &Invocation, job: &Job, jar: &Path, request: &mut Request) -> Command {
+pub fn test_command(invocation: &Invocation, job: &BuildJob, jar: &Path, request: &mut Request) -> Command {
     request.fields.set_list("test", job.tests.iter().flat_map(|glob| test_patterns(glob)));
     let mut command = command(invocation, jar, request);
     command.args(&invocation.arguments).arg("--fail-at-end");

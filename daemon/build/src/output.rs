@@ -1,6 +1,10 @@
 //! Picks from a build's output the lines that say why it failed.
 
-use aprd_api::Invocation;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use aprd_api::{CompilerMessage, Invocation};
+use regex::Regex;
 
 use crate::{maven, redactor_for};
 
@@ -31,15 +35,25 @@ pub fn explanation(output: &str, invocation: &Invocation) -> String {
 }
 
 pub fn without_colours(output: &str) -> String {
-    let mut pieces = output.split("\u{1b}[");
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.filter_map(|piece| Some(piece.split_once(|c: char| c.is_ascii_alphabetic())?.1));
-    [first]
-        .into_iter()
-        .chain(rest)
-        .flat_map(str::chars)
-        .filter(|c| !c.is_control() || "\n\t".contains(*c))
-        .collect()
+    anstream::adapter::strip_str(output).to_string().replace('\r', "")
+}
+
+/// The compiler's errors in an explanation. `folder` is the build's, relative to the repository's root.
+pub fn compiler_messages(explanation: &str, folder: &Path) -> Vec<CompilerMessage> {
+    // As javac, Maven and Kotlin print them.
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^\s*(?:\[ERROR\] |e: (?:file://)?)?(\S.*?\.(?:java|kt|groovy|scala)):\[?(\d+)(?:,\d+\]|: error:|:\d+) *(.*)$").expect("a valid pattern")
+    });
+    let mut messages = Vec::new();
+    for found in ERROR.captures_iter(explanation) {
+        let (file, message) = (folder.join(&found[1]).display().to_string(), found[3].to_owned());
+        let message = CompilerMessage { file, line: found[2].parse().unwrap_or(0), message };
+        // Maven prints each twice.
+        if !messages.contains(&message) {
+            messages.push(message);
+        }
+    }
+    messages
 }
 
 fn is_class_loading(line: &str) -> bool {

@@ -17,7 +17,7 @@ use crate::watchdog::Watchdog;
 use crate::{Resolver, fill_results, gradle, maven, output, plugin, tool};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Job<'a> {
+pub struct BuildJob<'a> {
     pub invocation: &'a Invocation,
     /// What the invocation's paths lie under.
     pub repository: &'a Path,
@@ -34,7 +34,7 @@ pub struct Job<'a> {
     pub guarded: Option<&'a [Access]>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> BuildJob<'a> {
     /// Every unit test, for up to an hour.
     pub fn new(invocation: &'a Invocation, repository: &'a Path, worktree: &'a Path) -> Self {
         let limit = Duration::from_secs(3600);
@@ -89,7 +89,7 @@ impl Built {
 }
 
 /// Goes on past failing tests, never takes a test task as up to date, and never notifies the daemon.
-pub fn run_tests(folders: &Folders, job: &Job, cancel: &Cancel) -> Result<Built> {
+pub fn run_tests(folders: &Folders, job: &BuildJob, cancel: &Cancel) -> Result<Built> {
     let mut invocation = relocate(job.invocation, job.repository, job.worktree);
     if !invocation.executable.is_file() {
         invocation.executable = tool::on_path(invocation.tool, &invocation.environment)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use aprd_api::{Done, ErrorBody, Greeting, RepairProgress, RepairRequest, Status, Update};
+use aprd_api::{CheckRequest, Done, ErrorBody, Greeting, JobProgress, RepairRequest, Status, Update};
 use aprd_host::{Address, Folders, UserError, error_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,8 +57,21 @@ impl Client {
     pub fn repair(
         &self,
         request: &RepairRequest,
-    ) -> Result<impl Iterator<Item = Result<RepairProgress>> + use<>> {
-        let lines = lines(self.authorised(self.agent.post(self.url("repairs"))).send_json(request))?;
+    ) -> Result<impl Iterator<Item = Result<JobProgress>> + use<>> {
+        self.follow("repairs", serde_json::to_vec(request)?)
+    }
+
+    pub fn check(&self, request: &CheckRequest) -> Result<impl Iterator<Item = Result<JobProgress>> + use<>> {
+        self.follow("checks", serde_json::to_vec(request)?)
+    }
+
+    /// Starts a job, which ends if the iterator is dropped.
+    fn follow(
+        &self,
+        route: &str,
+        body: Vec<u8>,
+    ) -> Result<impl Iterator<Item = Result<JobProgress>> + use<>> {
+        let lines = lines(self.authorised(self.agent.post(self.url(route))).send(body))?;
         Ok(lines.map(|line| serde_json::from_str(&line).context("reading the daemon's progress")))
     }
 

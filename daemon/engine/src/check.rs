@@ -38,6 +38,8 @@ pub struct CheckedTask {
     pub known_classes: BTreeMap<String, u64>,
     /// Its tests that failed when they last ran.
     pub failing: Vec<String>,
+    /// Those of them that a build has seen fail on the very code to check.
+    pub failed_on_this_code: Vec<String>,
 }
 
 pub enum Checked {
@@ -70,6 +72,7 @@ pub(crate) fn check(
             patterns: request.options.tests.clone(),
             ignored: request.ignored.clone(),
             failing: task.failing.clone(),
+            failed_on_this_code: task.failed_on_this_code.clone(),
             other_inputs: request.other_inputs.clone(),
             timeout: Duration::from_secs(request.options.test_timeout_seconds),
             allow: request.options.allow.clone(),

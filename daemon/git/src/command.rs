@@ -13,25 +13,34 @@ use crate::uncommitted::may_be_committed;
 
 /// The untracked files that git does not ignore, for a user with this `environment`.
 pub(crate) fn unignored_files(root: &Path, environment: &Values) -> Result<BTreeSet<PathBuf>> {
-    let listed = ask(root, environment, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-    Ok(listed.split(|byte| *byte == 0).map(|path| path_of(path).to_owned()).collect())
+    list_files(root, environment, &["--others"])
 }
 
 /// The files of source code and Cucumber's scenarios that git does not ignore, relative to `root`.
 pub fn source_files(root: &Path, environment: &Values) -> Result<Vec<PathBuf>> {
-    let listed = ask(root, environment, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
     let is_source =
-        |path: &&Path| may_be_committed(path, false) || path.extension() == Some("feature".as_ref());
-    Ok(listed.split(|byte| *byte == 0).map(path_of).filter(is_source).map(Path::to_owned).collect())
+        |path: &PathBuf| may_be_committed(path, false) || path.extension() == Some("feature".as_ref());
+    Ok(list_files(root, environment, &["--cached", "--others"])?.into_iter().filter(is_source).collect())
+}
+
+fn list_files(root: &Path, environment: &Values, kinds: &[&str]) -> Result<BTreeSet<PathBuf>> {
+    let listed = output(git(root, environment).args(["ls-files", "-z", "--exclude-standard"]).args(kinds))?
+        .map_err(|error| {
+        UserError::setup(
+            format!("git cannot list the files: {error}"),
+            "Make `git status` work in the project.",
+        )
+    })?;
+    Ok(listed.split(|byte| *byte == 0).map(|path| path_of(path).to_owned()).collect())
 }
 
 /// Whether git works in a repository of another user's.
 pub(crate) fn trusts(folder: &Path) -> bool {
-    ask(folder, &Values::default(), &["rev-parse", "--git-dir"]).is_ok()
+    matches!(output(git(folder, &Values::default()).args(["rev-parse", "--git-dir"])), Ok(Ok(_)))
 }
 
 /// An empty `environment` stands for this process's.
-fn ask(folder: &Path, environment: &Values, arguments: &[&str]) -> Result<Vec<u8>> {
+pub(crate) fn git(folder: &Path, environment: &Values) -> Command {
     let mut git = Command::new("git");
     if !environment.0.is_empty() {
         git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
@@ -41,13 +50,18 @@ fn ask(folder: &Path, environment: &Values, arguments: &[&str]) -> Result<Vec<u8
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"] {
         git.env_remove(variable);
     }
-    git.args(["--no-optional-locks", "-c", "core.fsmonitor="]).args(arguments);
-    let output = git.current_dir(folder).stdin(Stdio::null()).output().map_err(|error| {
+    git.args(["--no-optional-locks", "-c", "core.fsmonitor="]).current_dir(folder).stdin(Stdio::null());
+    git
+}
+
+/// What it printed, or else what it complained of.
+pub(crate) fn output(git: &mut Command) -> Result<Result<Vec<u8>, String>> {
+    let output = git.output().map_err(|error| {
         UserError::setup(format!("Cannot run git: {error}."), "Install git, and put it on the PATH.")
     })?;
-    if !output.status.success() {
-        let cause = format!("git cannot list the files: {}", String::from_utf8_lossy(&output.stderr).trim());
-        return Err(UserError::setup(cause, "Make `git status` work in the project.").into());
-    }
-    Ok(output.stdout)
+    Ok(if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).trim().to_owned())
+    })
 }

@@ -1,34 +1,26 @@
-//! The daemon: what starts a repair, the queue that runs it, the store that keeps it, and HTTP.
+//! The daemon: what starts a job, the queue and the thread that run it, the store that keeps it, and HTTP.
 
-mod answers;
+mod branches;
 mod builds;
-mod history;
-mod host;
+mod corpus_updates;
 mod http;
-mod intake;
-mod job;
-mod lessons;
-mod moved;
-mod notice;
-mod pipeline;
-mod project_build;
-mod pseudonyms;
+mod jobs;
 mod queue;
-mod records;
-mod request;
+mod recovery;
 mod review;
-mod secrets;
+mod runs;
+mod server;
 mod service;
 pub mod settings;
 mod status;
 mod store;
 #[cfg(test)]
 mod testing;
-mod upkeep;
-mod watch;
-mod worker;
+mod triggers;
 
 pub use aprd_engine::{adapt, corpus, merge};
-pub use host::{Role, Server};
-pub use request::Ticket;
-pub use service::Service;
+pub use review::{apply, dismiss, show, undo};
+pub use server::Server;
+pub use service::{Role, Service};
+pub use status::status;
+pub use triggers::{Ticket, remove_watch, request_repair};

@@ -1,28 +1,42 @@
-//! The state that the routes, the watcher and the worker share.
+//! The state that the routes, the watcher and the job runner share.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use anyhow::Result;
 use aprd_api::{
-    Device, DeviceInUse, Event, Invocation, Outcome, PatchStatus, Repair, RepairProgress, Snapshot, Update,
-    VERSION, Values,
+    Device, DeviceInUse, Event, Invocation, JobProgress, Outcome, Repair, Snapshot, Update, VERSION, Values,
 };
-use aprd_host::{Folders, HomeLock, UserError, lock, now_ms};
+use aprd_host::{Folders, HomeLock, UserError, lock, now_ms, report_of};
 use tokio::sync::broadcast;
 
-use crate::host::Role;
-use crate::job::Job;
-use crate::queue::Queue;
-use crate::review;
+use crate::branches::{drop_surplus_branches, make_room_for_a_repair, remove_dismissed};
+use crate::builds::SeenRuns;
+use crate::queue::{Job, Queue};
+use crate::recovery;
 use crate::store::Store;
-use crate::watch::Signal;
 
 const EVENT_BACKLOG: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Daemon,
+    /// A command that has the store open because no daemon runs.
+    Command,
+}
+
+/// What the watcher of test reports is told.
+pub enum WatchSignal {
+    /// These paths changed; none means that events were lost.
+    Changed(Vec<PathBuf>),
+    /// The store's list of watched builds changed. The sender is dropped once that has been acted on.
+    Reload(Sender<()>),
+    Stop,
+}
 
 /// Whoever holds the store's lock may take the queue's, and never the other way round.
 pub struct Service {
@@ -39,14 +53,15 @@ pub struct Service {
     pub(crate) invocations: Mutex<BTreeMap<PathBuf, Invocation>>,
     /// When a plugin last reported the run behind each report folder.
     pub(crate) reported: Mutex<BTreeMap<PathBuf, SystemTime>>,
+    pub(crate) seen_runs: Mutex<SeenRuns>,
     /// Only a daemon has a watcher.
-    pub(crate) watcher: Mutex<Option<Sender<Signal>>>,
+    pub(crate) watcher: Mutex<Option<Sender<WatchSignal>>>,
     /// Last, so that it outlives the store.
     _lock: HomeLock,
 }
 
 impl Service {
-    /// Opens the store. Nothing runs until a [`crate::Host`] takes the service on.
+    /// Opens the store. Nothing runs until a [`crate::Server`] takes the service on.
     pub fn open(folders: &Folders, lock: HomeLock, role: Role) -> Result<Arc<Self>> {
         let service = Self {
             folders: folders.clone(),
@@ -58,19 +73,20 @@ impl Service {
             last_device: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
+            seen_runs: Mutex::default(),
             watcher: Mutex::default(),
             _lock: lock,
         };
-        service.recover_from_last_run()?;
+        recovery::after_a_kill(folders, &service.store())?;
         Ok(Arc::new(service))
     }
 
     /// Where a corrupt store was just moved to.
     pub fn corruption_notice(&self) -> Option<String> {
-        let refuge = self.store().set_aside.clone()?;
+        let backup_dir = self.store().set_aside.clone()?;
         Some(format!(
             "The store was corrupt, so results may be missing. Its files were set aside in {}. Patch branches are unharmed, and `aprd status` in a project lists them again.",
-            refuge.display()
+            backup_dir.display()
         ))
     }
 
@@ -78,7 +94,7 @@ impl Service {
         let store = self.store();
         store.put_paused(paused)?;
         if paused {
-            self.queue.end_lull();
+            self.queue.end_idle();
             self.stop_jobs(&store, |job| (!job.was_asked_for()).then_some("aprd was paused."))?;
         }
         self.announce_change();
@@ -111,7 +127,7 @@ impl Service {
     }
 
     pub(crate) fn new_repair(&self, store: &Store, root: &Path, snapshot: Snapshot) -> Result<Repair> {
-        store.make_room_for_a_repair()?;
+        make_room_for_a_repair(store)?;
         let (id, project) = (store.next_repair_id()?, root.to_owned());
         Ok(Repair { version: VERSION, id, project, started_at_ms: now_ms(), snapshot, ..Repair::default() })
     }
@@ -120,8 +136,8 @@ impl Service {
         if !self.queue.push(job.clone()) {
             return Err(UserError::unreachable("The daemon is stopping.", "Try again in a moment.").into());
         }
-        if !job.only_confirms() {
-            self.save(store, &job, &mut job.order.repair.clone())?;
+        if job.owns_record() {
+            self.save(store, &job, &mut job.spec.repair.clone())?;
         }
         self.announce_change();
         Ok(())
@@ -130,7 +146,7 @@ impl Service {
     /// Stores the record, less the build's secrets and the patches that the user has dismissed.
     pub(crate) fn save(&self, store: &Store, job: &Job, repair: &mut Repair) -> Result<()> {
         job.redactor.repair(repair);
-        review::remove_dismissed(store, repair)?;
+        remove_dismissed(store, repair)?;
         // Its copy of the record is older than an expiry in the meantime.
         for patch in repair.patches.iter_mut().filter(|_| job.only_confirms()) {
             patch.expired |= aprd_git::resolve(&repair.project, &patch.branch).is_err();
@@ -142,10 +158,24 @@ impl Service {
         job.inspect(|job| job.redactor.event(&mut event));
         let update =
             Update { version: VERSION, repair: repair.id.clone(), project: repair.project.clone(), event };
-        job.inspect(|job| job.tell(RepairProgress::Update(update.clone())));
+        job.inspect(|job| job.tell(JobProgress::Update(update.clone())));
         // Fails only when nobody listens.
         let _ = self.updates.send(update);
         self.announce_change();
+    }
+
+    /// The channel closes once the watcher has caught up with the store, or at once if there is none.
+    pub(crate) fn reload_watches(&self) -> Receiver<()> {
+        let (acknowledgement, acknowledged) = mpsc::channel();
+        self.signal_watcher(WatchSignal::Reload(acknowledgement));
+        acknowledged
+    }
+
+    pub(crate) fn signal_watcher(&self, signal: WatchSignal) {
+        if let Some(watcher) = &*lock(&self.watcher) {
+            // It may have ended by itself.
+            let _ = watcher.send(signal);
+        }
     }
 
     pub(crate) fn announce_change(&self) {
@@ -161,7 +191,7 @@ impl Service {
         repair.finished_at_ms = Some(now_ms());
         self.save(store, job, repair)?;
         if !repair.patches.is_empty() {
-            store.drop_surplus_branches(&repair.project)?;
+            drop_surplus_branches(store, &repair.project)?;
         }
         tracing::info!(id = repair.id, outcome = ?repair.outcome, patches = repair.patches.len(), "finished");
         self.announce(Some(job), repair, Event::RepairFinished { outcome: repair.outcome });
@@ -186,10 +216,15 @@ impl Service {
 
     /// Closes the record of a job that never ran.
     pub(crate) fn abandon(&self, store: &Store, job: &Job) -> Result<()> {
-        if !job.only_confirms() {
-            let mut repair = Repair { outcome: Outcome::Superseded, ..job.order.repair.clone() };
+        if job.is_check() {
+            let cause = job.stop_reason().cloned().unwrap_or_default();
+            job.tell(JobProgress::Error(report_of(
+                &UserError::unreachable(cause, "Run the check again.").into(),
+            )));
+        } else if job.owns_record() {
+            let mut repair = Repair { outcome: Outcome::Superseded, ..job.spec.repair.clone() };
             self.finish(store, job, &mut repair)?;
-            job.tell(RepairProgress::Finished(vec![repair]));
+            job.tell(JobProgress::Finished(vec![repair]));
         }
         Ok(())
     }
@@ -199,7 +234,7 @@ impl Service {
         for job in self.queue.active().iter().filter(|job| !job.was_asked_for()) {
             // A snapshot can fail while git or an editor is at work; the next look will do.
             let Ok(current) =
-                aprd_git::snapshot(job.root(), &job.order.source_roots, &job.order.invocation.environment)
+                aprd_git::snapshot(job.root(), &job.spec.source_roots, &job.spec.invocation.environment)
             else {
                 continue;
             };
@@ -209,13 +244,12 @@ impl Service {
         Ok(())
     }
 
-    pub(crate) fn remove_stale_worktrees(&self, root: &Path) {
-        if let Err(error) = aprd_git::remove_stale_worktrees(root, &self.folders.project(root)) {
-            tracing::warn!(root = %root.display(), "cannot remove old worktrees: {error:#}");
+    /// Finds the records of the repository at `root` again, after a move or a corrupt store.
+    pub(crate) fn catch_up(&self, store: &Store, root: &Path) -> Result<()> {
+        if recovery::catch_up(&self.folders, store, root)? {
+            self.reload_watches();
+            self.announce_change();
         }
+        Ok(())
     }
-}
-
-pub fn has_confirmed_patch(repair: &Repair) -> bool {
-    repair.patches.iter().any(|patch| patch.status == PatchStatus::Confirmed)
 }

@@ -38,7 +38,7 @@ pub struct Settings {
     never_patch: Vec<String>,
     /// The paths of Gradle test tasks, or `:integration-test` for Failsafe, to repair besides the unit tests.
     pub tasks: Vec<String>,
-    ignore_tests: Vec<String>,
+    pub(crate) ignore_tests: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,6 +161,12 @@ pub fn check(options: &Options) -> Result<(), UserError> {
     }
     if options.workers == Some(0) {
         return refuse("`workers` cannot be 0.".into(), "Choose at least 1.");
+    }
+    if let Some(error) = options.never_patch.iter().find_map(|glob| globset::Glob::new(glob).err()) {
+        return refuse(
+            format!("In `never_patch`: {error}."),
+            "Put a backslash before a bracket or a brace that stands for itself.",
+        );
     }
     Access::all(&options.allow, options.host_network)?;
     let stays_inside = |path: &str| {

@@ -6,58 +6,53 @@ use anyhow::Result;
 use aprd_api::{DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
 use aprd_host::{lock, report_of};
 
-use crate::Service;
-use crate::host::Role;
+use crate::service::{Role, Service};
 use crate::settings::Settings;
 
-impl Service {
-    /// Of the repository at `root`, or else of all projects; with all repairs, or only the `newest`.
-    pub fn status(&self, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
-        let mut notices: Vec<_> = self.corruption_notice().into_iter().collect();
-        let settings = root.map_or_else(|| Ok(Settings::default()), |root| Settings::load(root, root));
-        let options = settings.and_then(|settings| settings.options(&self.folders)).unwrap_or_else(|error| {
-            notices.push(error.to_string());
-            Default::default()
-        });
-        let used = lock(&self.last_device).clone().filter(|(asked, _)| *asked == options.device);
-        let device = used.map_or_else(
-            || aprd_models::expected_device(&self.folders, options.device),
-            |(_, used)| Ok(used),
-        );
-        let (device, device_reason) = match device {
-            Ok(in_use) => (Some(in_use.device), in_use.reason),
-            Err(error) => (None, report_of(&error).cause),
-        };
-        let model = ModelStatus {
-            fetched: aprd_models::is_fetched(&self.folders, options.model.as_deref()),
-            name: options.model.unwrap_or_else(|| aprd_models::DEFAULT_MODEL.into()),
-        };
+/// Of the repository at `root`, or else of all projects; with all repairs, or only the `newest`.
+pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> Result<Status> {
+    let mut notices: Vec<_> = service.corruption_notice().into_iter().collect();
+    let settings = root.map_or_else(|| Ok(Settings::default()), |root| Settings::load(root, root));
+    let options = settings.and_then(|settings| settings.options(&service.folders)).unwrap_or_else(|error| {
+        notices.push(error.to_string());
+        Default::default()
+    });
+    let used = lock(&service.last_device).clone().filter(|(asked, _)| *asked == options.device);
+    let device = used
+        .map_or_else(|| aprd_models::expected_device(&service.folders, options.device), |(_, used)| Ok(used));
+    let (device, device_reason) = match device {
+        Ok(in_use) => (Some(in_use.device), in_use.reason),
+        Err(error) => (None, report_of(&error).cause),
+    };
+    let model = ModelStatus {
+        fetched: aprd_models::is_fetched(&service.folders, options.model.as_deref()),
+        name: options.model.unwrap_or_else(|| aprd_models::DEFAULT_MODEL.into()),
+    };
 
-        let store = self.store();
-        root.map_or(Ok(()), |root| self.catch_up(&store, root))?;
-        let mut projects = Vec::new();
-        for project in
-            store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
-        {
-            projects.push(ProjectStatus {
-                failing_tests: store.failing_tests(&project.root)?,
-                watched: !project.watched.is_empty(),
-                last_run_at_ms: project.last_run_at_ms,
-                root: project.root,
-            });
-        }
-        let applied =
-            store.applied()?.into_iter().filter(|applied| root.is_none_or(|root| applied.project == root));
-        let running = self.role == Role::Daemon;
-        let pid = running.then(std::process::id);
-        Ok(Status {
-            version: VERSION,
-            daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
-            model,
-            projects,
-            repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
-            applied: applied.map(|applied| applied.patch).collect(),
-            notices,
-        })
+    let store = service.store();
+    root.map_or(Ok(()), |root| service.catch_up(&store, root))?;
+    let mut projects = Vec::new();
+    for project in
+        store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
+    {
+        projects.push(ProjectStatus {
+            failing_tests: store.failing_tests(&project.root)?,
+            watched: !project.watched.is_empty(),
+            last_run_at_ms: project.last_run_at_ms,
+            root: project.root,
+        });
     }
+    let applied =
+        store.applied()?.into_iter().filter(|applied| root.is_none_or(|root| applied.project == root));
+    let running = service.role == Role::Daemon;
+    let pid = running.then(std::process::id);
+    Ok(Status {
+        version: VERSION,
+        daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
+        model,
+        projects,
+        repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
+        applied: applied.map(|applied| applied.patch).collect(),
+        notices,
+    })
 }

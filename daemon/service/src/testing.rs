@@ -13,9 +13,8 @@ use aprd_host::{Folders, HomeLock};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::job::{Job, Work};
-use crate::queue::Next;
-use crate::{Role, Service};
+use crate::queue::{Job, Next, Work};
+use crate::service::{Role, Service};
 
 pub const SOURCE: &str = "src/main/java/Cart.java";
 pub const REPORTS: &str = "target/surefire-reports";
@@ -34,13 +33,13 @@ pub fn results(marked: &str) -> Vec<TestResult> {
     marked.split_whitespace().map(parse).collect()
 }
 
-pub struct Bench {
+pub struct TestService {
     pub service: Arc<Service>,
     pub root: PathBuf,
     scratch: TempDir,
 }
 
-impl Bench {
+impl TestService {
     pub fn new() -> Self {
         Self::with_role(Role::Daemon)
     }
@@ -48,14 +47,14 @@ impl Bench {
     pub fn with_role(role: Role) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("shop");
-        let bench = Self { service: open(scratch.path(), role), root, scratch };
-        bench.write(SOURCE, "class Cart {\n}\n");
-        bench.write("pom.xml", "<project/>");
-        bench.write(".gitignore", "target/\n");
+        let fixture = Self { service: open(scratch.path(), role), root, scratch };
+        fixture.write(SOURCE, "class Cart {\n}\n");
+        fixture.write("pom.xml", "<project/>");
+        fixture.write(".gitignore", "target/\n");
         for command in ["init -b main", "add .", "-c user.name=t -c user.email=t@localhost commit -m start"] {
-            bench.git(command);
+            fixture.git(command);
         }
-        bench
+        fixture
     }
 
     /// As after `kill -9`: nothing is closed.
@@ -97,7 +96,7 @@ impl Bench {
     }
 
     pub fn receive(&self, run: TestRun) -> Receipt {
-        self.service.receive(RunNotice { run, ..RunNotice::default() }).unwrap()
+        crate::triggers::receive(&self.service, RunNotice { run, ..RunNotice::default() }).unwrap()
     }
 
     pub fn run(&self, marked: &str) -> Receipt {
@@ -126,7 +125,7 @@ impl Bench {
 
     pub fn conclude_with(&self, source: &str) -> OfferedPatch {
         let job = self.take_job();
-        let mut repair = Repair { outcome: Outcome::Repaired, ..job.order.repair.clone() };
+        let mut repair = Repair { outcome: Outcome::Repaired, ..job.spec.repair.clone() };
         let fix = aprd_git::commit_fix(
             &self.root,
             &repair.snapshot,
@@ -142,11 +141,11 @@ impl Bench {
         let patch: OfferedPatch = serde_json::from_value(patch).unwrap();
         repair.patches.push(patch.clone());
 
-        let Work::Triggered { suite, symptoms, .. } = &job.order.work else { panic!("not a triggered job") };
+        let Work::Triggered { suite, symptoms, .. } = &job.spec.work else { panic!("not a triggered job") };
         let store = self.service.store();
         self.service.finish(&store, &job, &mut repair).unwrap();
         store
-            .remember(suite, symptoms, &job.order.terms(&self.service.folders, &repair.snapshot), &repair)
+            .remember(suite, symptoms, &job.spec.terms(&self.service.folders, &repair.snapshot), &repair)
             .unwrap();
         self.service.queue.next(|_| false, Some(Duration::ZERO));
         patch

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use aprd_api::TestOutcome::{Failed, Passed};
-use aprd_build::{Built, Job, run_tests};
+use aprd_build::{BuildJob, Built, run_tests};
 use aprd_host::{Cancel, Cancelled};
 
 use crate::lab::{Lab, outcomes, write};
@@ -21,7 +21,11 @@ fn test_class(body: &str) -> String {
 
 fn test_core(lab: &Lab, test_limit: Option<Duration>, cancel: &Cancel) -> anyhow::Result<Built> {
     let (invocation, tasks, root) = (lab.invocation(), [lab.task("core")], &lab.project.directory);
-    run_tests(&lab.folders, &Job { tasks: &tasks, test_limit, ..Job::new(&invocation, root, root) }, cancel)
+    run_tests(
+        &lab.folders,
+        &BuildJob { tasks: &tasks, test_limit, ..BuildJob::new(&invocation, root, root) },
+        cancel,
+    )
 }
 
 pub fn a_broken_build_is_not_completed_and_says_why(lab: &Lab) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use aprd_api::TestOutcome::{Failed, Passed};
 use aprd_api::{BuildTool, TestRun};
-use aprd_build::{Job, Project, fill_results, run_tests};
+use aprd_build::{BuildJob, Project, fill_results, run_tests};
 use aprd_host::{Cancel, Jdk};
 
 use crate::daemon::{MESSAGE, MockDaemon};
@@ -73,7 +73,7 @@ fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
         assert!(run.tasks[1].filters.include_tests.contains(&"*Check.*".to_owned()));
 
         let tasks = ["shop:vintage:checks".to_owned()];
-        let job = Job { tasks: &tasks, ..Job::new(&run.invocation, root, root) };
+        let job = BuildJob { tasks: &tasks, ..BuildJob::new(&run.invocation, root, root) };
         let built = run_tests(&lab.folders, &job, &Cancel::default()).unwrap();
         assert_eq!((built.errors.as_str(), outcomes(&built.run)), ("", vec![("fails".to_owned(), Failed)]));
 
@@ -121,7 +121,7 @@ fn a_wrapper_an_included_build_and_an_opted_in_task_are_described() {
     assert_eq!(core.source_roots[0], root.join("core/src/main/java"));
 
     let built =
-        run_tests(&lab.folders, &Job::new(&lab.invocation(), &root, &root), &Cancel::default()).unwrap();
+        run_tests(&lab.folders, &BuildJob::new(&lab.invocation(), &root, &root), &Cancel::default()).unwrap();
     assert_eq!((built.errors.as_str(), task_names(&built.run)), ("", vec![":app:checks", ":app:test"]));
 }
 

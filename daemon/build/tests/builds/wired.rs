@@ -5,7 +5,7 @@ use std::path::Path;
 
 use aprd_api::TestOutcome::{Failed, Passed};
 use aprd_api::{BuildTool, TestRun};
-use aprd_build::{Job, fill_results, run_tests};
+use aprd_build::{BuildJob, fill_results, run_tests};
 use aprd_host::{Cancel, Jdk};
 use walkdir::WalkDir;
 
@@ -51,12 +51,14 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
 
     // The same folder too, where `init` is in force, Gradle is up to date and old reports lie about.
     let (directory, worktree) = (&lab.project.directory, lab.checkout("work tree"));
-    let built = run_tests(&lab.folders, &Job::new(&run.invocation, directory, &worktree), &Cancel::default())
-        .unwrap();
+    let built =
+        run_tests(&lab.folders, &BuildJob::new(&run.invocation, directory, &worktree), &Cancel::default())
+            .unwrap();
     assert!(built.completed, "{}", built.errors);
     check_description(lab, &built.run, &worktree);
     let (tasks, tests) = ([lab.task("app")], ["Ca*Test#sees*".to_owned()]);
-    let job = Job { tasks: &tasks, tests: &tests, ..Job::new(&run.invocation, directory, directory) };
+    let job =
+        BuildJob { tasks: &tasks, tests: &tests, ..BuildJob::new(&run.invocation, directory, directory) };
     let built = run_tests(&lab.folders, &job, &Cancel::default()).unwrap();
     assert_eq!(outcomes(&built.run), [("seesTheBuildsSettings".to_owned(), Passed)], "{}", built.errors);
     assert!(!built.run.tasks[0].filters.command_line.is_empty());

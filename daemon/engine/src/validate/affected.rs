@@ -30,6 +30,8 @@ pub(crate) struct AffectedTests {
     pub ignored: Vec<String>,
     /// The tests that failed when a build last ran them.
     pub failing: Vec<String>,
+    /// Those of them that a build has seen fail with the patch, so that a pass in a worker says nothing.
+    pub failed_on_this_code: Vec<String>,
     /// A digest of the project's files other than Java sources.
     pub other_inputs: String,
     pub timeout: Duration,
@@ -275,8 +277,9 @@ impl<'a> AffectedRun<'a> {
                 }
                 TestStatus::Skipped => {}
                 TestStatus::Passed
-                    if in_build(execution, TestOutcome::Failed)
-                        && unpatched(execution)?.is_some_and(|it| it.status == TestStatus::Passed) =>
+                    if self.has_failed_on_this_code(execution)
+                        || in_build(execution, TestOutcome::Failed)
+                            && unpatched(execution)?.is_some_and(|it| it.status == TestStatus::Passed) =>
                 {
                     result
                         .not_run
@@ -331,6 +334,18 @@ impl<'a> AffectedRun<'a> {
             result.not_run.push((class.to_owned(), format!("{class} ended aprd's own test JVM.")));
         }
         Ok(is_partial)
+    }
+
+    fn has_failed_on_this_code(&self, execution: &TestExecution) -> bool {
+        self.tests.failed_on_this_code.iter().any(|test| {
+            let (class, name) = test.split_once('#').unwrap_or((test, ""));
+            let (class, name, outcome) = (class.to_owned(), name.to_owned(), TestOutcome::Failed);
+            is_named(
+                &TestResult { class, name, outcome, duration_ms: 0, message: None },
+                execution,
+                &self.tests.redactor,
+            )
+        })
     }
 
     /// Whether a report's result may be of one of the tests that ran for `class`.

@@ -19,7 +19,7 @@ use axum::{Json, Router, middleware};
 use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
-use crate::Service;
+use crate::service::Service;
 
 /// Room for the class paths of some hundred modules, or a few hundred thousand results.
 const BODY_LIMIT_BYTES: usize = 64 << 20;

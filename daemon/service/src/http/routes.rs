@@ -9,8 +9,8 @@ use std::task::{Context, Poll, ready};
 
 use anyhow::Result;
 use aprd_api::{
-    Done, Greeting, Invocation, PatchChoice, Repair, RepairProgress, RepairRequest, Reviewed, RunNotice,
-    SourceText, Status, VERSION,
+    CheckRequest, Done, Greeting, Invocation, JobProgress, PatchChoice, Repair, RepairRequest, Reviewed,
+    RunNotice, SourceText, Status, VERSION,
 };
 use aprd_host::{UserError, printable};
 use axum::extract::{Path, Query, State};
@@ -24,13 +24,15 @@ use tokio_stream::wrappers::{BroadcastStream, WatchStream};
 use tokio_stream::{Stream, StreamExt};
 
 use super::{ApiError, App, Body};
-use crate::{Role, Ticket};
+use crate::review;
+use crate::service::Role;
+use crate::triggers::{Ticket, add_watch, receive, remove_watch, request_check, request_repair};
 
 type Shared = State<Arc<App>>;
 type Reply<T> = Result<Json<T>, ApiError>;
 
 #[derive(Deserialize)]
-struct Scope {
+struct ProjectQuery {
     project: Option<PathBuf>,
     newest: Option<usize>,
 }
@@ -50,6 +52,7 @@ pub fn api() -> Router<Arc<App>> {
         .route("/api/repairs/{id}", get(show_by_id))
         .route("/api/repairs/{id}/source", get(source))
         .route("/api/repairs/{id}/cancel", post(cancel))
+        .route("/api/checks", post(check))
         .route("/api/show", post(show))
         .route("/api/apply", post(apply))
         .route("/api/undo", post(undo))
@@ -79,8 +82,9 @@ async fn ping(State(app): Shared) -> Json<Greeting> {
     Json(Greeting { version: VERSION, pid: app.address.pid, resident, revision })
 }
 
-async fn status(State(app): Shared, Query(scope): Query<Scope>) -> Reply<Status> {
-    blocking(app, move |app| app.service.status(scope.project.as_deref(), scope.newest)).await
+async fn status(State(app): Shared, Query(scope): Query<ProjectQuery>) -> Reply<Status> {
+    blocking(app, move |app| crate::status::status(&app.service, scope.project.as_deref(), scope.newest))
+        .await
 }
 
 async fn events(State(app): Shared) -> impl IntoResponse {
@@ -94,7 +98,7 @@ async fn events(State(app): Shared) -> impl IntoResponse {
 }
 
 async fn receive_run(State(app): Shared, Body(notice): Body<RunNotice>) -> Response {
-    match blocking(app, |app| app.service.receive(notice)).await {
+    match blocking(app, |app| receive(&app.service, notice)).await {
         Ok(receipt) => receipt.into_response(),
         // A plugin prints `messages` whatever the status.
         Err(ApiError(status, report)) => {
@@ -107,18 +111,30 @@ async fn receive_run(State(app): Shared, Body(notice): Body<RunNotice>) -> Respo
 }
 
 async fn repair(State(app): Shared, Body(request): Body<RepairRequest>) -> Result<Response, ApiError> {
+    follow(app, |app| request_repair(&app.service, request)).await
+}
+
+async fn check(State(app): Shared, Body(request): Body<CheckRequest>) -> Result<Response, ApiError> {
+    follow(app, |app| request_check(&app.service, request)).await
+}
+
+/// Starts a job, and answers with its progress.
+async fn follow(
+    app: Arc<App>,
+    start: impl FnOnce(&App) -> Result<Ticket> + Send + 'static,
+) -> Result<Response, ApiError> {
     if app.service.role != Role::Daemon {
         Err(UserError::unreachable(
             "Another `aprd repair` has the store open.",
             "Try again when it has ended.",
         ))?;
     }
-    let Json(ticket) = blocking(app, |app| app.service.request(request)).await?;
+    let Json(ticket) = blocking(app, start).await?;
     let lines = axum::body::Body::from_stream(ProgressLines(Some(ticket)));
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
 }
 
-/// Holds the ticket, so that a client that goes away ends its repair.
+/// Holds the ticket, so that a client that goes away ends its job.
 struct ProgressLines(Option<Ticket>);
 
 impl Stream for ProgressLines {
@@ -127,7 +143,10 @@ impl Stream for ProgressLines {
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let Some(ticket) = &mut self.0 else { return Poll::Ready(None) };
         let progress = ready!(ticket.progress.poll_recv(context));
-        if matches!(progress, Some(RepairProgress::Finished(_) | RepairProgress::Error(_))) {
+        if matches!(
+            progress,
+            Some(JobProgress::Finished(_) | JobProgress::Checked(_) | JobProgress::Error(_))
+        ) {
             self.0 = None;
         }
         Poll::Ready(progress.map(|progress| Ok(serde_json::to_string(&progress)? + "\n")))
@@ -139,7 +158,7 @@ async fn show_by_id(app: Shared, Path(id): Path<String>) -> Reply<Repair> {
 }
 
 async fn source(State(app): Shared, Path(id): Path<String>, Query(named): Query<Named>) -> Reply<SourceText> {
-    blocking(app, move |app| app.service.source(id, &named.file)).await
+    blocking(app, move |app| review::source(&app.service, id, &named.file)).await
 }
 
 async fn cancel(State(app): Shared, Path(id): Path<String>) -> Reply<Done> {
@@ -147,28 +166,28 @@ async fn cancel(State(app): Shared, Path(id): Path<String>) -> Reply<Done> {
 }
 
 async fn show(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Repair> {
-    blocking(app, move |app| app.service.show(&selection)).await
+    blocking(app, move |app| review::show(&app.service, &selection)).await
 }
 
 async fn apply(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
-    blocking(app, move |app| app.service.apply(&selection)).await
+    blocking(app, move |app| review::apply(&app.service, &selection)).await
 }
 
 async fn undo(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
-    blocking(app, move |app| app.service.undo(&selection)).await
+    blocking(app, move |app| review::undo(&app.service, &selection)).await
 }
 
 async fn dismiss(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
-    blocking(app, move |app| app.service.dismiss(&selection)).await
+    blocking(app, move |app| review::dismiss(&app.service, &selection)).await
 }
 
 async fn watch(State(app): Shared, Body(invocation): Body<Invocation>) -> Reply<Done> {
-    blocking(app, |app| app.service.add_watch(invocation).map(|()| reload_watcher(app))).await
+    blocking(app, |app| add_watch(&app.service, invocation).map(|()| reload_watcher(app))).await
 }
 
-async fn unwatch(State(app): Shared, Body(scope): Body<Scope>) -> Reply<Done> {
+async fn unwatch(State(app): Shared, Body(scope): Body<ProjectQuery>) -> Reply<Done> {
     let root = scope.project.unwrap_or_default();
-    blocking(app, move |app| app.service.remove_watch(&root).map(|()| reload_watcher(app))).await
+    blocking(app, move |app| remove_watch(&app.service, &root).map(|()| reload_watcher(app))).await
 }
 
 /// Waits for the baseline, so that a run which follows at once counts as new.

@@ -2,21 +2,22 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use super::BODY_LIMIT_BYTES;
-use crate::testing::Bench;
-use crate::{Role, Server};
+use crate::server::Server;
+use crate::service::Role;
+use crate::testing::TestService;
 
 const WELCOME: &str = "Host: {own}\nAuthorization: Bearer {secret}";
 
 /// A stand-in, so that nothing it is sent gets run.
 struct Served {
     host: Server,
-    bench: Bench,
+    fixture: TestService,
 }
 
 impl Served {
     fn start() -> Self {
-        let bench = Bench::with_role(Role::Command);
-        Self { host: Server::start(bench.service.clone()).unwrap(), bench }
+        let fixture = TestService::with_role(Role::Command);
+        Self { host: Server::start(fixture.service.clone()).unwrap(), fixture }
     }
 
     /// In `head`, `{own}` stands for the server's address and `{secret}` for its secret.
@@ -101,13 +102,13 @@ fn a_bad_run_gets_its_cause_and_a_fitting_status() {
     let in_folder = |folder: &std::path::Path| {
         serde_json::json!({"directory": folder, "reports": ["cut.xml"]}).to_string()
     };
-    server.bench.write("cut.xml", "<testsuite><testcase");
+    server.fixture.write("cut.xml", "<testsuite><testcase");
     for (body, status, cause) in [
         ("{cut".into(), 400, "Cannot read the request"),
         ("{}".into(), 400, "no absolute directory"),
         (r#"{"version": 99}"#.into(), 400, "version 99"),
-        (in_folder(&server.bench.root), 400, "cut.xml"),
-        (in_folder(&server.bench.service.folders.home), 422, "git repository"),
+        (in_folder(&server.fixture.root), 400, "cut.xml"),
+        (in_folder(&server.fixture.service.folders.home), 422, "git repository"),
     ] {
         let (answered, response) = server.post_run(&body);
         assert!(answered == status && response.contains(cause), "{body}: {response}");
@@ -122,7 +123,7 @@ fn a_posted_run_reaches_the_event_stream_which_ends_with_the_server() {
     events.find(|line| line == ": open").unwrap();
     for run in ["-a", "+a"] {
         let (status, response) =
-            server.post_run(&serde_json::to_string(&server.bench.described(run)).unwrap());
+            server.post_run(&serde_json::to_string(&server.fixture.described(run)).unwrap());
         assert!(status == 200 && !response.contains(&server.host.address().secret), "{response}");
     }
     assert!(

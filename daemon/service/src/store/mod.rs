@@ -1,21 +1,30 @@
-//! Versioned JSON records in sled.
+//! Versioned JSON records in sled. Only typed methods reach them from outside this folder.
 
 mod compaction;
+mod dismissals;
+mod history;
+pub mod pseudonyms;
+mod records;
+mod result_cache;
 
 use std::cell::{Cell, RefCell};
-use std::fs;
 use std::io::{self, ErrorKind};
-use std::panic;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, panic, thread};
 
 use anyhow::Result;
-use aprd_api::VERSION;
 use aprd_host::{UserError, now_ms};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use history::{TestHistory, Triage, symptom, verdicts};
+pub use records::{Applied, ProjectRecord};
+pub use result_cache::{CacheTerms, Symptoms, covers, is_conclusive};
+
+/// The version that every record carries.
+const FORMAT: u32 = 1;
+const CORRUPTED_AT: &str = "corrupted-at";
 const CACHE_BYTES: u64 = 8 << 20;
 /// sled's file lock can outlive the handle that took it.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
@@ -23,7 +32,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 const WRITES: &str = "writes";
 
 #[derive(Serialize, Deserialize)]
-struct Record<T> {
+struct Envelope<T> {
     version: u32,
     value: T,
 }
@@ -52,26 +61,26 @@ impl Store {
         let _ = fs::remove_dir_all(&copy);
         copy_files(&folder, &copy).map_err(refuse)?;
         let witnessed = fs::read_to_string(folder.join(WRITES)).ok().and_then(|text| text.parse().ok());
-        let refuge = home.join(format!("store.corrupt-{}", now_ms()));
+        let backup_dir = home.join(format!("store.corrupt-{}", now_ms()));
 
         let store = match Self::recover(&folder)? {
             Some(store) if store.writes.get() >= witnessed.unwrap_or(0) => store,
             Some(mut salvaged) => {
-                fs::rename(&copy, &refuge).map_err(refuse)?;
-                salvaged.set_aside = Some(refuge);
+                fs::rename(&copy, &backup_dir).map_err(refuse)?;
+                salvaged.set_aside = Some(backup_dir);
                 salvaged
             }
             None => {
-                fs::rename(&copy, &refuge).and_then(|()| fs::remove_dir_all(&folder)).map_err(refuse)?;
+                fs::rename(&copy, &backup_dir).and_then(|()| fs::remove_dir_all(&folder)).map_err(refuse)?;
                 let store =
                     Self::recover(&folder)?.ok_or_else(|| unusable(&folder, "a new one is corrupt too"))?;
-                Self { set_aside: Some(refuge), ..store }
+                Self { set_aside: Some(backup_dir), ..store }
             }
         };
         let _ = fs::remove_dir_all(&copy);
-        if let Some(refuge) = &store.set_aside {
-            tracing::warn!(refuge = %refuge.display(), "the store was corrupt");
-            store.flushed(Ok(()))?;
+        if let Some(backup_dir) = &store.set_aside {
+            tracing::warn!(backup_dir = %backup_dir.display(), "the store was corrupt");
+            store.put(CORRUPTED_AT, &now_ms())?;
         }
         store.compact_beyond(compaction::SLACK_AT_OPENING);
         Ok(store)
@@ -94,7 +103,7 @@ impl Store {
         Ok(database.clone().ok_or_else(|| unusable(&self.folder, "it is corrupt"))?)
     }
 
-    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+    fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         match self.database()?.get(key).map_err(|error| unusable(&self.folder, error))? {
             Some(bytes) => self.decode(key.as_bytes(), &bytes),
             None => Ok(None),
@@ -102,7 +111,7 @@ impl Store {
     }
 
     /// The records whose keys start with `prefix`, in the order of their keys.
-    pub fn scan<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<T>> {
+    fn scan<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<T>> {
         let mut values = Vec::new();
         for entry in self.database()?.scan_prefix(prefix) {
             let (key, bytes) = entry.map_err(|error| unusable(&self.folder, error))?;
@@ -111,15 +120,15 @@ impl Store {
         Ok(values)
     }
 
-    pub fn keys(&self, prefix: &str) -> Result<Vec<String>> {
+    pub(crate) fn keys(&self, prefix: &str) -> Result<Vec<String>> {
         let text = |key: sled::IVec| String::from_utf8_lossy(&key).into_owned();
         let keys = self.database()?.scan_prefix(prefix).keys().map(|key| key.map(text));
         Ok(keys.collect::<Result<_, _>>().map_err(|error| unusable(&self.folder, error))?)
     }
 
     /// The record is on the disk when this returns.
-    pub fn put<T: Serialize>(&self, key: &str, value: &T) -> Result<()> {
-        let bytes = serde_json::to_vec(&Record { version: VERSION, value })?;
+    fn put<T: Serialize>(&self, key: &str, value: &T) -> Result<()> {
+        let bytes = serde_json::to_vec(&Envelope { version: FORMAT, value })?;
         let database = self.database()?;
         if database.get(key).is_ok_and(|stored| stored.is_some_and(|stored| stored == bytes)) {
             return Ok(());
@@ -130,13 +139,13 @@ impl Store {
         Ok(())
     }
 
-    pub fn remove(&self, key: &str) -> Result<()> {
+    fn remove(&self, key: &str) -> Result<()> {
         self.flushed(self.database()?.remove(key))
     }
 
     fn flushed<T>(&self, write: sled::Result<T>) -> Result<()> {
         self.writes.update(|writes| writes + 1);
-        let count = serde_json::to_vec(&Record { version: VERSION, value: self.writes.get() })?;
+        let count = serde_json::to_vec(&Envelope { version: FORMAT, value: self.writes.get() })?;
         let database = self.database()?;
         let counted = write.and_then(|_| database.insert(WRITES, count));
         counted.and_then(|_| database.flush()).map_err(|error| unusable(&self.folder, error))?;
@@ -148,15 +157,15 @@ impl Store {
 
     /// An unreadable record is moved out of the way, so that it costs that record only.
     fn decode<T: DeserializeOwned>(&self, key: &[u8], bytes: &[u8]) -> Result<Option<T>> {
-        let version = match serde_json::from_slice::<Record<T>>(bytes) {
-            Ok(record) if record.version <= VERSION => return Ok(Some(record.value)),
+        let version = match serde_json::from_slice::<Envelope<T>>(bytes) {
+            Ok(record) if record.version <= FORMAT => return Ok(Some(record.value)),
             Ok(record) => record.version,
             Err(_) => serde_json::from_slice::<Versioned>(bytes).map_or(0, |record| record.version),
         };
-        if version > VERSION {
+        if version > FORMAT {
             let folder = self.folder.display();
             let cause = format!(
-                "The store at {folder} holds records of version {version}, and this aprd reads up to {VERSION}."
+                "The store at {folder} holds records of version {version}, and this aprd reads up to {FORMAT}."
             );
             return Err(UserError::setup(cause, "Upgrade aprd, or set APRD_HOME to another folder.").into());
         }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::testing::Bench;
+use crate::testing::TestService;
 
 #[test]
 fn records_survive_reopening_and_come_back_in_key_order() {
@@ -44,8 +44,8 @@ fn a_corrupt_store_is_set_aside_with_its_bytes() {
         fs::write(home.path().join("store").join(file), &garbage).unwrap();
 
         let store = Store::open(home.path()).unwrap();
-        let refuge = store.set_aside.as_ref().unwrap_or_else(|| panic!("{file} went unnoticed"));
-        assert!(fs::read(refuge.join(file)).unwrap() == garbage, "{file} was changed");
+        let backup_dir = store.set_aside.as_ref().unwrap_or_else(|| panic!("{file} went unnoticed"));
+        assert!(fs::read(backup_dir.join(file)).unwrap() == garbage, "{file} was changed");
         store.put("a", &2).unwrap();
         drop(store);
         let store = Store::open(home.path()).unwrap();
@@ -60,24 +60,24 @@ fn size(home: &Path) -> u64 {
 
 #[test]
 fn identical_green_runs_of_many_tests_do_not_grow_the_store() {
-    let (bench, tests) =
-        (Bench::new(), (0..4000).map(|number| format!("+test{number} ")).collect::<String>());
-    assert_bounded(&bench, &tests, 150);
+    let (fixture, tests) =
+        (TestService::new(), (0..4000).map(|number| format!("+test{number} ")).collect::<String>());
+    assert_bounded(&fixture, &tests, 150);
 }
 
 #[test]
 #[ignore = "tests/run --full"]
 fn a_thousand_green_runs_of_twenty_thousand_tests_leave_the_store_under_twice_its_size_after_ten() {
-    let (bench, tests) =
-        (Bench::new(), (0..20_000).map(|number| format!("+test{number} ")).collect::<String>());
-    assert_bounded(&bench, &tests, 1000);
+    let (fixture, tests) =
+        (TestService::new(), (0..20_000).map(|number| format!("+test{number} ")).collect::<String>());
+    assert_bounded(&fixture, &tests, 1000);
 }
 
-fn assert_bounded(bench: &Bench, tests: &str, runs: usize) {
+fn assert_bounded(fixture: &TestService, tests: &str, runs: usize) {
     let sizes: Vec<_> = (0..runs)
         .map(|_| {
-            bench.run(tests);
-            size(&bench.service.folders.home)
+            fixture.run(tests);
+            size(&fixture.service.folders.home)
         })
         .collect();
     let (after_ten, largest) = (sizes[9], sizes[10..].iter().max().unwrap());

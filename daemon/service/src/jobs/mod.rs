@@ -1,0 +1,174 @@
+//! The thread that runs jobs one at a time, and the one that watches for them to go out of date.
+
+mod check;
+mod project_build;
+mod repair;
+mod snapshot_build;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use aprd_api::{JobProgress, Outcome};
+use aprd_engine::Engine;
+use aprd_host::{Cancelled, UserError, report_of};
+
+use crate::branches::has_confirmed_patch;
+use crate::queue::{Job, Next};
+use crate::service::{Role, Service};
+use check::Checker;
+
+/// After this long without work, the model and the JVMs are freed.
+const QUIET_SPELL: Duration = Duration::from_secs(600);
+const LOOK_INTERVAL: Duration = Duration::from_secs(1);
+/// In a large repository, looking takes at most one part in this many of a core.
+const REST_PER_LOOK: u32 = 20;
+
+pub fn run_jobs(service: &Service) {
+    let mut engine = Engine::new(service.folders.clone());
+    let (mut checker, mut is_warm) = (Checker::default(), false);
+    let quiet_spell = std::env::var("APRD_QUIET_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
+    let quiet_spell = quiet_spell.map_or(QUIET_SPELL, Duration::from_secs);
+    if service.role == Role::Daemon {
+        aprd_host::process::lower_priority();
+        aprd_host::process::limit_malloc_cache();
+    }
+    let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
+    loop {
+        match service.queue.next(eligible, is_warm.then_some(quiet_spell)) {
+            Next::Closed => return,
+            Next::Quiet => {
+                tracing::info!("releasing the model and the JVMs");
+                engine.release();
+                is_warm = false;
+            }
+            Next::Job(job) => {
+                is_warm = true;
+                let is_sound = contain(service, &job, || {
+                    if job.is_check() {
+                        checker.check(service, &mut engine, &job).map(JobProgress::Checked)
+                    } else {
+                        repair::run(service, &mut engine, &job).map(JobProgress::Finished)
+                    }
+                });
+                if !is_sound {
+                    engine = Engine::new(service.folders.clone());
+                }
+                fill_idle_time(service, &mut engine, &mut checker);
+            }
+        }
+    }
+}
+
+fn fill_idle_time(service: &Service, engine: &mut Engine, checker: &mut Checker) {
+    let Some(cancel) = service.queue.idle() else { return };
+    if service.role == Role::Daemon && service.store().paused().is_ok_and(|paused| !paused) {
+        let prepare = || {
+            checker.prepare_for_next(service, engine, &cancel).and_then(|()| engine.prepare_for_next(&cancel))
+        };
+        let prepared = panic::catch_unwind(AssertUnwindSafe(prepare));
+        if let Err(error) = prepared.unwrap_or_else(|_| Err(anyhow!("aprd panicked"))) {
+            tracing::warn!("cannot prepare for the next job: {error:#}");
+            engine.release();
+        }
+    }
+}
+
+/// Edits leave no trace that git or a plugin would report, so the tree is looked at while a job runs.
+pub fn watch_for_edits(service: &Service) {
+    let mut pause = LOOK_INTERVAL;
+    while service.queue.await_activity(pause) {
+        let started = Instant::now();
+        if let Err(error) = service.supersede_outdated() {
+            tracing::warn!("cannot look for edits: {error:#}");
+        }
+        pause = LOOK_INTERVAL.max(started.elapsed() * REST_PER_LOOK);
+    }
+}
+
+/// Runs a job so that its records are closed and its listener answered, whatever happens. Returns false
+/// after a panic.
+fn contain(service: &Service, job: &Job, run: impl FnOnce() -> Result<JobProgress>) -> bool {
+    let _span = tracing::info_span!("job", id = job.id()).entered();
+    let caught = panic::catch_unwind(AssertUnwindSafe(run));
+    let is_sound = caught.is_ok();
+    let result = caught.unwrap_or_else(|payload| {
+        let text =
+            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Err(anyhow!("aprd panicked: {}", text.unwrap_or("no message")))
+    });
+    let answer = result.or_else(|error| close_after(service, job, &error));
+    job.tell(answer.unwrap_or_else(|error| {
+        tracing::error!("cannot close the repair: {error:#}");
+        JobProgress::Error(report_of(&error))
+    }));
+    is_sound
+}
+
+fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<JobProgress> {
+    let was_stopped = job.cancel.is_cancelled() || error.is::<Cancelled>();
+    let mut report = report_of(error);
+    job.redactor.text(&mut report.cause);
+    if !was_stopped {
+        tracing::error!("{}", report.cause);
+    }
+
+    if job.is_check() {
+        let stopped =
+            job.stop_reason().map(|reason| UserError::unreachable(reason, "Run the check again.").into());
+        return Ok(JobProgress::Error(stopped.as_ref().map_or(report, report_of)));
+    }
+    let store = service.store();
+    // One request can open several records: one for each test task.
+    let queued = service.queue.active();
+    let is_own = |id: &str| id == job.id() || queued.iter().all(|other| other.id() != id);
+    let mut repairs = store.repairs(Some(job.root()))?;
+    repairs
+        .retain(|repair| repair.id == job.id() || (repair.outcome == Outcome::Running && is_own(&repair.id)));
+    for repair in &mut repairs {
+        if !was_stopped {
+            repair.notes.push(format!("{}\n{}", report.cause, report.remedy));
+        }
+        if repair.outcome == Outcome::Running {
+            repair.outcome = if was_stopped {
+                Outcome::Superseded
+            } else if has_confirmed_patch(repair) {
+                Outcome::Repaired
+            } else {
+                Outcome::NoPatch
+            };
+            service.finish(&store, job, repair)?;
+        } else {
+            repair.stage = None;
+            service.save(&store, job, repair)?;
+            service.announce_change();
+        }
+    }
+    Ok(if was_stopped && !repairs.is_empty() {
+        JobProgress::Finished(repairs)
+    } else {
+        JobProgress::Error(report)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestService;
+
+    #[test]
+    fn a_panic_closes_its_own_repair_and_leaves_the_service_usable() {
+        let fixture = TestService::new();
+        fixture.run("-a");
+        let job = fixture.take_job();
+        fixture.run("-a -b");
+        let is_sound = contain(&fixture.service, &job, || {
+            let _store = fixture.service.store();
+            panic!("out of range")
+        });
+        assert!(!is_sound);
+        assert_eq!(fixture.repair("r1").outcome, Outcome::NoPatch);
+        assert!(fixture.repair("r1").notes[0].contains("out of range"));
+        assert_eq!(fixture.repair("r2").outcome, Outcome::Running);
+    }
+}

@@ -1,0 +1,11 @@
+//! What starts a job: a plugin's notice, new reports under a watch, or a request that someone waits on.
+
+mod batch;
+mod intake;
+mod notice;
+mod request;
+mod watch;
+
+pub use notice::receive;
+pub use request::{Ticket, request_check, request_repair};
+pub use watch::{Watcher, add_watch, remove_watch};

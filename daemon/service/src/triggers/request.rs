@@ -1,0 +1,81 @@
+//! A repair or a check that someone asks for and waits on.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use aprd_api::{CheckRequest, JobProgress, Options, Repair, RepairRequest};
+use tokio::sync::mpsc::{self, UnboundedReceiver};
+
+use crate::queue::{Job, JobSpec, Work};
+use crate::service::Service;
+use crate::settings;
+use crate::settings::Settings;
+use crate::store::{CacheTerms, Symptoms};
+
+/// Dropping it stops the job, since nobody is waiting any more.
+pub struct Ticket {
+    pub(crate) progress: UnboundedReceiver<JobProgress>,
+    job: Option<Arc<Job>>,
+}
+
+impl Ticket {
+    pub fn wait(&mut self) -> Option<JobProgress> {
+        self.progress.blocking_recv()
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.job.iter().for_each(|job| job.stop("The command that asked for it ended."));
+    }
+}
+
+pub fn request_repair(service: &Service, request: RepairRequest) -> Result<Ticket> {
+    let RepairRequest { invocation, mut options, fresh, limit_tests } = request;
+    settings::check(&options)?;
+    let root = aprd_git::discover(&invocation.directory)?;
+    let mut settings = Settings::load(&invocation.directory, &root)?;
+    if limit_tests {
+        settings.test_timeout = Some(options.test_timeout_seconds);
+    }
+    options.since = options.since.map(|revision| aprd_git::resolve(&root, &revision)).transpose()?;
+    let (snapshot, source_roots) = service.snapshot(&root, &[], &invocation.environment)?;
+    let (listener, progress) = mpsc::unbounded_channel();
+
+    let store = service.store();
+    let key =
+        CacheTerms { folders: &service.folders, snapshot: &snapshot, options: &options, settings: &settings }
+            .request_key(&invocation)?;
+    if let Some(repairs) = store.answer(&key, &Symptoms::new())?.filter(|_| !fresh) {
+        listener.send(JobProgress::Finished(repairs))?;
+        return Ok(Ticket { progress, job: None });
+    }
+    let repair = service.new_repair(&store, &root, snapshot)?;
+    listener
+        .send(JobProgress::Queued { repair: repair.id.clone(), behind: service.queue.running_repair() })?;
+    let spec = JobSpec { repair, source_roots, invocation, options, settings, work: Work::Asked { fresh } };
+    let job = Job::new(spec, Some(listener));
+    service.enqueue(&store, job.clone())?;
+    Ok(Ticket { progress, job: Some(job) })
+}
+
+pub fn request_check(
+    service: &Service,
+    CheckRequest { invocation, tests, patch }: CheckRequest,
+) -> Result<Ticket> {
+    let root = aprd_git::discover(&invocation.directory)?;
+    let settings = Settings::load(&invocation.directory, &root)?;
+    let options = Options { tests, ..settings.options(&service.folders)? };
+    let (snapshot, source_roots) = service.snapshot(&root, &[], &invocation.environment)?;
+    let (listener, progress) = mpsc::unbounded_channel();
+    if let Some(running) = service.queue.running_repair() {
+        listener.send(JobProgress::Remark(format!("Waiting for {running} to end.")))?;
+    }
+    let repair = Repair { project: root, snapshot, ..Repair::default() };
+    let job = Job::new(
+        JobSpec { repair, source_roots, invocation, options, settings, work: Work::Check { diff: patch } },
+        Some(listener),
+    );
+    service.enqueue(&service.store(), job.clone())?;
+    Ok(Ticket { progress, job: Some(job) })
+}
