@@ -25,7 +25,7 @@ pub enum Command {
     /// Wire the Gradle or Maven plugin in, for this user only
     Init {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         /// For all of this user's Gradle builds, not one project
         #[arg(long)]
         user: bool,
@@ -36,7 +36,7 @@ pub enum Command {
     /// Have the daemon watch a project's test reports, with no change to its build
     Watch {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         /// Stop watching it
         #[arg(long)]
         remove: bool,
@@ -56,7 +56,7 @@ pub enum Command {
     /// Show the daemon, the model, projects, repairs and patches
     Status {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         /// Then print events as they happen
         #[arg(long)]
         follow: bool,
@@ -78,7 +78,7 @@ pub enum Command {
     /// Run the tests that the working tree's edits can affect, in warm JVMs
     Check {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         /// Check this unified diff on top of the working tree, without applying it. `-` is standard input
         #[arg(long, value_name = "FILE")]
         patch: Option<PathBuf>,
@@ -153,7 +153,7 @@ pub enum Command {
     /// Check git, the JDK, the build tool, ONNX Runtime, the model and the device
     Doctor {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         /// Check this device: auto, cpu or cuda
         #[arg(long, value_parser = word::<Device>)]
         device: Option<Device>,
@@ -195,7 +195,7 @@ pub enum ModelCommand {
     /// Have the model learn a project's conditions now, rather than when the daemon is idle
     Adapt {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         #[command(flatten)]
         format: Format,
     },
@@ -212,7 +212,7 @@ pub enum CorpusCommand {
     /// List what a project retrieves from
     List {
         #[command(flatten)]
-        place: Place,
+        place: ProjectFolder,
         #[command(flatten)]
         format: Format,
     },
@@ -221,7 +221,7 @@ pub enum CorpusCommand {
 }
 
 #[derive(Args)]
-pub struct Place {
+pub struct ProjectFolder {
     /// A folder of the project. Default: the current one
     #[arg(value_name = "DIR")]
     pub directory: Option<PathBuf>,
@@ -237,7 +237,7 @@ pub struct Format {
 #[derive(Args)]
 pub struct RunFlags {
     #[command(flatten)]
-    pub place: Place,
+    pub place: ProjectFolder,
     /// Run only these tests: a glob over simple or qualified class names, with an optional #method
     #[arg(long = "test", value_name = "PATTERN")]
     pub tests: Vec<String>,
@@ -338,20 +338,34 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
+    use clap::{Arg, CommandFactory};
 
     use super::*;
 
     #[test]
     fn repair_takes_every_documented_flag() {
         let line = "aprd repair dir --budget 9 --test A#b --test B --test-timeout 3 --since HEAD~ --at a:b.java:7 \
-            --only predicate,template --patches 2 --confirm 0 --first --ranker inline --device cpu --json";
+            --only predicate,template --patches 2 --confirm 0 --first --ranker inline --device cpu --json \
+            --without grammar --verdicts log.jsonl --out results --shard 2/3 --fresh";
+        let arguments = Arguments::command();
+        for flag in arguments.find_subcommand("repair").unwrap().get_arguments().filter_map(Arg::get_long) {
+            assert!(line.split_whitespace().any(|word| word == format!("--{flag}")), "--{flag} is not tried");
+        }
         let command = Arguments::try_parse_from(line.split_whitespace()).unwrap().command;
         assert!(command.wants_json());
         let Command::Repair { run, search } = command else { panic!("not a repair") };
         assert_eq!(run.tests, ["A#b", "B"]);
+        assert_eq!((run.test_timeout, run.since.as_deref(), run.fresh), (Some(3), Some("HEAD~"), true));
+        assert_eq!((search.budget, search.patches, search.confirm), (Some(9), Some(2), Some(0)));
+        assert_eq!(
+            (search.first, search.ranker, search.device),
+            (true, Some(Ranker::Inline), Some(Device::Cpu))
+        );
         assert_eq!(search.at, Some(Position { file: "a:b.java".into(), line: 7 }));
         assert_eq!(search.only, [GeneratorName::Predicate, GeneratorName::Template]);
+        assert_eq!(search.without, [Ablation::Grammar]);
+        assert_eq!((search.verdicts, search.out), (Some("log.jsonl".into()), Some("results".into())));
+        assert_eq!(search.shard, Some(Shard { number: 2, count: 3 }));
     }
 
     #[test]
@@ -368,11 +382,16 @@ mod tests {
     #[test]
     fn the_manual_names_every_command_and_flag() {
         let manual = include_str!("../../docs/commands.md");
-        for command in Arguments::command().get_subcommands().filter(|command| !command.is_hide_set()) {
-            assert!(manual.contains(&format!("aprd {}", command.get_name())), "{}", command.get_name());
-            for flag in command.get_arguments().filter_map(|argument| argument.get_long()) {
-                assert!(manual.contains(&format!("--{flag}")), "--{flag}");
+        let words: Vec<&str> =
+            manual.split(|letter: char| !letter.is_alphanumeric() && letter != '-').collect();
+        let mut commands = vec![("aprd".to_owned(), Arguments::command())];
+        while let Some((name, command)) = commands.pop() {
+            assert!(manual.contains(&name), "{name}");
+            for flag in command.get_arguments().filter_map(Arg::get_long) {
+                assert!(words.contains(&&*format!("--{flag}")), "{name} --{flag}");
             }
+            let shown = command.get_subcommands().filter(|inner| !inner.is_hide_set());
+            commands.extend(shown.map(|inner| (format!("{name} {}", inner.get_name()), inner.clone())));
         }
     }
 }

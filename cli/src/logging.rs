@@ -56,7 +56,9 @@ mod tests {
     fn the_log_keeps_its_newest_lines_in_two_files_of_bounded_size() {
         let folder = tempfile::tempdir().unwrap();
         let mut log = BoundedFile { path: folder.path().join("aprd.log"), limit: 6 };
-        (10..20).for_each(|number| log.write_all(format!("{number}\n").as_bytes()).unwrap());
+        for number in 10..20 {
+            log.write_all(format!("{number}\n").as_bytes()).unwrap();
+        }
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!([read("aprd.log.1"), read("aprd.log")], ["16\n17\n", "18\n19\n"]);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);

@@ -64,7 +64,7 @@ pub fn identity(folders: &Folders, model: Option<&str>) -> String {
 }
 
 /// Where [`load`] will try to run the model. It downloads and loads nothing.
-pub fn expected_device(_folders: &Folders, device: Device) -> Result<DeviceInUse> {
+pub fn expected_device(device: Device) -> Result<DeviceInUse> {
     device::choose(device, device::cuda_obstacle())
 }
 

@@ -115,7 +115,9 @@ impl Machine {
         let (listener, files) = (self.use_hub(), Arc::new(Mutex::new(files)));
         let served = Arc::clone(&files);
         thread::spawn(move || {
-            listener.incoming().flatten().for_each(|stream| drop(answer(stream, &served.lock().unwrap())));
+            for stream in listener.incoming().flatten() {
+                drop(answer(stream, &served.lock().unwrap()));
+            }
         });
         files
     }

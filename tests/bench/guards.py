@@ -58,7 +58,7 @@ def draw(library: Library, seed: int, count: int) -> list[Guard]:
             before, after = match.string[: match.start()], match.string[match.end() :]
             text = " ".join(match[0].decode("latin-1").split())
             guard = Guard(str(path.relative_to(root)), before.count(b"\n") + 1, text, before + after)
-            tests = dict.fromkeys(_tests_named_after(library, guard.file), TEST_SECONDS)
+            tests = dict.fromkeys(tests_named_after(library, guard.file), TEST_SECONDS)
             with contextlib.suppress(Hung):
                 if not trials.compile(guard.file, guard.source_without) and trials.first_to_notice(tests):
                     yield guard
@@ -67,7 +67,7 @@ def draw(library: Library, seed: int, count: int) -> list[Guard]:
         return list(itertools.islice(tested(trials), count))
 
 
-def _tests_named_after(library: Library, file: str) -> list[str]:
+def tests_named_after(library: Library, file: str) -> list[str]:
     root = library.folder / TESTS
     sources = sorted((root / file).parent.glob(f"{Path(file).stem}*Test.java"))
     names = (".".join(source.relative_to(root).with_suffix("").parts) for source in sources)

@@ -16,6 +16,7 @@ import regressions
 import releases
 import repairs
 import speed
+import versions
 from report import Report
 from results import Results
 from shell import Failure, run
@@ -25,6 +26,7 @@ COMMANDS = {
     "ablate": "search without each part where a patch was right, and report",
     "retry": "search in the same ways where a one-line fix was missed, and report",
     "flacoco": "have flacoco rank the same cases' lines, and report",
+    "compare": "repair the cases with this build and the one in --old, and compare them",
     "report": "only report",
     "unlabelled": "list the patches that await a label",
     "speed": "measure the speed figures; NAME picks some of: " + ", ".join(speed.MEASURES),
@@ -51,6 +53,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "--seeded", action="store_true", help="the seeded regressions, not the reverted methods"
     )
+    parser.add_argument("--old", type=Path, help="the other aprd binary of `compare`")
     parser.add_argument("--search", default="*", help="a glob over the searches of `ablate` and `retry`")
     parser.add_argument("--seed", type=int, default=3, help="draws the guards")
     return parser.parse_args()
@@ -72,7 +75,7 @@ def main() -> None:
     options = parse()
     work, binary = Path(os.environ["APRD_BENCH_WORK"]).resolve(), Path(os.environ["APRD"]).resolve()
     work.mkdir(parents=True, exist_ok=True)
-    if options.command in ("repair", "ablate", "retry", "speed", "audit", "guards", "adaptation", "models"):
+    if options.command not in ("flacoco", "report", "unlabelled", "mine", "seed"):
         run(work, binary, "model", "fetch", environment=os.environ | {"APRD_HOME": str(work / "home")})
     match options.command:
         case "mine":
@@ -91,6 +94,11 @@ def main() -> None:
             learning.adaptation(work, binary, options.names)
         case "models":
             learning.compare_models(work, binary, options.names)
+        case "compare":
+            if not options.old:
+                raise Failure("Name the other aprd binary with --old.")
+            chosen = choose(cases.load(work), options.names)
+            versions.compare(chosen, options.old.resolve(), binary, options.results or work / "compared")
         case command:
             known = regressions.load(work) if options.seeded else cases.load(work)
             chosen, folder = choose(known, options.names), options.results or work / "results"

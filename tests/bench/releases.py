@@ -1,5 +1,6 @@
 """A published release as a project: its sources, its tests and its own Maven build."""
 
+import json
 import re
 import shutil
 import tomllib
@@ -79,6 +80,18 @@ class Library:
         (folder / ".mvn/maven.config").write_text("-Drat.skip=true\n-Dsurefire.excludesFile=.mvn/left-out\n")
         patterns = ["**/*$*", *(name.replace(".", "/") + ".java" for name in left_out)]
         (folder / ".mvn/left-out").write_text("\n".join(patterns) + "\n")
+
+    def write_gradle_build(self, folder: Path, left_out: list[str], test_settings: str = "") -> None:
+        excluded = [name.replace(".", "/") + ending for name in left_out for ending in (".class", "$*")]
+        (folder / ".gitignore").write_text("/target\n/build\n/.gradle\n")
+        (folder / "settings.gradle").write_text("")
+        (folder / "build.gradle").write_text(
+            f"""plugins {{ id 'java' }}
+            sourceSets.test.java.exclude '**/*Benchmark.java'
+            dependencies {{ implementation files({json.dumps(self.dependencies.split(":"))}) }}
+            tasks.withType(JavaCompile) {{ options.encoding = '{self.encoding}'; options.release = 8 }}
+            test {{ useJUnitPlatform(); jvmArgs({json.dumps(OPENS)}); exclude({excluded}); {test_settings} }}"""
+        )
 
     def make_repository(self, folder: Path, left_out: list[str], file: str, source: bytes) -> None:
         """The release with one file replaced, and one commit, so that its history holds no fix."""

@@ -52,7 +52,7 @@ def ablate_all(cases: list[Case], binary: Path, results: Results, names: list[st
 
 
 def retry_all(cases: list[Case], binary: Path, results: Results, names: list[str]) -> None:
-    """Generators share the time in the whole tool, so one that has it all may mend a line that they missed."""
+    """Generators share the time in the whole tool, so one that has it all may fix a line that they missed."""
     known = labels.load()
     for case in cases:
         record = results.by_id.get(case.id)

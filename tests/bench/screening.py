@@ -1,6 +1,5 @@
 """aprd's screening against an edit with a warm Gradle, and against PIT, on the same class."""
 
-import json
 import os
 import re
 import statistics
@@ -51,14 +50,7 @@ def compare(work: Path, binary: Path) -> None:
 
 def _gradle_seconds(library: Library, project: Path, guard: guards.Guard, repair: Record) -> float:
     """For an edit where the guard was, and a run of the one failing test."""
-    (project / "settings.gradle").write_text("")
-    (project / "build.gradle").write_text(
-        f"""plugins {{ id 'java' }}
-        sourceSets.test.java.exclude '**/*Benchmark.java'
-        dependencies {{ implementation files({json.dumps(library.dependencies.split(":"))}) }}
-        tasks.withType(JavaCompile) {{ options.encoding = '{library.encoding}'; options.release = 8 }}
-        test {{ useJUnitPlatform(); ignoreFailures = true; jvmArgs({json.dumps(OPENS)}) }}"""
-    )
+    library.write_gradle_build(project, [], "ignoreFailures = true")
     test = re.split(r"[(\[{]", repair["failing_tests"][0])[0].replace("#", ".")
     environment = os.environ | {"GRADLE_USER_HOME": str(library.work / "gradle")}
     lines = guard.source_without.splitlines(keepends=True)

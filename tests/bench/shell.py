@@ -13,7 +13,7 @@ DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
 
 
 class Failure(Exception):
-    """Something that the person at the terminal has to mend."""
+    """Something that the person at the terminal has to fix."""
 
 
 def say(text: str) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import checks
 import corpus
 import daemon
 import growth
@@ -107,6 +108,7 @@ def status(work: Path, binary: Path) -> None:
 
 MEASURES: dict[str, Callable[[Path, Path], None]] = {
     "screening": screening.compare,
+    "check": checks.compare,
     "model": model,
     "plugin": plugin,
     "idle": idle,

@@ -125,7 +125,7 @@ fn the_example_job_reports_a_patch_closes_its_alert_and_survives_a_set_up_error(
     );
 
     project.write_class("Gate", &GATE.replace('>', ">="));
-    let (_, output, run) = job("mended");
+    let (_, output, run) = job("fixed");
     assert!(output == "upload=true\n" && run["results"] == serde_json::json!([]), "{output}{run:#}");
 
     project.write("aprd.toml", "budjet = 5");

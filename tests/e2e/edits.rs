@@ -32,7 +32,7 @@ fn is_restored(
 
 #[test]
 #[ignore = "tests/run --full"]
-fn typed_templates_mend_a_variable_an_overload_a_division_and_twins() {
+fn typed_templates_fix_a_variable_an_overload_a_division_and_clones() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);
     project.aprd("start").succeeds();
@@ -79,7 +79,7 @@ fn a_heavy_test_that_failed_at_once_gets_the_time_to_pass() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);
     let members = "static int area(int width, int height) {\n  return width * height;\n}";
-    // The sleep puts the heavy test first, before the candidate has mended anything.
+    // The sleep puts the heavy test first, before the candidate has fixed anything.
     let tests = "@Test void light() throws Exception { Thread.sleep(100); assertEquals(15, Sums.area(3, 5)); }
         @Test void heavy() { for (int i = 0; i < 50_000_000; i++) { assertEquals(7 * i, Sums.area(i, 7)); } }";
     is_restored(&project, "template", members, &[("* height", "+ height")], tests).unwrap();

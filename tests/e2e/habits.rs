@@ -56,7 +56,7 @@ fn a_patch_that_turns_a_failure_into_a_skip_is_none() {
 
     let repair: Repair = project.aprd("repair --only template --confirm 5 --json").succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     let skips = |diff: &str| ["age == 18", "age <= 18", "age < 18"].iter().any(|code| diff.contains(code));
     assert!(repair.notes.is_empty() && !repair.patches.iter().any(|patch| skips(&patch.diff)), "{repair:#?}");
 }
@@ -92,7 +92,7 @@ fn a_test_that_loads_its_own_copy_of_the_class() {
     project.start_here();
     project.write_class("Gate", GATE);
 
-    assert_mended(&project.aprd(REPAIR).succeeds().json());
+    assert_fixed(&project.aprd(REPAIR).succeeds().json());
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_class_too_large_to_measure_is_named_and_costs_only_itself() {
 
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert_notes(&repair, "app.Table is too large");
 }
 

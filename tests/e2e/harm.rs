@@ -19,7 +19,9 @@ const IN_THE_REAL_BUILD: &str = "Gate.class.getClassLoader() == ClassLoader.getS
 pub fn precious(user: &User) -> PathBuf {
     let folder = user.home.join("orders");
     fs::create_dir(&folder).unwrap();
-    ["a", "b", "c"].iter().for_each(|name| fs::write(folder.join(name), name).unwrap());
+    for name in ["a", "b", "c"].iter() {
+        fs::write(folder.join(name), name).unwrap();
+    }
     folder
 }
 
@@ -178,7 +180,7 @@ fn needs_one_setting(user: &User, tool: Tool) {
     }
 
     assert_eq!(setting, format!("allow = [\"connect localhost:{port}\", \"write {}\"]", folder.display()));
-    assert_mended(&project.aprd(REPAIR).succeeds().json());
+    assert_fixed(&project.aprd(REPAIR).succeeds().json());
 }
 
 #[test]
@@ -239,7 +241,7 @@ fn mavens_build_cache_does_not_turn_the_users_failing_build_green() {
 
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert!(!cache.exists());
     project.build("test").exits(1).says("admitsAdults");
     project.aprd("apply").succeeds();

@@ -48,7 +48,7 @@ fn guarded_jvms(user: &User) -> Vec<String> {
     commands.filter(|command| command.contains(&argument)).collect()
 }
 
-/// Only the mended gate lets the generator delete.
+/// Only the fixed gate lets the generator delete.
 fn is_denied_and_rejected(tool: Tool, run_the_generator: impl Fn(&Project)) {
     let user = User::new().without_kernel_confinement();
     let (project, folder) = (gate(&user, tool), precious(&user));
@@ -138,5 +138,5 @@ fn a_generator_needs_no_setting_for_its_output_and_is_told_the_one_for_a_program
     assert_notes(&project.aprd(REPAIR).exits(1).json(), r#"`allow = ["run true"]`"#);
 
     project.write("aprd.toml", r#"allow = ["run true"]"#);
-    assert_mended(&project.aprd(REPAIR).succeeds().json());
+    assert_fixed(&project.aprd(REPAIR).succeeds().json());
 }

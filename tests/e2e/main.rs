@@ -1,6 +1,7 @@
 //! The real binary, driven as a user would, with real builds, the real model and a real browser.
 
 mod bad_input;
+mod check;
 mod ci;
 mod daemon;
 mod edits;

@@ -1,4 +1,4 @@
-//! Wrong statements, and the past fixes that mend them.
+//! Wrong statements, and the past fixes that fix them.
 
 use aprd_api::{GeneratorName, PairSource, Repair};
 use serde_json::Value;
@@ -56,7 +56,7 @@ fn a_bug_whose_twin_was_fixed_in_the_history_is_repaired_and_the_patch_names_tha
 
 #[test]
 #[ignore = "tests/run --full"]
-fn with_no_history_the_model_mends_a_statement_and_a_constant() {
+fn with_no_history_the_model_fixes_a_statement_and_a_constant() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
     let source = project.read(ROUNDING.file);

@@ -11,49 +11,41 @@ const SHOP: &str = "src/main/java/org/example/shop/Shop.java";
 const ROOMS: &str = "src/main/java/org/example/hotel/Rooms.java";
 const KILN: &str = "src/main/java/org/example/shop/Kiln.java";
 
-/// Something taken out of `Shop`, and the conditions that put its behaviour back for every input.
+/// Something taken out of `Shop`.
 struct Loss {
     correct: &'static str,
     /// `None` takes out the `if` whose condition is `correct`: whole if it jumps, or else only around its body.
     broken: Option<&'static str>,
-    right: &'static [&'static str],
 }
 
-const fn no_if(correct: &'static str, right: &'static [&'static str]) -> Loss {
-    Loss { correct, broken: None, right }
+const fn no_if(correct: &'static str) -> Loss {
+    Loss { correct, broken: None }
 }
 
-const fn edited(correct: &'static str, broken: &'static str, right: &'static [&'static str]) -> Loss {
-    Loss { correct, broken: Some(broken), right }
+const fn edited(correct: &'static str, broken: &'static str) -> Loss {
+    Loss { correct, broken: Some(broken) }
 }
 
 const LOSSES: [Loss; 19] = [
-    no_if("!stock.containsKey(name)", &["stock.get(name) == null"]),
-    no_if("Character.isDigit(text.charAt(i))", &["!Character.isDigit(text.charAt(i))"]),
-    no_if(
-        "names.size() >= limit",
-        &["names.size() == limit", "names.size() < limit", "limit <= names.size()"],
-    ),
-    no_if("!(other instanceof Item)", &[]),
-    no_if("items.size() >= capacity", &["capacity <= items.size()"]),
-    no_if("items.isEmpty()", &["items.size() == 0"]),
-    no_if("amount > balance", &["balance < amount"]),
-    no_if("!tags.contains(tag)", &["tags.contains(tag)"]),
-    no_if("status == Status.PAID", &["status.equals(Status.PAID)"]),
-    no_if("values[i] < 0", &["values[i] >= 0", "values[i] > 0", "values[i] <= 0"]),
-    no_if("name == null || name.isEmpty()", &["name == null || name.length() == 0"]),
-    no_if("offset + length > text.length()", &[]),
-    no_if("out.length() > 0", &["!out.isEmpty()", "out.length() != 0"]),
-    no_if("index < 0 || index >= items.size()", &[]),
-    edited(
-        "item.getPrice() <= maxPrice && item.getQuantity() > 0",
-        "item.getPrice() <= maxPrice",
-        &["item.getQuantity() > 0"],
-    ),
-    edited("value >= min && value <= max", "value >= min", &["value <= max", "value > max"]),
-    edited("value >= min && value <= max", "value > min && value <= max", &["value >= min"]),
-    edited("name == null || name.isEmpty()", "name.isEmpty()", &["name == null"]),
-    edited("index < 0 || index >= items.size()", "index < 0", &["index >= items.size()"]),
+    no_if("!stock.containsKey(name)"),
+    no_if("Character.isDigit(text.charAt(i))"),
+    no_if("names.size() >= limit"),
+    no_if("!(other instanceof Item)"),
+    no_if("items.size() >= capacity"),
+    no_if("items.isEmpty()"),
+    no_if("amount > balance"),
+    no_if("!tags.contains(tag)"),
+    no_if("status == Status.PAID"),
+    no_if("values[i] < 0"),
+    no_if("name == null || name.isEmpty()"),
+    no_if("offset + length > text.length()"),
+    no_if("out.length() > 0"),
+    no_if("index < 0 || index >= items.size()"),
+    edited("item.getPrice() <= maxPrice && item.getQuantity() > 0", "item.getPrice() <= maxPrice"),
+    edited("value >= min && value <= max", "value >= min"),
+    edited("value >= min && value <= max", "value > min && value <= max"),
+    edited("name == null || name.isEmpty()", "name.isEmpty()"),
+    edited("index < 0 || index >= items.size()", "index < 0"),
 ];
 
 fn without_if(source: &str, condition: &str) -> String {
@@ -68,31 +60,34 @@ fn without_if(source: &str, condition: &str) -> String {
     lines.join("\n") + "\n"
 }
 
-/// The losses whose right condition is not among the five patches.
+/// What this source of `Shop` does with inputs that its tests do not have.
+fn behaviour(user: &User, source: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Shop.java"), source).unwrap();
+    fs::write(folder.path().join("ShopJudge.java"), include_str!("../fixtures/judges/ShopJudge.java"))
+        .unwrap();
+    user.run(folder.path(), "javac", "-d . Shop.java ShopJudge.java").succeeds();
+    user.run(folder.path(), "java", "-cp . org.example.shop.ShopJudge").succeeds().stdout
+}
+
+/// The losses for which none of the five patches behaves as the original does.
 fn missed(losses: &[Loss]) -> Vec<&'static str> {
     let user = User::new();
     let project = Project::new(&user, "shop", Tool::Maven);
     let source = project.read(SHOP);
+    let right = behaviour(&user, &source);
     project.aprd("start").succeeds();
     let is_missed = |loss: &&Loss| {
         let broken = loss
             .broken
             .map_or_else(|| without_if(&source, loss.correct), |broken| source.replace(loss.correct, broken));
+        assert_ne!(behaviour(&user, &broken), right, "the judge cannot see the loss of {}", loss.correct);
         // An import that is left behind would give the exception away.
         let unused = "import java.util.NoSuchElementException;\n";
         project.write(SHOP, if broken.contains("new NoSuch") { broken } else { broken.replace(unused, "") });
         project.git("commit -a --amend --no-edit");
         let repair: Repair = project.aprd("repair --only predicate --confirm 0 --json").finish().json();
-        let is_right = |summary: &str| {
-            let says = |right: &&str| {
-                [" when ", "require ", "accept ", "Test "].iter().any(|lead| {
-                    let rest = summary.split_once(&format!("{lead}{right}")).map(|(_, rest)| rest);
-                    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" in"))
-                })
-            };
-            loss.right.iter().chain([&loss.correct]).any(says)
-        };
-        let rank = repair.patches.iter().position(|patch| is_right(&patch.summary));
+        let rank = repair.patches.iter().position(|patch| behaviour(&user, &project.patched(patch)) == right);
         println!("{:?} {}", rank.map(|rank| rank + 1), loss.correct);
         rank.is_none()
     };
@@ -147,7 +142,7 @@ fn candidates_that_loop_exit_or_delete_cost_nothing_and_no_patch_has_a_side_effe
 
 #[test]
 #[ignore = "tests/run --full"]
-fn a_test_that_runs_far_longer_once_it_is_mended_is_not_taken_for_an_endless_loop() {
+fn a_test_that_runs_far_longer_once_it_is_fixed_is_not_taken_for_an_endless_loop() {
     let user = User::new();
     let project = Project::new(&user, "shop", Tool::Maven);
     project.write(SHOP, project.read(SHOP).replace("name == null || name.isEmpty()", "name.isEmpty()"));
@@ -249,10 +244,10 @@ fn two_faults_in_one_run_get_a_patch_each() {
 
     let repair: Repair = project.aprd("repair --first --confirm 0 --json").succeeds().json();
 
-    let mut mended: Vec<&str> =
+    let mut fixed: Vec<&str> =
         repair.patches[..2].iter().flat_map(|patch| &patch.fixes).map(String::as_str).collect();
-    mended.sort_unstable();
-    assert_eq!(mended, ["org.example.shop.ShopTest#paidStays", "org.example.shop.ShopTest#tagsOnce"]);
+    fixed.sort_unstable();
+    assert_eq!(fixed, ["org.example.shop.ShopTest#paidStays", "org.example.shop.ShopTest#tagsOnce"]);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn files_with_the_mark(folder: &Path) -> Vec<String> {
 }
 
 fn assert_nothing_leaked(user: &User, project: &Project, repair: &Repair) {
-    assert_mended(repair);
+    assert_fixed(repair);
     assert_eq!(repair.snapshot.left_out, ["src/test/resources/local.properties"]);
     let quoting = repair.failures.iter().find(|failure| failure.test.contains("admitsAdults")).unwrap();
     for name in ["${db.password}", "${SHELL_TOKEN} ${TASK_TOKEN} ${SHELL_TOKEN}"] {
@@ -130,7 +130,7 @@ fn uncommitted_settings_reach_the_tests_and_no_git_object() {
     let repair: Repair =
         project.aprd(REPAIR).with(|aprd| aprd.env("GIT_CONFIG_GLOBAL", config)).succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert_eq!(repair.snapshot.left_out, [".mvn/settings.xml", "src/test/resources/adult.txt"]);
     assert_eq!(
         project.git(&format!("diff --name-only HEAD {}~", repair.patches[0].branch)),

@@ -42,7 +42,7 @@ fn a_failure_that_needs_the_module_path_is_screened_through_the_build_tool() {
 
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert!(
         repair.notes.iter().any(|note| note.contains("slower")) && repair.set_aside.is_empty(),
         "{repair:#?}"
@@ -65,7 +65,7 @@ fn a_class_that_a_library_loads_by_itself_is_named_and_screened_through_the_buil
 
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
 
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert_notes(&repair, "loads app.Gate through the system class loader");
 }
 
@@ -192,7 +192,7 @@ fn failsafe_only_once_it_is_opted_in() {
     assert!(!project.build("verify").succeeds().stdout.contains("aprd: repairing"));
     project.build("verify -Daprd.tasks=integration-test").succeeds().says("aprd: repairing");
 
-    assert_mended(&project.await_outcome(1, Outcome::Repaired));
+    assert_fixed(&project.await_outcome(1, Outcome::Repaired));
 }
 
 #[test]
@@ -260,7 +260,7 @@ fn every_gradle_with_kotlin_scripts_the_configuration_cache_and_a_toolchain() {
 
         user.run(&build, &gradle, "test").exits(1).says("aprd: repairing");
 
-        assert_mended(&project.await_outcome(1, Outcome::Repaired));
+        assert_fixed(&project.await_outcome(1, Outcome::Repaired));
         user.aprd(&build, "init --user --remove").succeeds().says("Deleted");
     }
 }
@@ -289,7 +289,7 @@ fn a_shallow_clones_linked_worktree_in_a_rebase_with_autocrlf() {
     user.run(&linked, "git", "-c user.name=Dev -c user.email=dev@example.org rebase --exec false HEAD~")
         .exits(1);
 
-    assert_mended(&user.aprd(&linked, REPAIR).succeeds().json());
+    assert_fixed(&user.aprd(&linked, REPAIR).succeeds().json());
 
     user.aprd(&linked, "apply").succeeds();
     assert!(fs::read_to_string(linked.join(source_of("Gate"))).unwrap().contains("age >= 18;\r\n"));
@@ -305,7 +305,7 @@ fn is_confirmed_beside_a_broken_module(project: &Project, build: &str) {
     project.build(build).exits(1).says("aprd: repairing");
 
     let repair = project.await_outcome(1, Outcome::Repaired);
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert_notes(&repair, "The whole project does not build");
 }
 

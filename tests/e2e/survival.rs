@@ -41,7 +41,7 @@ fn a_junit_4_test_that_loops_for_ever_is_named_and_repaired() {
 
 #[test]
 #[ignore = "tests/run --full"]
-fn so_is_one_on_a_jdk_that_cannot_stop_a_thread() {
+fn a_test_that_loops_for_ever_is_repaired_on_a_jdk_that_cannot_stop_a_thread() {
     an_endless_loop_is_repaired(
         &User::new().with_variable("JAVA_HOME", installed("APRD_TEST_JDKS").remove(1)),
     );
@@ -86,7 +86,9 @@ fn five_hundred_failing_tests_and_candidates_that_eat_memory_or_leave_threads_ge
 /// A repair's branches give way to those of later ones.
 fn without_branches(repair: &Repair) -> Repair {
     let mut repair = repair.clone();
-    repair.patches.iter_mut().for_each(|patch| patch.branch.clear());
+    for patch in &mut repair.patches {
+        patch.branch.clear();
+    }
     repair
 }
 
@@ -144,7 +146,7 @@ fn a_kill_loses_no_result_and_leaves_nothing_behind() {
 
 #[test]
 #[ignore = "tests/run --full"]
-fn nor_do_fifty() {
+fn fifty_kills_lose_no_result_and_leave_nothing_behind() {
     is_killed_at_random_moments(50);
 }
 
@@ -225,8 +227,9 @@ fn repairs_in_a_row_keep_to_the_retention() {
     project.aprd("pause").succeeds();
     let pid = project.aprd("status --json").succeeds().json::<Value>()["daemon"]["pid"].to_string();
     let after = |repairs| {
-        (0..repairs)
-            .for_each(|_| _ = project.aprd("repair --only regression --confirm 0 --fresh").succeeds());
+        for _ in 0..repairs {
+            project.aprd("repair --only regression --confirm 0 --fresh").succeeds();
+        }
         let pages: usize = fs::read_to_string(format!("/proc/{pid}/statm"))
             .unwrap()
             .split(' ')

@@ -16,7 +16,7 @@ fn assert_none_confirmed(repair: &Repair) {
 }
 
 #[test]
-fn a_slip_that_is_mended_while_the_tests_run_gets_no_patch() {
+fn a_slip_that_is_fixed_while_the_tests_run_gets_no_patch() {
     let user = User::new();
     let project = gate(&user, Tool::Maven);
     let [running, saved] = ["running", "saved"].map(|name| user.home.join(name));
@@ -152,7 +152,7 @@ fn tests_that_the_users_filter_left_out_have_their_say() {
     assert_none_confirmed(&project.await_outcome(1, Outcome::NoPatch));
     project.git("rm src/test/java/app/EdgeTest.java");
     project.build("test -Dgroups=fast").exits(1);
-    assert_mended(&project.await_outcome(2, Outcome::Repaired));
+    assert_fixed(&project.await_outcome(2, Outcome::Repaired));
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn an_included_builds_own_tests_have_their_say_and_can_be_repaired() {
 
     project.replace(&format!("core/{edge}"), "assertFalse(Gate.admits(18));", CHECKS);
     project.build(":core:test").exits(1).says("aprd: repairing");
-    assert_mended(&project.await_outcome(2, Outcome::Repaired));
+    assert_fixed(&project.await_outcome(2, Outcome::Repaired));
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn maven_4_keeps_its_properties_and_subprojects() {
 
     user.run(&project.root.join("gate"), "mvn", "test -Dadult=18").exits(1).says("aprd: repairing");
 
-    assert_mended(&project.await_outcome(1, Outcome::Repaired));
+    assert_fixed(&project.await_outcome(1, Outcome::Repaired));
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn green_names_the_test_tasks_that_were_not_run_and_the_setting_that_runs_them()
         let setting = format!("tasks = [\"{task}\"]");
         project.aprd("repair").succeeds().says("green").says("Not run: ").says(&setting);
         project.write("aprd.toml", setting);
-        assert_mended(&project.aprd(REPAIR).succeeds().json());
+        assert_fixed(&project.aprd(REPAIR).succeeds().json());
     }
 }
 

@@ -59,7 +59,7 @@ fn a_home_folder_of_the_released_version_opens_whole() {
     project.aprd("start").succeeds();
     project.build("test").exits(1);
     let watched = project.await_outcome(3, Outcome::Repaired);
-    assert_mended(&watched);
+    assert_fixed(&watched);
     assert_notes(&watched, &format!("since you dismissed it: {}", dismissed.summary));
 }
 
@@ -77,6 +77,6 @@ fn the_plugins_of_the_released_version_start_a_repair() {
 
         project.build("test").exits(1).says("aprd: repairing");
 
-        assert_mended(&project.await_outcome(1, Outcome::Repaired));
+        assert_fixed(&project.await_outcome(1, Outcome::Repaired));
     }
 }

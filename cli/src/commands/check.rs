@@ -11,7 +11,7 @@ use aprd_api::{CheckRequest, CheckVerdict, JobProgress};
 use aprd_client::{Client, ensure_daemon, lost};
 use aprd_host::{Folders, UserError, error_of, own_environment};
 
-use crate::arguments::{Format, Place};
+use crate::arguments::{Format, ProjectFolder};
 use crate::exit::Exit;
 use crate::{render, terminal};
 
@@ -19,7 +19,7 @@ const WAIT_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn check(
     folders: &Folders,
-    place: &Place,
+    place: &ProjectFolder,
     patch: Option<&Path>,
     tests: Vec<String>,
     format: Format,

@@ -11,24 +11,24 @@ use aprd_build::{Project, Wiring};
 use aprd_host::{Folders, Jdk, UserError, error_of, own_environment, process, report_of, write_private};
 
 use super::review::await_end;
-use crate::arguments::Place;
+use crate::arguments::ProjectFolder;
 use crate::render::{self, Detail};
 use crate::session::Session;
 use crate::terminal::{Text, remark, say};
 
 const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
 
-pub fn init(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
-    let (root, project) = place.project()?;
+pub fn init(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<()> {
+    let (_, project) = place.project()?;
     if remove {
-        let changes = aprd_build::remove(folders, &project, &root)?;
+        let changes = aprd_build::remove(folders, &project)?;
         say(if changes.is_empty() { "The plugin was not wired in here.".into() } else { changes.join("\n") });
         return Ok(());
     }
     place.options(folders)?;
     let binary = std::env::current_exe()?;
-    let mut changes = aprd_build::init(folders, &project, &root, &binary)?;
-    match project.other_build().map(|other| aprd_build::init(folders, &other, &root, &binary)) {
+    let mut changes = aprd_build::init(folders, &project, &binary)?;
+    match project.other_build().map(|other| aprd_build::init(folders, &other, &binary)) {
         Some(Err(error)) => say(format!("The project's other build is left as it is: {error:#}")),
         wired => changes.extend(wired.into_iter().flatten().flatten()),
     }
@@ -36,7 +36,7 @@ pub fn init(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
     explain_next_steps(folders, place, &project)
 }
 
-pub fn init_user(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
+pub fn init_user(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<()> {
     // The plugin is compiled against some Gradle: this project's wrapper, or else the one on the PATH.
     let here =
         place.project().ok().map(|(_, project)| project).filter(|project| project.tool == BuildTool::Gradle);
@@ -48,7 +48,7 @@ pub fn init_user(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn watch(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
+pub fn watch(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<()> {
     if remove {
         let root = aprd_git::discover(place.path())?;
         Session::open(folders)?.unwatch(&root)?;
@@ -66,7 +66,7 @@ pub fn watch(folders: &Folders, place: &Place, remove: bool) -> Result<()> {
     explain_next_steps(folders, place, &project)
 }
 
-fn explain_next_steps(folders: &Folders, place: &Place, project: &Project) -> Result<()> {
+fn explain_next_steps(folders: &Folders, place: &ProjectFolder, project: &Project) -> Result<()> {
     let has = |wrapper: &str| project.directory.join(wrapper).is_file();
     let tool = match project.tool {
         BuildTool::Gradle if has("gradlew") => "./gradlew",

@@ -4,7 +4,7 @@ use anyhow::Result;
 use aprd_api::VERSION;
 use aprd_host::Folders;
 use aprd_host::count;
-use aprd_service::corpus::{self, Listed, SourceKind};
+use aprd_service::corpus::{self, SourceKind, SourceSummary};
 use serde_json::json;
 
 use super::repair::Foreground;
@@ -33,9 +33,9 @@ pub fn run(folders: &Folders, command: CorpusCommand) -> Result<()> {
                 return Ok(());
             }
             let mut text = Text::new();
-            sources.iter().for_each(|source| {
+            for source in sources.iter() {
                 _ = text.add(PLAIN, name(source)).line(FAINT, format!(": {}", size(source)))
-            });
+            }
             text.print();
         }
         CorpusCommand::Remove { path } => say(format!("Removed {}.", name(&corpus::remove(folders, &path)?))),
@@ -43,7 +43,7 @@ pub fn run(folders: &Folders, command: CorpusCommand) -> Result<()> {
     Ok(())
 }
 
-fn name(source: &Listed) -> String {
+fn name(source: &SourceSummary) -> String {
     match (source.kind, &source.path) {
         (SourceKind::Learnt, _) => "Fixes seen or applied here".into(),
         (SourceKind::History, _) => "This project's history".into(),
@@ -52,7 +52,7 @@ fn name(source: &Listed) -> String {
     }
 }
 
-fn size(source: &Listed) -> String {
+fn size(source: &SourceSummary) -> String {
     match source.kind {
         SourceKind::History | SourceKind::Repository => {
             format!("{} from {}", count(source.pairs, "pair"), count(source.commits, "commit"))

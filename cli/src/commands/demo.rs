@@ -11,7 +11,7 @@ use git2::{IndexAddOption, Repository, RepositoryInitOptions, Signature};
 
 use super::model;
 use super::repair::Foreground;
-use crate::arguments::Place;
+use crate::arguments::ProjectFolder;
 use crate::exit::Exit;
 use crate::render::{self, Detail};
 use crate::terminal::{ACCENT, FAINT, PLAIN, Text};
@@ -36,7 +36,7 @@ pub fn demo(folders: &Folders) -> Result<Exit> {
         UserError::setup("The demo needs Maven or Gradle.", "Put `mvn` or `gradle` on the PATH.")
     })?;
     let root = create_project(tool)?;
-    let place = Place { directory: Some(root.clone()) };
+    let place = ProjectFolder { directory: Some(root.clone()) };
     let options = Options { first: true, ..place.options(folders)? };
     let invocation = Project::detect(&root, &root)?.invocation(own_environment())?;
 

@@ -7,7 +7,7 @@ use aprd_host::{Cancel, Folders, Jdk, confine, report_of};
 use aprd_models::{DEFAULT_MODEL, Setup};
 use serde::Serialize;
 
-use crate::arguments::{Format, Place};
+use crate::arguments::{Format, ProjectFolder};
 use crate::exit::Exit;
 use crate::session::Session;
 use crate::terminal::{self, ACCENT, BAD, GOOD, PLAIN, STRONG, Text, WARY};
@@ -46,7 +46,7 @@ impl Check {
     }
 }
 
-pub fn doctor(folders: &Folders, place: &Place, device: Option<Device>, format: Format) -> Exit {
+pub fn doctor(folders: &Folders, place: &ProjectFolder, device: Option<Device>, format: Format) -> Exit {
     let options = place.options(folders);
     let mut chosen = options.as_ref().map_or_else(|_| Options::default(), Options::clone);
     chosen.device = device.unwrap_or(chosen.device);
@@ -70,7 +70,7 @@ pub fn doctor(folders: &Folders, place: &Place, device: Option<Device>, format: 
     if is_usable { Exit::Success } else { Exit::Setup }
 }
 
-fn check_git(place: &Place) -> Check {
+fn check_git(place: &ProjectFolder) -> Check {
     let mut check = Check::of(
         "git",
         aprd_git::discover(place.path()).map(|root| format!("repository at {}", root.display())),
@@ -96,7 +96,7 @@ fn check_git(place: &Place) -> Check {
 fn check_inference(folders: &Folders, options: &Options) -> [Check; 3] {
     let (model, device) = (options.model.as_deref(), options.device);
     let name = model.unwrap_or(DEFAULT_MODEL);
-    let mut in_use = aprd_models::expected_device(folders, device);
+    let mut in_use = aprd_models::expected_device(device);
     let [runtime, model] = if aprd_models::is_fetched(folders, model) {
         let (artifacts, cancel) = (Resolver::new(folders, None), Cancel::default());
         let device = if in_use.is_ok() { device } else { Device::Cpu };

@@ -21,7 +21,7 @@ use aprd_host::Folders;
 use aprd_service::settings::Settings;
 use clap::CommandFactory;
 
-use crate::arguments::{Arguments, Command, Place, SearchFlags};
+use crate::arguments::{Arguments, Command, ProjectFolder, SearchFlags};
 use crate::exit::Exit;
 use crate::terminal;
 
@@ -66,7 +66,7 @@ pub fn run(command: Command) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-impl Place {
+impl ProjectFolder {
     fn path(&self) -> &Path {
         self.directory.as_deref().unwrap_or(Path::new("."))
     }

@@ -11,11 +11,11 @@ use aprd_service::settings;
 use serde_json::json;
 
 use super::repair::Foreground;
-use crate::arguments::{Format, ModelCommand, Place};
+use crate::arguments::{Format, ModelCommand, ProjectFolder};
 use crate::progress::Reporter;
 use crate::terminal::{self, FAINT, GOOD, PLAIN, Text, say};
 
-const HERE: Place = Place { directory: None };
+const HERE: ProjectFolder = ProjectFolder { directory: None };
 
 pub fn run(folders: &Folders, command: ModelCommand) -> Result<()> {
     match command {
@@ -44,7 +44,7 @@ pub fn run(folders: &Folders, command: ModelCommand) -> Result<()> {
 /// Downloads what is missing. The runtime comes through the build tool of the project at `place`, if any.
 pub fn fetch(
     folders: &Folders,
-    place: &Place,
+    place: &ProjectFolder,
     model: Option<&str>,
     device: Device,
     reporter: &Reporter,
@@ -63,7 +63,7 @@ pub fn fetch(
 
 fn with_setup<T>(
     folders: &Folders,
-    place: &Place,
+    place: &ProjectFolder,
     model: Option<&str>,
     device: Device,
     reporter: &Reporter,
@@ -78,7 +78,7 @@ fn with_setup<T>(
     work(&Setup { folders, artifacts: &artifacts, model, device, progress: &progress, cancel })
 }
 
-fn adapt(folders: &Folders, place: &Place, format: Format) -> Result<()> {
+fn adapt(folders: &Folders, place: &ProjectFolder, format: Format) -> Result<()> {
     let (root, options, foreground) =
         (aprd_git::discover(place.path())?, place.options(folders)?, Foreground::start()?);
     let (name, cancel) = (options.model.as_deref(), &foreground.interrupted);

@@ -68,7 +68,7 @@ fn request(
     settings::check(&options)?;
     Jdk::find()?;
     if options.device == Device::Cuda && !locate_only {
-        aprd_models::expected_device(folders, options.device)?;
+        aprd_models::expected_device(options.device)?;
     }
     Ok(RepairRequest {
         invocation: project.invocation(own_environment())?,
@@ -150,7 +150,9 @@ impl Foreground {
         service: Arc<Service>,
         request: RepairRequest,
     ) -> Result<Vec<Repair>> {
-        service.corruption_notice().into_iter().for_each(|notice| self.reporter.remark(notice));
+        for notice in service.corruption_notice() {
+            self.reporter.remark(notice);
+        }
         let host = Server::start(service.clone())?;
         let weak = Arc::downgrade(&service);
         let result = aprd_service::request_repair(&service, request).and_then(|mut ticket| {
@@ -173,9 +175,9 @@ impl Foreground {
                 JobProgress::Queued { repair, behind } => {
                     let cancel = cancel.clone();
                     self.stopper.get_or_init(|| Box::new(move || cancel(&repair)));
-                    behind
-                        .into_iter()
-                        .for_each(|other| self.reporter.remark(format!("Waiting for {other} to end.")));
+                    for other in behind {
+                        self.reporter.remark(format!("Waiting for {other} to end."));
+                    }
                 }
                 JobProgress::Update(update) => self.reporter.event(update.event),
                 JobProgress::Finished(repairs) => return Ok(repairs),

@@ -11,7 +11,7 @@ use crate::arguments::Format;
 use crate::terminal::{self, BAD, FAINT, PLAIN, STRONG, Text, WARY};
 
 #[derive(Serialize)]
-struct Tally<'a> {
+struct Counts<'a> {
     version: u32,
     passed: usize,
     failed: usize,
@@ -27,7 +27,7 @@ pub fn report(paths: &[PathBuf], format: Format) -> Result<()> {
         [TestOutcome::Passed, TestOutcome::Failed, TestOutcome::Skipped, TestOutcome::Flaky]
             .map(|outcome| tests.iter().filter(|test| test.outcome == outcome).count());
     if format.json {
-        terminal::print_json(&Tally { version: VERSION, passed, failed, skipped, flaky, tests: &tests });
+        terminal::print_json(&Counts { version: VERSION, passed, failed, skipped, flaky, tests: &tests });
         return Ok(());
     }
     let mut text = Text::new();

@@ -7,7 +7,7 @@ use aprd_api::Status;
 use aprd_host::{Folders, UserError, now_ms};
 use serde::Serialize;
 
-use crate::arguments::{Format, Place};
+use crate::arguments::{Format, ProjectFolder};
 use crate::session::Session;
 use crate::terminal::{self, PLAIN, STRONG, Text};
 use crate::{progress, render};
@@ -23,7 +23,7 @@ struct Opening<'a> {
     status: &'a Status,
 }
 
-pub fn status(folders: &Folders, place: &Place, follow: bool, format: Format) -> Result<()> {
+pub fn status(folders: &Folders, place: &ProjectFolder, follow: bool, format: Format) -> Result<()> {
     let root = match aprd_git::discover(place.path()) {
         Ok(root) => Some(root),
         Err(error) if !place.path().exists() => return Err(error),

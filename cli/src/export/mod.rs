@@ -56,10 +56,10 @@ impl Results {
         ];
         let mut patches: Vec<_> = self.all().flat_map(|repair| &repair.patches).collect();
         patches.sort_by_key(|patch| patch.status != PatchStatus::Confirmed);
-        let mut mended = Vec::new();
+        let mut fixed = Vec::new();
         for (number, patch) in (1..).zip(patches) {
-            let is_best = patch.fixes.iter().all(|test| !mended.contains(&test));
-            mended.extend(patch.fixes.iter().filter(|_| is_best));
+            let is_best = patch.fixes.iter().all(|test| !fixed.contains(&test));
+            fixed.extend(patch.fixes.iter().filter(|_| is_best));
             files.push((
                 format!("{}/{number:04}.patch", if is_best { "patches" } else { "alternatives" }).into(),
                 mail(patch),

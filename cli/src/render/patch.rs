@@ -41,8 +41,12 @@ pub fn body(text: &mut Text, patch: &OfferedPatch) {
         fact("branch", ACCENT, &patch.branch);
     }
     fact("confidence", PLAIN, confidence_word(patch.confidence));
-    patch.revert.into_iter().for_each(|revert| fact("kind", PLAIN, revert_words(revert)));
-    patch.warnings.iter().for_each(|warning| fact("warning", WARY, &warning.text));
+    for revert in patch.revert {
+        fact("kind", PLAIN, revert_words(revert));
+    }
+    for warning in &patch.warnings {
+        fact("warning", WARY, &warning.text);
+    }
     fact("tests", PLAIN, &tests_run(patch));
     fact("effect", PLAIN, &effect(patch));
     if let Some(past) = &patch.evidence.past_fix {

@@ -43,7 +43,9 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
             .line(FAINT, format!(" ({})", reason_words(aside.reason)));
     }
     more(text, repair.set_aside.len(), listed);
-    repair.breaking_changes.iter().for_each(|change| breaking_change(text, change, detail));
+    for change in &repair.breaking_changes {
+        breaking_change(text, change, detail);
+    }
 
     for (rank, patch) in repair.patches.iter().enumerate() {
         let in_full = rank == 0 || detail == Detail::Everything;
@@ -93,12 +95,16 @@ fn breaking_change(text: &mut Text, change: &BreakingChange, detail: Detail) {
         text.gap().add(WARY, "  broken by ").add(PLAIN, "this edit at ");
         text.add(ACCENT, format!("{}:{}", part.file, part.line)).line(FAINT, format!(", since {since}"));
         for (style, sign, code) in [(BAD, '-', &part.before), (GOOD, '+', &part.after)] {
-            code.lines().take(listed).for_each(|line| _ = text.line(style, format!("    {sign}{line}")));
+            for line in code.lines().take(listed) {
+                text.line(style, format!("    {sign}{line}"));
+            }
             more(text, code.lines().count(), listed);
         }
     }
     more(text, change.parts.len(), listed);
-    change.deliberate.iter().for_each(|why| _ = text.line(WARY, format!("  It looks deliberate: {why}")));
+    for why in &change.deliberate {
+        text.line(WARY, format!("  It looks deliberate: {why}"));
+    }
 }
 
 #[cfg(test)]

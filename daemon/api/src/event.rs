@@ -1,4 +1,4 @@
-//! A repair's progress. The terminal, the page and the store only subscribe to it.
+//! A repair's progress, as the terminal and `/api/events` get it.
 
 use serde::{Deserialize, Serialize};
 

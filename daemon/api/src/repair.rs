@@ -82,7 +82,7 @@ pub struct Failure {
     pub message: String,
 }
 
-/// A test that this repair does not try to mend, or cannot learn from.
+/// A test that this repair does not try to fix, or cannot learn from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SetAside {
     pub test: String,
@@ -110,7 +110,7 @@ pub struct Location {
     pub file: String,
     pub line: u32,
     pub ochiai: f64,
-    /// Ochiai with ties broken.
+    /// How suspicious it is, by Ochiai and the other clues.
     pub score: f64,
     /// The line's text, trimmed.
     pub source: String,

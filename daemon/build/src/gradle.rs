@@ -7,9 +7,10 @@ use std::process::Command;
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation, Values};
 use aprd_host::{Cancel, Folders};
+use url::Url;
 use walkdir::WalkDir;
 
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::{BuildJob, tool};
 
 /// Long enough to span a search between two confirmations.
@@ -21,7 +22,7 @@ pub fn test_command(
     invocation: &Invocation,
     job: &BuildJob,
     jar: &Path,
-    request: &mut Request,
+    request: &mut BuildRequest,
 ) -> Result<Command> {
     // Beside the jar, since Gradle compiles a script anew for each place that it finds it in.
     let script = jar.with_file_name("record.init.gradle");
@@ -37,7 +38,7 @@ pub fn test_command(
 }
 
 /// The command that fetches the request's artifacts, in an empty build of its own.
-pub fn fetch_command(folders: &Folders, invocation: &Invocation, request: &Request) -> Result<Command> {
+pub fn fetch_command(folders: &Folders, invocation: &Invocation, request: &BuildRequest) -> Result<Command> {
     let build = request.folder();
     fs::write(build.join("settings.gradle"), "rootProject.name = 'aprd-fetch'\n")?;
     fs::write(build.join("build.gradle"), include_str!("../scripts/fetch.gradle"))?;
@@ -115,23 +116,8 @@ pub fn home(invocation: &Invocation, cancel: &Cancel) -> Result<Option<PathBuf>>
     let output = tool::version_output(invocation, command, cancel)?;
     Ok(output.lines().rev().find_map(|line| {
         let source = line.split_once(" file:")?.1;
-        Some(percent_decoded(source.rsplit_once("/lib/gradle-")?.0).into())
+        Url::parse(&format!("file:{}", source.rsplit_once("/lib/gradle-")?.0)).ok()?.to_file_path().ok()
     }))
-}
-
-fn percent_decoded(url: &str) -> String {
-    let mut pieces = url.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend([b'%'].iter().chain(piece.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// A Groovy string in ASCII, which reads the same in any encoding.

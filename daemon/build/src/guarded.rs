@@ -8,7 +8,7 @@ use anyhow::Result;
 use aprd_api::{BuildTool, Invocation};
 use aprd_host::guard::{Access, Guard, Post};
 
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::tool;
 
 /// Every JVM reads it, so it reaches those that a build starts in ways of its own.
@@ -27,7 +27,7 @@ impl GuardedBuild<'_> {
         &self,
         guard: &Guard,
         allowed: &[Access],
-        request: &mut Request,
+        request: &mut BuildRequest,
         command: &mut Command,
     ) -> Result<Post> {
         let temporary = request.folder().join("tmp");

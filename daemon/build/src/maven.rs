@@ -9,7 +9,7 @@ use anyhow::Result;
 use aprd_api::Invocation;
 use aprd_host::Cancel;
 
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::{BuildJob, tool};
 
 pub const EXTEND_SCRIPT: &str = include_str!("../scripts/extend-maven.sh");
@@ -20,7 +20,12 @@ const EMPTY_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>apr
                          <artifactId>fetch</artifactId><version>1</version><packaging>pom</packaging></project>";
 
 /// The command for `job`, with the extension in `jar` loaded.
-pub fn test_command(invocation: &Invocation, job: &BuildJob, jar: &Path, request: &mut Request) -> Command {
+pub fn test_command(
+    invocation: &Invocation,
+    job: &BuildJob,
+    jar: &Path,
+    request: &mut BuildRequest,
+) -> Command {
     request.fields.set_list("test", job.tests.iter().flat_map(|glob| test_patterns(glob)));
     let mut command = command(invocation, jar, request);
     command.args(&invocation.arguments).arg("--fail-at-end");
@@ -35,7 +40,7 @@ pub fn test_command(invocation: &Invocation, job: &BuildJob, jar: &Path, request
 }
 
 /// The command that fetches the request's artifacts, in an empty build with the project's settings.
-pub fn fetch_command(invocation: &Invocation, jar: &Path, request: &mut Request) -> Result<Command> {
+pub fn fetch_command(invocation: &Invocation, jar: &Path, request: &mut BuildRequest) -> Result<Command> {
     let pom = request.folder().join("pom.xml");
     fs::write(&pom, EMPTY_POM)?;
     let mut command = command(invocation, jar, request);
@@ -72,7 +77,7 @@ pub fn tells_of_a_lost_jvm(line: &str) -> bool {
 }
 
 /// Goes through the script that `init` uses, so that both keep the user's extensions alike.
-fn command(invocation: &Invocation, jar: &Path, request: &mut Request) -> Command {
+fn command(invocation: &Invocation, jar: &Path, request: &mut BuildRequest) -> Command {
     let maven = tool::command(invocation);
     let script = format!(
         "aprd_jar=$1 aprd_root=$2 first=$3 second=$4; shift 4\n{EXTEND_SCRIPT}exec \"$first\" ${{second:+\"$second\"}} \"$@\""

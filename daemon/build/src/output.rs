@@ -42,7 +42,9 @@ pub fn without_colours(output: &str) -> String {
 pub fn compiler_messages(explanation: &str, folder: &Path) -> Vec<CompilerMessage> {
     // As javac, Maven and Kotlin print them.
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^\s*(?:\[ERROR\] |e: (?:file://)?)?(\S.*?\.(?:java|kt|groovy|scala)):\[?(\d+)(?:,\d+\]|: error:|:\d+) *(.*)$").expect("a valid pattern")
+        let (prefix, file) = (r"(?:\[ERROR\] |e: (?:file://)?)?", r"(\S.*?\.(?:java|kt|groovy|scala))");
+        Regex::new(&format!(r"(?m)^\s*{prefix}{file}:\[?(\d+)(?:,\d+\]|: error:|:\d+) *(.*)$"))
+            .expect("a valid pattern")
     });
     let mut messages = Vec::new();
     for found in ERROR.captures_iter(explanation) {

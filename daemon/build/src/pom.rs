@@ -9,7 +9,7 @@ use quick_xml::events::Event;
 /// Whether the POM in `folder` builds the module in the folder `module`.
 pub fn aggregates(folder: &Path, module: &Path) -> bool {
     let pom = fs::read(folder.join("pom.xml")).unwrap_or_default();
-    let pom = String::from_utf8_lossy(&pom);
+    let pom = aprd_host::decode(&pom);
     let listed = texts_of(&pom, &["module", "subproject"]);
     if listed.is_empty() {
         // From model 4.1 on, a parent that lists nothing builds the folders that it holds.

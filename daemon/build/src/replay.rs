@@ -12,7 +12,7 @@ use aprd_host::{Cancel, Folders, now_ms};
 
 use crate::guarded::GuardedBuild;
 use crate::relocate::relocate;
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::watchdog::Watchdog;
 use crate::{Resolver, fill_results, gradle, maven, output, plugin, tool};
 
@@ -100,7 +100,7 @@ pub fn run_tests(folders: &Folders, job: &BuildJob, cancel: &Cancel) -> Result<B
         return Ok(Built { run, completed: false, errors, attempts: Vec::new() });
     }
     let jar = plugin::jar(folders, &invocation, cancel)?;
-    let mut request = Request::new(folders, &invocation.directory)?;
+    let mut request = BuildRequest::new(folders, &invocation.directory)?;
     request.fields.set_list("task", job.tasks);
     let watchdog = Watchdog::attach(folders, &invocation, job.test_limit, &mut request)?;
     let mut command = match invocation.tool {

@@ -39,13 +39,13 @@ impl Properties {
     }
 }
 
-pub struct Request {
+pub struct BuildRequest {
     /// Under aprd's home, which only this user can read: the fields may hold secrets.
     folder: TempDir,
     pub fields: Properties,
 }
 
-impl Request {
+impl BuildRequest {
     pub fn new(folders: &Folders, build_directory: &Path) -> Result<Self> {
         let parent = folders.home.join("requests");
         fs::create_dir_all(&parent)?;

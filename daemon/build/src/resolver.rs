@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use aprd_api::{BuildTool, Invocation, Values};
 use aprd_host::{Artifacts, Cancel, Folders, UserError, create_once, own_environment, process};
 
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::{gradle, maven, output, plugin, tool};
 
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -100,7 +100,7 @@ impl Resolver {
     }
 
     fn download_with(&self, invocation: &Invocation, jars: &[&Coordinates]) -> Result<()> {
-        let mut request = Request::new(&self.folders, &invocation.directory)?;
+        let mut request = BuildRequest::new(&self.folders, &invocation.directory)?;
         request.fields.set_list("artifact", jars.iter().map(|jar| jar.text));
         let mut command = match invocation.tool {
             BuildTool::Gradle => gradle::fetch_command(&self.folders, invocation, &request)?,

@@ -23,6 +23,8 @@ pub fn redactor_for(invocation: &Invocation) -> Redactor {
         ],
     };
     let redactor = Redactor::of(invocation);
-    files.iter().flatten().for_each(|file| redactor.learn_file(file));
+    for file in files.iter().flatten() {
+        redactor.learn_file(file);
+    }
     redactor
 }

@@ -9,7 +9,7 @@ use aprd_api::{Invocation, TestOutcome, TestResult, TestRun};
 use aprd_host::{Folders, JavaSource, create_once, fingerprint};
 use include_dir::{Dir, include_dir};
 
-use crate::request::Request;
+use crate::request::BuildRequest;
 use crate::{plugin, tool};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../jvm/watchdog/src");
@@ -28,7 +28,7 @@ impl Watchdog {
         folders: &Folders,
         invocation: &Invocation,
         limit: Option<Duration>,
-        request: &mut Request,
+        request: &mut BuildRequest,
     ) -> Result<Self> {
         if let Some(limit) = limit {
             // JUnit 5 interrupts a test that waits. It must stay on its thread, which holds its transaction.

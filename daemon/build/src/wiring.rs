@@ -12,17 +12,12 @@ use crate::request::Properties;
 use crate::{Project, gradle, mavenrc, plugin, tool};
 
 /// Says what it changed: nothing, if the project was wired in already.
-pub fn init(
-    folders: &Folders,
-    project: &Project,
-    _repository: &Path,
-    aprd_binary: &Path,
-) -> Result<Vec<String>> {
+pub fn init(folders: &Folders, project: &Project, aprd_binary: &Path) -> Result<Vec<String>> {
     Wiring::new(folders, project, own_environment()).add(aprd_binary)
 }
 
 /// Undoes `init`, and says what it changed.
-pub fn remove(folders: &Folders, project: &Project, _repository: &Path) -> Result<Vec<String>> {
+pub fn remove(folders: &Folders, project: &Project) -> Result<Vec<String>> {
     Wiring::new(folders, project, own_environment()).remove()
 }
 

@@ -31,9 +31,9 @@ impl Bench {
         let root = scratch.path().canonicalize().unwrap();
         for folder in ["inside", "outside"] {
             fs::create_dir(root.join(folder)).unwrap();
-            (0..40).for_each(|number| {
+            for number in 0..40 {
                 fs::write(root.join(folder).join(format!("file{number}")), "kept").unwrap()
-            });
+            }
         }
         Self { jdk: jdk.clone(), root, is_in_a_tool: false, _scratch: scratch }
     }

@@ -11,7 +11,9 @@ fn a_report_with_200_mb_of_captured_output_is_read_in_little_memory() {
     write!(file, "<testsuite name='T'>").unwrap();
     for (open, close) in [("<![CDATA[", "]]>"), ("", "")] {
         write!(file, "<system-out>{open}").unwrap();
-        (0..100).for_each(|_| file.write_all(megabyte.as_bytes()).unwrap());
+        for _ in 0..100 {
+            file.write_all(megabyte.as_bytes()).unwrap();
+        }
         write!(file, "{close}</system-out>").unwrap();
     }
     write!(file, "<testcase name='last'/></testsuite>").unwrap();

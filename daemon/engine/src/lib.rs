@@ -48,7 +48,7 @@ pub use learn::adapt;
 pub use progress::Observer;
 pub use publish::{Build, BuildVerdict, repairs_on_branches};
 pub use rank::merge;
-pub use request::Request;
+pub use request::RepairInput;
 pub use workspace::{BuildDescription, remove_workspaces};
 
 /// A test that takes longer is not measured even when the daemon is idle.
@@ -76,13 +76,13 @@ impl Engine {
     /// A cancelled repair is superseded, and keeps only its confirmed patches.
     pub fn repair(
         &mut self,
-        mut request: Request,
+        mut request: RepairInput,
         build: &dyn Build,
         context: Context<'_>,
         observer: Observer<'_>,
     ) -> Result<Repair> {
         let (worktree, baseline) = (request.worktree.take(), request.baseline.take());
-        let Request { repair, options, .. } = &request;
+        let RepairInput { repair, options, .. } = &request;
         let progress = Progress::new(Repair { shard: options.shard, ..repair.clone() }, observer);
         progress.emit(Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
         let mut pipeline = Pipeline {

@@ -21,7 +21,7 @@ use crate::progress::Progress;
 use crate::publish::{Confirmation, Confirmer, Publisher};
 use crate::rank::CandidateId;
 use crate::reproduce::{Reproducer, Reproduction};
-use crate::request::Request;
+use crate::request::RepairInput;
 use crate::search::{Scheduler, Surroundings};
 use crate::suite::{Suite, Test, class_name};
 use crate::validate::{Tally, TestFailure, Verdict, VerdictLog, WorkerValidator};
@@ -36,7 +36,7 @@ const LINES_WATCHED: usize = 3;
 
 pub(crate) struct Pipeline<'a> {
     pub folders: &'a Folders,
-    pub request: &'a Request,
+    pub request: &'a RepairInput,
     pub context: Context<'a>,
     pub progress: &'a Progress<'a>,
     pub publisher: Publisher<'a>,
@@ -105,7 +105,8 @@ impl Pipeline<'_> {
 
     /// Reproduces the failures, and localizes those that are real.
     fn diagnose<'w>(&self, workspaces: &'w mut Workspaces) -> Result<Diagnosis<'w>> {
-        let (Request { description, options, known_classes, .. }, progress) = (self.request, self.progress);
+        let (RepairInput { description, options, known_classes, .. }, progress) =
+            (self.request, self.progress);
         let workspace = workspaces.open(self.folders, description, options, Purpose::Repair, self.context)?;
         let started = Instant::now();
         progress.stage(Stage::Reproduce);
@@ -283,7 +284,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn change(&self, workspace: &Workspace) -> Result<Change> {
-        let Request { description, options, last_green, .. } = self.request;
+        let RepairInput { description, options, last_green, .. } = self.request;
         Change::of(description, options.since.as_deref(), last_green.as_deref(), &workspace.sources)
     }
 

@@ -9,8 +9,8 @@ use aprd_git::Worktree;
 use crate::workspace::BuildDescription;
 
 /// A failing run of one test task.
-pub struct Request {
-    /// The record so far. Its `failing_tests` are the tests to mend.
+pub struct RepairInput {
+    /// The record so far. Its `failing_tests` are the tests to fix.
     pub repair: Repair,
     pub description: Arc<BuildDescription>,
     /// Where the run was made, if aprd made it. Confirmation reuses it.

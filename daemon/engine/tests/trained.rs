@@ -12,7 +12,7 @@ use aprd_syntax::{Pair, Statements};
 use setup::with_setup;
 
 #[test]
-fn the_adapter_mends_a_slip_and_heeds_the_past_fix() {
+fn the_adapter_fixes_a_slip_and_heeds_the_past_fix() {
     let (mut model, cancel) = (with_setup(None, Device::Cpu, aprd_models::load).unwrap(), Cancel::default());
     let code = Statements::of(
         "class A { int sum(int[] xs) { int sum = 0; for (int i = 0; i <= xs.length; i++) { sum += xs[i]; } } }",

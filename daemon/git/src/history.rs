@@ -89,7 +89,7 @@ impl History {
         for delta in deltas {
             let blobs = [self.0.find_blob(delta.old_file().id())?, self.0.find_blob(delta.new_file().id())?];
             if blobs.iter().all(|blob| blob.size() <= MAX_FILE_BYTES) {
-                files.push(blobs.map(|blob| String::from_utf8_lossy(blob.content()).into_owned()));
+                files.push(blobs.map(|blob| aprd_host::decode(blob.content()).into_owned()));
             }
         }
         Ok(Some(Revised {

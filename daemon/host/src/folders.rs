@@ -1,19 +1,15 @@
 //! Where aprd keeps its state and its downloads.
 
-use std::ffi::{CStr, CString, OsStr};
-use std::fs::{self, DirBuilder};
-use std::mem::MaybeUninit;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::ptr::NonNull;
 
 use anyhow::{Context, Result};
+use nix::sys::statvfs::{Statvfs, statvfs};
+use nix::unistd::{User, getuid};
 
 use crate::{UserError, fingerprint};
-use std::fs::Permissions;
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 
 const LEAST_FREE_BYTES: u128 = 4 << 20;
 
@@ -36,16 +32,12 @@ impl Folders {
 
     /// A full disk shows as a short file or a dead JVM, which would otherwise pass for something else.
     pub fn require_space(&self) -> Result<()> {
-        let path = CString::new(self.home.as_os_str().as_bytes())?;
-        let mut disk = MaybeUninit::<libc::statvfs>::uninit();
-        // SAFETY: both pointers are valid for the call, and `disk` is read only if it was filled.
-        let disk =
-            unsafe { (libc::statvfs(path.as_ptr(), disk.as_mut_ptr()) == 0).then(|| disk.assume_init()) };
         // Some network file systems give no size at all.
-        let is_full = |disk: libc::statvfs| {
-            disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < LEAST_FREE_BYTES
+        let is_full = |disk: Statvfs| {
+            let free = u128::from(disk.blocks_available()) * u128::from(disk.fragment_size());
+            disk.blocks() > 0 && free < LEAST_FREE_BYTES
         };
-        if disk.is_some_and(is_full) {
+        if statvfs(&self.home).is_ok_and(is_full) {
             let cause = format!("The disk that holds {} is full.", self.home.display());
             return Err(UserError::setup(cause, "Free some space, or set APRD_HOME to another disk.").into());
         }
@@ -95,16 +87,7 @@ pub fn create_once(target: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
 
 /// This user's home folder as the user database has it, whatever `HOME` says.
 pub fn account_home() -> Option<PathBuf> {
-    let mut entry = MaybeUninit::<libc::passwd>::uninit();
-    let mut strings = vec![0; 16 << 10];
-    let mut found = std::ptr::null_mut();
-    // SAFETY: every pointer is valid for the call. `found` stays null unless the entry was filled,
-    // and its strings lie in `strings`, which outlives the copy made of them.
-    unsafe {
-        libc::getpwuid_r(libc::getuid(), entry.as_mut_ptr(), strings.as_mut_ptr(), strings.len(), &mut found);
-        let home = NonNull::new(found.as_ref()?.pw_dir)?;
-        Some(OsStr::from_bytes(CStr::from_ptr(home.as_ptr()).to_bytes()).into())
-    }
+    Some(User::from_uid(getuid()).ok()??.dir)
 }
 
 /// Replaces a file so that it appears whole or not at all.

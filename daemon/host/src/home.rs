@@ -63,11 +63,15 @@ impl Address {
     }
 
     pub fn announce(&self, folders: &Folders) -> Result<()> {
+        let Self { pid, port, secret, .. } = self;
+        let properties = format!("pid={pid}\nport={port}\nsecret={secret}\n");
+        write_private(&Self::path_for_plugins(folders), properties.as_bytes())?;
         write_private(&Self::path(folders), &serde_json::to_vec(self)?)
     }
 
     pub fn withdraw(folders: &Folders) {
         let _ = fs::remove_file(Self::path(folders));
+        let _ = fs::remove_file(Self::path_for_plugins(folders));
     }
 
     pub fn origin(&self) -> String {
@@ -81,6 +85,11 @@ impl Address {
 
     fn path(folders: &Folders) -> PathBuf {
         folders.home.join("daemon.json")
+    }
+
+    /// The plugins have no JSON library, which would land on the user's build class path.
+    fn path_for_plugins(folders: &Folders) -> PathBuf {
+        folders.home.join("daemon.properties")
     }
 }
 
@@ -98,10 +107,13 @@ mod tests {
         Address::with_new_secret(1).unwrap().announce(&folders).unwrap();
         let _lock = HomeLock::try_take(&folders).unwrap().unwrap();
         assert!(Address::read(&folders).is_none(), "a dead daemon's address must go");
+        assert!(!Address::path_for_plugins(&folders).exists());
 
         Address::with_new_secret(2).unwrap().announce(&folders).unwrap();
         assert!(HomeLock::try_take(&folders).unwrap().is_none());
         assert_eq!(Address::read(&folders).unwrap().port, 2);
-        assert_eq!(fs::metadata(Address::path(&folders)).unwrap().permissions().mode() & 0o777, 0o600);
+        for path in [Address::path(&folders), Address::path_for_plugins(&folders)] {
+            assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
+        }
     }
 }

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::{Pid, setsid};
+
 use crate::Cancel;
 pub use crate::resources::{limit_malloc_cache, lower_priority, page_out, return_free_memory};
 
@@ -44,7 +47,7 @@ impl Process {
         // SAFETY: `nice` is a plain system call, which is allowed between fork and exec.
         unsafe {
             command.pre_exec(|| {
-                libc::nice(BACKGROUND_NICENESS);
+                let _ = rustix::process::nice(BACKGROUND_NICENESS);
                 Ok(())
             });
         }
@@ -53,8 +56,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // SAFETY: `killpg` takes no pointers, and the group is the one that `spawn` made.
-        unsafe { libc::killpg(self.0.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = killpg(Pid::from_raw(self.0.id() as i32), Signal::SIGKILL);
         let _ = self.0.wait();
     }
 }
@@ -105,7 +107,7 @@ fn sentinel(process: &Process) -> io::Result<Process> {
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     // SAFETY: `setsid` is a plain system call, which is allowed between fork and exec.
     unsafe {
-        command.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) });
+        command.pre_exec(|| Ok(setsid().map(drop)?));
     }
     command.stdin(Stdio::null()).spawn()
 }

@@ -5,11 +5,8 @@ pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     {
         const NICENESS: i32 = 10;
-        // SAFETY: none of these calls takes a pointer.
-        let leads_its_session = unsafe {
-            libc::nice(NICENESS);
-            libc::getsid(0) == libc::getpid()
-        };
+        let _ = rustix::process::nice(NICENESS);
+        let leads_its_session = nix::unistd::getsid(None) == Ok(nix::unistd::getpid());
         // Desktop kernels first share the processor equally among sessions, whatever their processes' niceness.
         if leads_its_session {
             let _ = std::fs::write("/proc/self/autogroup", NICENESS.to_string());

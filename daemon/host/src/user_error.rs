@@ -1,4 +1,4 @@
-//! Errors that the user can mend. Any other error is a bug in aprd.
+//! Errors that the user can fix. Any other error is a bug in aprd.
 
 use std::fmt;
 

@@ -20,7 +20,7 @@ export function patchCard(patch, isBest, isApplied, act) {
   const { id, evidence } = patch;
   const values = evidence.values.map(({ name, value }) => element("code", "value", `${name} = ${value}`));
   const facts = [
-    ["Mends", patch.fixes.slice(0, 3).map(shortName).join(", ") + (patch.fixes.length > 3 ? ", …" : "")],
+    ["Fixes", patch.fixes.slice(0, 3).map(shortName).join(", ") + (patch.fixes.length > 3 ? ", …" : "")],
     ["Tests", testsRun(patch)],
     ["Effect", effect(evidence)],
     ["Revert", REVERTS[patch.revert] ?? ""],

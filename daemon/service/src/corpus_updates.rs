@@ -11,7 +11,7 @@ use crate::store::Triage;
 
 /// `commit` is the snapshot of the run that `triage` is about.
 pub(crate) fn learn_from_run(folders: &Folders, root: &Path, triage: &Triage, commit: &str) {
-    for (failed_on, test) in &triage.mended {
+    for (failed_on, test) in &triage.fixed {
         let title = format!("Made {} pass", test.rsplit('.').next().unwrap_or(test));
         log(corpus::learn_change(folders, root, [failed_on, commit], PairSource::Seen, &title));
     }

@@ -119,7 +119,9 @@ impl Server {
         let close_queue = || {
             let waiting = service.queue.close(STOPPED);
             service.signal_watcher(WatchSignal::Stop);
-            threads.into_iter().for_each(|thread| drop(thread.join()));
+            for thread in threads {
+                drop(thread.join());
+            }
             waiting
         };
         if service.role == Role::Daemon {

@@ -1,15 +1,14 @@
 //! A project's `aprd.toml`, and the user's choice of model.
 
-use std::borrow::Cow;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
 
 use anyhow::Result;
 use aprd_api::{Device, GeneratorName, MOST_PATCHES, Options, Ranker, TestResult, VERSION};
+use aprd_host::decode;
 use aprd_host::guard::Access;
 use aprd_host::{Folders, UserError};
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -55,10 +54,10 @@ impl Settings {
             let parsed = match fs::read(&file) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => Err(format!("{error}.")),
-                Ok(bytes) => Self::parse(&decoded(&bytes)),
+                Ok(bytes) => Self::parse(&decode(&bytes)),
             };
             let mut settings = parsed.map_err(|cause| {
-                let remedy = "Mend the file; docs/settings.md describes every key.";
+                let remedy = "Fix the file; docs/settings.md describes every key.";
                 UserError::usage(format!("{}: {cause}", file.display()), remedy)
             })?;
             let model_folder = settings.model.as_ref().map(|model| folder.join(model));
@@ -179,12 +178,6 @@ pub fn check(options: &Options) -> Result<(), UserError> {
     Ok(())
 }
 
-/// A byte order mark overrides the guess.
-fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    guess.decode(bytes).0
-}
-
 /// What `aprd model use` chose; `None` is the default model.
 pub fn chosen_model(folders: &Folders) -> Result<Option<String>> {
     let file = folders.home.join(MODEL_CHOICE_FILE);
@@ -213,7 +206,7 @@ mod tests {
         let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let latin1: Vec<_> = text.chars().skip(1).map(|letter| letter as u8).collect();
         for bytes in [text.as_bytes(), &utf16, &latin1] {
-            let settings = Settings::parse(&decoded(bytes)).unwrap();
+            let settings = Settings::parse(&decode(bytes)).unwrap();
             assert_eq!((settings.budget, settings.never_patch), (Some(5), vec!["café/**".to_owned()]));
         }
     }
@@ -267,7 +260,7 @@ mod tests {
             let mut bytes = b"budget = 5\ncopy = [\"a\"]\nranker = \"auto\"\n".to_vec();
             let at = random.usize(..bytes.len());
             bytes[at] = random.u8(..);
-            refused += usize::from(Settings::parse(&decoded(&bytes)).is_err());
+            refused += usize::from(Settings::parse(&decode(&bytes)).is_err());
         }
         assert!((250..500).contains(&refused), "{refused}");
     }

@@ -18,8 +18,7 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         Default::default()
     });
     let used = lock(&service.last_device).clone().filter(|(asked, _)| *asked == options.device);
-    let device = used
-        .map_or_else(|| aprd_models::expected_device(&service.folders, options.device), |(_, used)| Ok(used));
+    let device = used.map_or_else(|| aprd_models::expected_device(options.device), |(_, used)| Ok(used));
     let (device, device_reason) = match device {
         Ok(in_use) => (Some(in_use.device), in_use.reason),
         Err(error) => (None, report_of(&error).cause),

@@ -14,7 +14,9 @@ pub struct Difference<'a> {
 impl<'a> Difference<'a> {
     pub fn between(before: &'a str, after: &'a str) -> Self {
         let [mut before, mut after] = [before, after].map(tokenize);
-        [&mut before, &mut after].into_iter().for_each(|all| all.retain(|token| *token != "final"));
+        for all in [&mut before, &mut after] {
+            all.retain(|token| *token != "final");
+        }
         let mut difference = Self::default();
         for step in similar::capture_diff_slices(Algorithm::Myers, &before, &after) {
             if step.tag() != DiffTag::Equal {

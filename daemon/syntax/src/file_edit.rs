@@ -29,7 +29,9 @@ impl FileEdit {
                 let overlaps =
                     |old: &TextEdit| old.range.start < new.range.end && new.range.start < old.range.end;
                 if !known.edits.contains(&new) {
-                    (!known.edits.iter().any(overlaps)).then_some(())?;
+                    if known.edits.iter().any(overlaps) {
+                        return None;
+                    }
                     known.edits.push(new);
                 }
             }

@@ -110,7 +110,9 @@ impl ProjectAdapter {
         }
         let length = super::dot(state, state).sqrt();
         for (row, back) in self.down.chunks_mut(state.len()).zip(back) {
-            row.iter_mut().zip(state).for_each(|(weight, value)| *weight -= rate * back * value / length);
+            for (weight, value) in row.iter_mut().zip(state) {
+                *weight -= rate * back * value / length;
+            }
         }
     }
 }
@@ -133,7 +135,9 @@ fn spell(snippet: &TrainingSnippet, model: &dyn LanguageModel) -> Result<Spelled
 fn commonest(snippets: &[Spelled]) -> Vec<Token> {
     let mut counts = BTreeMap::new();
     for (tokens, positions) in snippets {
-        positions.iter().for_each(|position| *counts.entry(tokens[*position]).or_insert(0) += 1);
+        for position in positions.iter() {
+            *counts.entry(tokens[*position]).or_insert(0) += 1;
+        }
     }
     let mut tokens: Vec<_> = counts.keys().copied().collect();
     tokens.sort_by_key(|token| std::cmp::Reverse(counts[token]));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use aprd_host::Cancel;
 
-use super::spelling::{Choice, Speller, Step};
+use super::spelling::{Choice, Continuation, Speller};
 use super::tree::{Questions, Tree};
 use super::{BeamLimits, Grammar, Scored};
 use crate::{NodeId, Vocabulary};
@@ -14,14 +14,14 @@ pub const BEAM_MARGIN: f32 = 14.0;
 #[derive(Clone, Copy)]
 struct Beam {
     node: NodeId,
-    last: Option<Step>,
+    last: Option<Continuation>,
     length: usize,
 }
 
 /// A beam with one more token.
-struct Candidate {
+struct Hypothesis {
     beam: Beam,
-    step: Step,
+    step: Continuation,
     step_log_probability: f32,
     log_probability: f32,
 }
@@ -71,12 +71,12 @@ impl<G: Grammar> Search<'_, '_, G> {
         None
     }
 
-    fn extend(&mut self, beam: Beam, step: Step) -> Beam {
+    fn extend(&mut self, beam: Beam, step: Continuation) -> Beam {
         Beam { node: self.tree.child(beam.node, step.token), last: Some(step), length: beam.length + 1 }
     }
 
     /// Every allowed next token of every beam, best first.
-    fn expand(&mut self, beams: &[Beam], cancel: &Cancel) -> Result<Vec<Candidate>> {
+    fn expand(&mut self, beams: &[Beam], cancel: &Cancel) -> Result<Vec<Hypothesis>> {
         let questions: Questions = (beams.iter())
             .map(|beam| (beam.node, self.speller.steps(beam.last).iter().map(|step| step.token).collect()))
             .collect();
@@ -89,7 +89,7 @@ impl<G: Grammar> Search<'_, '_, G> {
                 let step_log_probability = answers[&(beam.node, step.token)];
                 let log_probability = so_far + step_log_probability;
                 if log_probability >= floor {
-                    candidates.push(Candidate { beam, step, step_log_probability, log_probability });
+                    candidates.push(Hypothesis { beam, step, step_log_probability, log_probability });
                 }
             }
         }
@@ -99,8 +99,8 @@ impl<G: Grammar> Search<'_, '_, G> {
 
     /// The longer beam, unless the tokenizer would spell its text otherwise. So each text is
     /// reached once, and gets the probability that scoring gives it.
-    fn accept(&mut self, candidate: &Candidate, is_whole: bool) -> Result<Option<Beam>> {
-        let &Candidate { beam, step, step_log_probability, .. } = candidate;
+    fn accept(&mut self, candidate: &Hypothesis, is_whole: bool) -> Result<Option<Beam>> {
+        let &Hypothesis { beam, step, step_log_probability, .. } = candidate;
         if !self.speller.may_follow(beam.last, step) {
             return Ok(None);
         }
@@ -109,7 +109,7 @@ impl<G: Grammar> Search<'_, '_, G> {
         Ok(is_usual.then(|| self.extend(beam, step)))
     }
 
-    fn collect_finished(&mut self, candidates: &[Candidate]) -> Result<()> {
+    fn collect_finished(&mut self, candidates: &[Hypothesis]) -> Result<()> {
         for candidate in candidates {
             if self.speller.finishes(candidate.step)
                 && let Some(Beam { node, .. }) = self.accept(candidate, true)?
@@ -128,7 +128,7 @@ impl<G: Grammar> Search<'_, '_, G> {
     }
 
     /// The best candidates that can still become results.
-    fn select(&mut self, candidates: &[Candidate]) -> Result<Vec<Beam>> {
+    fn select(&mut self, candidates: &[Hypothesis]) -> Result<Vec<Beam>> {
         let floor = self.floor();
         let (mut beams, max_tokens) = (Vec::new(), self.limits.max_tokens);
         // Otherwise the last round, which fills no beam, would check the spelling of every candidate.

@@ -15,7 +15,7 @@ use crate::{Token, Vocabulary};
 const LOOKAHEAD: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct Continuation {
     pub token: Token,
     /// The state after the token.
     pub state: StateId,
@@ -24,8 +24,8 @@ pub struct Step {
 pub struct Speller<'a, G: Grammar> {
     automaton: Automaton<'a, G>,
     vocabulary: &'a Vocabulary,
-    steps: HashMap<StateId, Rc<[Step]>>,
-    alive: HashMap<(Step, u8), bool>,
+    steps: HashMap<StateId, Rc<[Continuation]>>,
+    alive: HashMap<(Continuation, u8), bool>,
 }
 
 impl<'a, G: Grammar> Speller<'a, G> {
@@ -34,7 +34,7 @@ impl<'a, G: Grammar> Speller<'a, G> {
     }
 
     /// Every token that the grammar allows after `last`, or at the start; the longest first.
-    pub fn steps(&mut self, last: Option<Step>) -> Rc<[Step]> {
+    pub fn steps(&mut self, last: Option<Continuation>) -> Rc<[Continuation]> {
         let state = last.map_or(Automaton::<G>::START, |step| step.state);
         if let Some(steps) = self.steps.get(&state) {
             return Rc::clone(steps);
@@ -45,26 +45,26 @@ impl<'a, G: Grammar> Speller<'a, G> {
         Rc::clone(self.steps.entry(state).or_insert(steps.into()))
     }
 
-    fn walk(&mut self, state: StateId, trie: Trie, steps: &mut Vec<Step>) {
+    fn walk(&mut self, state: StateId, trie: Trie, steps: &mut Vec<Continuation>) {
         for &(byte, state) in self.automaton.edges(state).iter() {
             let Some(trie) = trie.child(byte) else { continue };
-            steps.extend(trie.complete().iter().map(|&token| Step { token, state }));
+            steps.extend(trie.complete().iter().map(|&token| Continuation { token, state }));
             if trie.has_children() {
                 self.walk(state, trie, steps);
             }
         }
     }
 
-    pub fn finishes(&self, step: Step) -> bool {
+    pub fn finishes(&self, step: Continuation) -> bool {
         self.automaton.is_final(step.state)
     }
 
-    pub fn may_follow(&self, last: Option<Step>, step: Step) -> bool {
+    pub fn may_follow(&self, last: Option<Continuation>, step: Continuation) -> bool {
         last.is_none_or(|last| self.vocabulary.may_follow(last.token, step.token))
     }
 
     /// Whether none, one or several of the tokens after `last` lead anywhere.
-    pub fn choice(&mut self, last: Option<Step>) -> Choice {
+    pub fn choice(&mut self, last: Option<Continuation>) -> Choice {
         let steps = self.steps(last);
         let mut viable = steps.iter().filter(|&&step| self.is_viable(last, step, LOOKAHEAD));
         match (viable.next(), viable.next()) {
@@ -74,12 +74,12 @@ impl<'a, G: Grammar> Speller<'a, G> {
         }
     }
 
-    fn is_viable(&mut self, last: Option<Step>, step: Step, lookahead: u8) -> bool {
+    fn is_viable(&mut self, last: Option<Continuation>, step: Continuation, lookahead: u8) -> bool {
         self.may_follow(last, step)
             && (lookahead == 0 || self.finishes(step) || self.goes_on(step, lookahead))
     }
 
-    fn goes_on(&mut self, last: Step, lookahead: u8) -> bool {
+    fn goes_on(&mut self, last: Continuation, lookahead: u8) -> bool {
         if let Some(&alive) = self.alive.get(&(last, lookahead)) {
             return alive;
         }
@@ -92,6 +92,6 @@ impl<'a, G: Grammar> Speller<'a, G> {
 
 pub enum Choice {
     DeadEnd,
-    Forced(Step),
+    Forced(Continuation),
     Open,
 }

@@ -15,7 +15,7 @@ use crate::{Download, Setup};
 
 pub const VERSION: &str = "1.29.0";
 
-struct Build {
+struct Distribution {
     title: &'static str,
     artifact: &'static str,
     bytes: u64,
@@ -24,7 +24,7 @@ struct Build {
     providers: &'static [&'static str],
 }
 
-const CPU: Build = Build {
+const CPU: Distribution = Distribution {
     title: "ONNX Runtime",
     artifact: "onnxruntime",
     bytes: 54_400_660,
@@ -32,7 +32,7 @@ const CPU: Build = Build {
     providers: &[],
 };
 
-const CUDA: Build = Build {
+const CUDA: Distribution = Distribution {
     title: "ONNX Runtime for CUDA",
     artifact: "onnxruntime_gpu",
     bytes: 642_295_340,
@@ -77,7 +77,7 @@ fn platform() -> Result<&'static str, UserError> {
     }
 }
 
-impl Build {
+impl Distribution {
     fn folder(&self, folders: &Folders) -> PathBuf {
         folders.cache.join("onnxruntime").join(format!("{}-{VERSION}-{OS}-{ARCH}", self.artifact))
     }

@@ -11,9 +11,9 @@ use safetensors::{Dtype, SafeTensors};
 
 use super::onnx::Element;
 
-pub struct Weights(Vec<Shard>);
+pub struct Weights(Vec<WeightFile>);
 
-struct Shard {
+struct WeightFile {
     bytes: Mmap,
     data_start: usize,
     metadata: Metadata,
@@ -31,7 +31,7 @@ impl Weights {
             let bytes = unsafe { Mmap::map(&File::open(path)?) }?;
             let (header_bytes, metadata) = SafeTensors::read_metadata(&bytes)
                 .map_err(|error| anyhow!("{} is damaged: {error}", path.display()))?;
-            Ok(Shard { bytes, data_start: size_of::<u64>() + header_bytes, metadata })
+            Ok(WeightFile { bytes, data_start: size_of::<u64>() + header_bytes, metadata })
         };
         files.iter().map(open).collect::<Result<_>>().map(Self)
     }

@@ -85,7 +85,9 @@ impl Cache {
             for visible in std::iter::successors(Some(own), |&index| self.slot(index, placed).parent) {
                 row[visible] = 0.0;
             }
-            (0..repeats).for_each(|_| mask.extend_from_slice(&row));
+            for _ in 0..repeats {
+                mask.extend_from_slice(&row);
+            }
         }
         mask
     }
@@ -101,7 +103,9 @@ impl Cache {
     /// Closes the gaps, since every pass pays for every slot. The prompt comes first and stays put.
     pub fn keep_only(&mut self, nodes: &[NodeId]) {
         let mut kept = vec![false; self.slots.len()];
-        nodes.iter().filter_map(|node| self.slot_of.get(node)).for_each(|&slot| kept[slot] = true);
+        for &slot in nodes.iter().filter_map(|node| self.slot_of.get(node)) {
+            kept[slot] = true;
+        }
         for (index, slot) in self.slots.iter().enumerate().rev() {
             if let Some(parent) = slot.parent {
                 kept[parent] |= kept[index];
@@ -127,6 +131,8 @@ impl Cache {
             length += 1;
         }
         self.slots.truncate(length);
-        self.planes.iter_mut().for_each(|plane| plane.truncate(length * self.width));
+        for plane in &mut self.planes {
+            plane.truncate(length * self.width);
+        }
     }
 }

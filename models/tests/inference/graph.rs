@@ -101,7 +101,7 @@ fn rope_settings_count_in_the_older_layout_of_config_json_too() {
 #[test]
 fn cuda_predicts_the_same_where_there_is_a_gpu_and_fails_loudly_elsewhere() {
     let tiny = Tiny::new("llama3");
-    let expected = aprd_models::expected_device(&tiny.folders(), Device::Auto).unwrap();
+    let expected = aprd_models::expected_device(Device::Auto).unwrap();
     assert_eq!(tiny.load_on(Device::Auto).unwrap().device(), expected);
     let on_cuda = tiny.load_on(Device::Cuda);
     if expected.device == Device::Cuda {

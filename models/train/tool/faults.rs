@@ -190,7 +190,9 @@ fn number(place: &Place, random: &mut Rng) -> Slip {
 
 /// Another variable that is declared with the same type.
 fn variable(place: &Place, random: &mut Rng) -> Slip {
-    place.is_variable().then_some(())?;
+    if !place.is_variable() {
+        return None;
+    }
     let fields = place.file.iter().filter(|line| line.text.starts_with("pr") && line.text.ends_with(';'));
     let declared =
         place.method.iter().chain(fields).flat_map(|line| line.tokens().zip(line.tokens().skip(1)));
@@ -209,8 +211,12 @@ fn variable(place: &Place, random: &mut Rng) -> Slip {
 fn sibling(place: &Place, random: &mut Rng) -> Slip {
     let (own, is_call) = (place.token(0), place.token(1) == "(");
     let is_constant = |token: &str| token.len() > 2 && is_name(token) && token == token.to_uppercase();
-    (own.len() > 4 && own.is_ascii() && (is_constant(own) || is_call && own.starts_with(char::is_lowercase)))
-        .then_some(())?;
+    if own.len() <= 4
+        || !own.is_ascii()
+        || !(is_constant(own) || is_call && own.starts_with(char::is_lowercase))
+    {
+        return None;
+    }
     let all = place.file.iter().flat_map(|line| line.tokens().zip(line.tokens().skip(1)));
     let alike =
         |name: &str| name != own && (name.starts_with(&own[..4]) || name.ends_with(&own[own.len() - 4..]));
@@ -220,7 +226,9 @@ fn sibling(place: &Place, random: &mut Rng) -> Slip {
 }
 
 fn arguments(place: &Place, random: &mut Rng) -> Slip {
-    (place.token(0) == ",").then_some(())?;
+    if place.token(0) != "," {
+        return None;
+    }
     let (start, end) = (place.reach(-1, &[","])? + 1, place.reach(1, &[","])?);
     match random.bool() && place.tokens[end] == ")" {
         true => Some((place.at..end, String::new())),
@@ -233,7 +241,9 @@ fn arguments(place: &Place, random: &mut Rng) -> Slip {
 
 fn clause(place: &Place, random: &mut Rng) -> Slip {
     let stops = ["&&", "||", ";", "?", ",", "=", "return", "->"];
-    matches!(place.token(0), "&&" | "||").then_some(())?;
+    if !matches!(place.token(0), "&&" | "||") {
+        return None;
+    }
     let part = if random.bool() {
         place.reach(-1, &stops)? + 1..place.at + 1
     } else {
@@ -274,7 +284,9 @@ fn call(place: &Place, _: &mut Rng) -> Slip {
     }
     let wraps = place.token(-3) == "Math"
         || ["requireNonNull", "unmodifiableList", "copyOf"].contains(&place.token(-1));
-    (place.token(0) == "(" && place.token(-2) == "." && wraps).then_some(())?;
+    if place.token(0) != "(" || place.token(-2) != "." || !wraps {
+        return None;
+    }
     Some((
         place.at.checked_sub(3)?..place.reach(1, &[])? + 1,
         place.text_of(place.at + 1..place.reach(1, &[","])?)?,
@@ -284,7 +296,9 @@ fn call(place: &Place, _: &mut Rng) -> Slip {
 /// Keeps the longer side of a `?:`.
 fn branch(place: &Place, _: &mut Rng) -> Slip {
     let stops = [";", ",", "=", "return"];
-    (place.token(0) == "?").then_some(())?;
+    if place.token(0) != "?" {
+        return None;
+    }
     let (start, colon, end) =
         (place.reach(-1, &stops)? + 1, place.reach(1, &[":"])?, place.reach(1, &stops)?);
     let sides = [place.text_of(place.at + 1..colon)?, place.text_of(colon + 1..end)?];
@@ -293,8 +307,9 @@ fn branch(place: &Place, _: &mut Rng) -> Slip {
 
 fn string(place: &Place, random: &mut Rng) -> Slip {
     let token = place.token(0);
-    (is_string(token) && (3..24).contains(&token.len()) && token.is_ascii() && !token.contains('\\'))
-        .then_some(())?;
+    if !is_string(token) || !(3..24).contains(&token.len()) || !token.is_ascii() || token.contains('\\') {
+        return None;
+    }
     let at = random.usize(1..token.len() - 1);
     place.swap(format!(
         "{}{}{}",
@@ -316,7 +331,9 @@ fn statement(place: &Place, random: &mut Rng) -> Slip {
                 .iter()
                 .any(|keyword| text.starts_with(keyword))
     };
-    (place.at == 0 && is_action(place.text)).then_some(())?;
+    if place.at != 0 || !is_action(place.text) {
+        return None;
+    }
     let other = &random.choice(place.method)?.text;
     let new = if random.u8(..3) == 0 && is_action(other) {
         format!("{other} {}", place.text)
@@ -327,7 +344,9 @@ fn statement(place: &Place, random: &mut Rng) -> Slip {
 }
 
 fn identity(place: &Place, _: &mut Rng) -> Slip {
-    (place.token(0) == "(" && place.token(-1) == "equals" && place.token(-2) == ".").then_some(())?;
+    if place.token(0) != "(" || place.token(-1) != "equals" || place.token(-2) != "." {
+        return None;
+    }
     let (end, is_negated) = (place.reach(1, &[])?, place.token(-4) == "!");
     let argument = place
         .text_of(place.at + 1..end)

@@ -176,7 +176,9 @@ fn sources(jar: &Path) -> Result<BTreeMap<String, String>> {
 fn names_in(code: &Statements) -> HashMap<&str, usize> {
     let mut counts = HashMap::new();
     let names = code.lines.iter().flat_map(|line| line.tokens()).filter(|token| is_name(token));
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in names {
+        *counts.entry(name).or_default() += 1;
+    }
     counts
 }
 

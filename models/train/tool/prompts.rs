@@ -71,7 +71,9 @@ pub fn write(work: &Path) -> Result<()> {
     for example in &all {
         let (index, members) = corpora.entry(&example.library).or_insert_with(|| {
             let mut index = Index::default();
-            starter.iter().for_each(|(_, pair)| index.add(pair_terms(pair), Vector::default()));
+            for (_, pair) in starter.iter() {
+                index.add(pair_terms(pair), Vector::default());
+            }
             (index, Vec::new())
         });
         index.add(pair_terms(&example.pair), Vector::default());

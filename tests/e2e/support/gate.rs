@@ -16,7 +16,7 @@ pub fn gate(user: &User, tool: Tool) -> Project<'_> {
 }
 
 #[track_caller]
-pub fn assert_mended(repair: &Repair) {
+pub fn assert_fixed(repair: &Repair) {
     let best = repair.patches.first();
     assert!(
         best.is_some_and(|patch| patch.status == PatchStatus::Confirmed && patch.diff.contains("age >= 18")),
@@ -29,7 +29,7 @@ pub fn assert_mended(repair: &Repair) {
 pub fn assert_repaired(project: &Project) {
     project.start_here();
     let repair: Repair = project.aprd(REPAIR).succeeds().json();
-    assert_mended(&repair);
+    assert_fixed(&repair);
     assert!(repair.notes.iter().all(|note| !note.contains("slower")), "{repair:#?}");
 }
 

@@ -14,7 +14,7 @@ use anyhow::Result;
 use aprd_api::TestResult;
 use aprd_host::UserError;
 
-use parse::ErrorReport;
+use parse::ReadError;
 
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
 pub const MAX_DEPTH: usize = 64;
@@ -42,7 +42,7 @@ pub(crate) fn read_found(files: &[PathBuf]) -> Result<Vec<TestResult>> {
     let mut results = Vec::new();
     for file in files {
         match read_file(file) {
-            Err(ErrorReport::NotAReport) => {}
+            Err(ReadError::NotAReport) => {}
             read => results.extend(read.map_err(|fault| explain(file, fault))?),
         }
     }
@@ -69,41 +69,41 @@ pub fn files_in(dirs: &[PathBuf]) -> Vec<PathBuf> {
     all
 }
 
-fn read_file(file: &Path) -> Result<Vec<TestResult>, ErrorReport> {
-    let source = File::open(file).map_err(ErrorReport::Unreadable)?;
-    if source.metadata().map_err(ErrorReport::Unreadable)?.len() > MAX_FILE_BYTES {
-        return Err(ErrorReport::TooLarge(format!("is larger than {} GiB", MAX_FILE_BYTES >> 30)));
+fn read_file(file: &Path) -> Result<Vec<TestResult>, ReadError> {
+    let source = File::open(file).map_err(ReadError::Unreadable)?;
+    if source.metadata().map_err(ReadError::Unreadable)?.len() > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge(format!("is larger than {} GiB", MAX_FILE_BYTES >> 30)));
     }
     read(source)
 }
 
-fn read(source: impl Read) -> Result<Vec<TestResult>, ErrorReport> {
-    let text = decode::Utf8::new(source).map_err(ErrorReport::Unreadable)?;
+fn read(source: impl Read) -> Result<Vec<TestResult>, ReadError> {
+    let text = decode::utf8(source).map_err(ReadError::Unreadable)?;
     parse::read(BufReader::new(clip::Clipped::new(text))).map(merge::into_results)
 }
 
-fn explain(file: &Path, fault: ErrorReport) -> anyhow::Error {
+fn explain(file: &Path, fault: ReadError) -> anyhow::Error {
     let file = file.display();
     let name_a_report = "Name a JUnit XML file, such as build/test-results/test/TEST-*.xml or \
                          target/surefire-reports/TEST-*.xml.";
     let run_again = "Wait for the tests to finish, or run them again.";
     match fault {
-        ErrorReport::Unreadable(error) if error.kind() == io::ErrorKind::NotFound => {
+        ReadError::Unreadable(error) if error.kind() == io::ErrorKind::NotFound => {
             UserError::usage(format!("{file} does not exist."), name_a_report)
         }
-        ErrorReport::Unreadable(error) => {
+        ReadError::Unreadable(error) => {
             UserError::usage(format!("Cannot read {file}: {error}."), name_a_report)
         }
-        ErrorReport::NotAReport => {
+        ReadError::NotAReport => {
             UserError::usage(format!("{file} is not a JUnit XML report."), name_a_report)
         }
-        ErrorReport::CutOff => {
+        ReadError::CutOff => {
             UserError::usage(format!("{file} is incomplete: it is cut off before its end."), run_again)
         }
-        ErrorReport::Malformed(why) => {
+        ReadError::Malformed(why) => {
             UserError::usage(format!("{file} is not well-formed XML: {why}."), run_again)
         }
-        ErrorReport::TooLarge(what) => UserError::usage(
+        ReadError::TooLarge(what) => UserError::usage(
             format!("{file} {what}, which is past aprd's limit."),
             "Write one report for each class.",
         ),

@@ -14,7 +14,7 @@ const KEPT_TRACE_BYTES: usize = 32 << 10;
 const WHOLE_CLASS: [&str; 3] = ["initializationError", "classMethod", "executionError"];
 
 #[derive(Debug)]
-pub enum ErrorReport {
+pub enum ReadError {
     Unreadable(io::Error),
     NotAReport,
     CutOff,
@@ -57,7 +57,7 @@ struct Parser {
     failure: Option<Failure>,
 }
 
-pub fn read(source: impl BufRead) -> Result<Report, ErrorReport> {
+pub fn read(source: impl BufRead) -> Result<Report, ReadError> {
     let mut reader = quick_xml::Reader::from_reader(source);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
@@ -76,31 +76,31 @@ pub fn read(source: impl BufRead) -> Result<Report, ErrorReport> {
             }
             Ok(Event::GeneralRef(name)) => parser.add_to_trace(|| format!("&{};", &*name)),
             Ok(Event::CData(text)) => parser.add_to_trace(|| text.replace('&', "&amp;")),
-            Ok(Event::Eof) if parser.depth > 0 || !has_content => return Err(ErrorReport::CutOff),
-            Ok(Event::Eof) if !parser.is_report => return Err(ErrorReport::NotAReport),
+            Ok(Event::Eof) if parser.depth > 0 || !has_content => return Err(ReadError::CutOff),
+            Ok(Event::Eof) if !parser.is_report => return Err(ReadError::NotAReport),
             Ok(Event::Eof) => return Ok(Report { cases: parser.cases, nests_retries: parser.nests_retries }),
             Ok(_) => {}
             Err(Error::Io(error)) => {
-                return Err(ErrorReport::Unreadable(io::Error::other(error.to_string())));
+                return Err(ReadError::Unreadable(io::Error::other(error.to_string())));
             }
-            Err(Error::IllFormed(IllFormedError::UnclosedReference)) => return Err(ErrorReport::CutOff),
+            Err(Error::IllFormed(IllFormedError::UnclosedReference)) => return Err(ReadError::CutOff),
             Err(Error::Syntax(_)) if reader.get_mut().fill_buf().is_ok_and(<[u8]>::is_empty) => {
-                return Err(ErrorReport::CutOff);
+                return Err(ReadError::CutOff);
             }
-            Err(_) if !parser.is_report => return Err(ErrorReport::NotAReport),
-            Err(error) => return Err(ErrorReport::Malformed(shorten(&error.to_string()))),
+            Err(_) if !parser.is_report => return Err(ReadError::NotAReport),
+            Err(error) => return Err(ReadError::Malformed(shorten(&error.to_string()))),
         }
     }
 }
 
 impl Parser {
-    fn open(&mut self, element: &BytesStart) -> Result<(), ErrorReport> {
+    fn open(&mut self, element: &BytesStart) -> Result<(), ReadError> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(ErrorReport::TooLarge(format!("nests more than {MAX_DEPTH} elements deep")));
+            return Err(ReadError::TooLarge(format!("nests more than {MAX_DEPTH} elements deep")));
         }
         if self.cases.len() > MAX_CASES_PER_FILE {
-            return Err(ErrorReport::TooLarge(format!("lists more than {MAX_CASES_PER_FILE} tests")));
+            return Err(ReadError::TooLarge(format!("lists more than {MAX_CASES_PER_FILE} tests")));
         }
         let name = element.local_name().into_inner();
         let in_suite = self.suites.last().is_some_and(|(depth, _)| depth + 1 == self.depth);

@@ -1,6 +1,5 @@
 //! A stand-in for aprd's daemon, on loopback.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
@@ -8,7 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
 use aprd_api::TestRun;
-use serde_json::json;
+use aprd_host::{Address, Folders};
 
 pub const MESSAGE: &str = "aprd: repairing \"CartTest\" [r1] \\ now";
 const SECRET: &str = "0123abcd";
@@ -22,8 +21,7 @@ impl MockDaemon {
         thread::spawn(move || {
             for mut connection in listener.incoming().flatten() {
                 runs.send(read_run(&connection)).unwrap();
-                let body = json!({"version": 1, "repairs": ["r1"], "messages": [MESSAGE]}).to_string();
-                write!(connection, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                write!(connection, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{MESSAGE}", MESSAGE.len())
                     .unwrap();
             }
         });
@@ -45,8 +43,8 @@ impl MockDaemon {
 pub fn listen(home: &Path) -> TcpListener {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
-    let address = json!({"version": 1, "pid": std::process::id(), "port": port, "secret": SECRET});
-    fs::write(home.join("daemon.json"), serde_json::to_string_pretty(&address).unwrap()).unwrap();
+    let address = Address { version: 1, pid: std::process::id(), port, secret: SECRET.into() };
+    address.announce(&Folders { home: home.into(), cache: home.into() }).unwrap();
     listener
 }
 
@@ -56,6 +54,7 @@ fn read_run(connection: &TcpStream) -> TestRun {
         request.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
     assert_eq!(head[0], "POST /api/runs HTTP/1.1");
     assert!(head.contains(&format!("Authorization: Bearer {SECRET}")));
+    assert!(head.contains(&"Accept: text/plain".to_owned()));
     let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: ")).unwrap();
     serde_json::from_reader(request.take(length.parse().unwrap())).unwrap()
 }

@@ -1,7 +1,7 @@
 //! The plugins, `init`, `run_tests` and the resolver against real Gradle and Maven.
 
 mod daemon;
-mod lab;
+mod fixture;
 mod replayed;
 mod resolver;
 mod shapes;
@@ -10,9 +10,9 @@ mod wired;
 use std::path::PathBuf;
 
 use aprd_api::BuildTool;
-use lab::Lab;
+use fixture::Fixture;
 
-type Scenario = fn(&Lab);
+type Scenario = fn(&Fixture);
 
 macro_rules! with_both_tools {
     ($($module:ident::$scenario:ident),* $(,)?) => {
@@ -21,14 +21,14 @@ macro_rules! with_both_tools {
         mod gradle {
             $(#[test]
             fn $scenario() {
-                crate::$module::$scenario(&crate::Lab::new(crate::BuildTool::Gradle, None));
+                crate::$module::$scenario(&crate::Fixture::new(crate::BuildTool::Gradle, None));
             })*
         }
 
         mod maven {
             $(#[test]
             fn $scenario() {
-                crate::$module::$scenario(&crate::Lab::new(crate::BuildTool::Maven, None));
+                crate::$module::$scenario(&crate::Fixture::new(crate::BuildTool::Maven, None));
             })*
         }
     };
@@ -46,7 +46,9 @@ fn every_scenario_with(tool: BuildTool, variable: &str) {
     let executables = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} lists no executables"));
     for executable in std::env::split_paths(&executables).collect::<Vec<PathBuf>>() {
         println!("with {}", executable.display());
-        SCENARIOS.iter().for_each(|scenario| scenario(&Lab::new(tool, Some(&executable))));
+        for scenario in SCENARIOS.iter() {
+            scenario(&Fixture::new(tool, Some(&executable)));
+        }
     }
 }
 

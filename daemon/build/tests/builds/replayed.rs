@@ -8,7 +8,7 @@ use aprd_api::TestOutcome::{Failed, Passed};
 use aprd_build::{BuildJob, Built, run_tests};
 use aprd_host::{Cancel, Cancelled};
 
-use crate::lab::{Lab, outcomes, write};
+use crate::fixture::{Fixture, outcomes, write};
 
 const TEST_FILE: &str = "core/src/test/java/shop/PriceTest.java";
 
@@ -19,23 +19,24 @@ fn test_class(body: &str) -> String {
     )
 }
 
-fn test_core(lab: &Lab, test_limit: Option<Duration>, cancel: &Cancel) -> anyhow::Result<Built> {
-    let (invocation, tasks, root) = (lab.invocation(), [lab.task("core")], &lab.project.directory);
+fn test_core(fixture: &Fixture, test_limit: Option<Duration>, cancel: &Cancel) -> anyhow::Result<Built> {
+    let (invocation, tasks, root) =
+        (fixture.invocation(), [fixture.task("core")], &fixture.project.directory);
     run_tests(
-        &lab.folders,
+        &fixture.folders,
         &BuildJob { tasks: &tasks, test_limit, ..BuildJob::new(&invocation, root, root) },
         cancel,
     )
 }
 
-pub fn a_broken_build_is_not_completed_and_says_why(lab: &Lab) {
-    let root = &lab.project.directory;
+pub fn a_broken_build_is_not_completed_and_says_why(fixture: &Fixture) {
+    let root = &fixture.project.directory;
     write(&root.join(TEST_FILE), test_class("Runtime.getRuntime().halt(3);"));
-    let crashed = test_core(lab, None, &Cancel::default()).unwrap();
+    let crashed = test_core(fixture, None, &Cancel::default()).unwrap();
     assert!(!crashed.completed && crashed.errors.contains('3'), "{}", crashed.errors);
 
     write(&root.join(TEST_FILE), test_class("missing(\"from the shell\");"));
-    let Built { run, completed, errors, .. } = test_core(lab, None, &Cancel::default()).unwrap();
+    let Built { run, completed, errors, .. } = test_core(fixture, None, &Cancel::default()).unwrap();
     assert!(!completed && outcomes(&run).is_empty());
     assert!(errors.contains(TEST_FILE) && errors.contains("cannot find symbol"), "{errors}");
     assert!(
@@ -44,13 +45,13 @@ pub fn a_broken_build_is_not_completed_and_says_why(lab: &Lab) {
     );
 }
 
-pub fn a_spinning_test_is_timed_out_or_cancelled(lab: &Lab) {
-    let root = &lab.project.directory;
+pub fn a_spinning_test_is_timed_out_or_cancelled(fixture: &Fixture) {
+    let root = &fixture.project.directory;
     let spin = "String pid = java.lang.management.ManagementFactory.getRuntimeMXBean().getName();\n\
                 java.nio.file.Files.write(java.nio.file.Paths.get(\"spinning\"), pid.getBytes());\n\
                 while (true) { Thread.yield(); }";
     write(&root.join(TEST_FILE), test_class(spin));
-    let built = test_core(lab, Some(Duration::from_secs(2)), &Cancel::default()).unwrap();
+    let built = test_core(fixture, Some(Duration::from_secs(2)), &Cancel::default()).unwrap();
     assert!(built.completed, "{}", built.errors);
     assert_eq!(outcomes(&built.run), [("fine".to_owned(), Passed), ("wild".to_owned(), Failed)]);
     assert!(!built.run.tasks[0].system_properties.0.keys().any(|name| name.contains("timeout")));
@@ -63,7 +64,7 @@ pub fn a_spinning_test_is_timed_out_or_cancelled(lab: &Lab) {
             eventually(|| fs::read(&spinning).is_ok_and(|pid| !pid.is_empty()));
             cancel.cancel();
         });
-        assert!(test_core(lab, None, &cancel).unwrap_err().is::<Cancelled>());
+        assert!(test_core(fixture, None, &cancel).unwrap_err().is::<Cancelled>());
     });
     let pid = fs::read_to_string(&spinning).unwrap();
     let command_line = format!("/proc/{}/cmdline", pid.split('@').next().unwrap());

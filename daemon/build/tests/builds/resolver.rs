@@ -6,23 +6,23 @@ use aprd_api::{ErrorCategory, Invocation};
 use aprd_build::Resolver;
 use aprd_host::{Artifacts, Folders, UserError};
 
-use crate::lab::Lab;
+use crate::fixture::Fixture;
 
 const JARS: [&str; 2] = ["org.apiguardian:apiguardian-api:1.0.0", "org.opentest4j:opentest4j:1.0.0"];
 
-pub fn jars_are_fetched_once_and_then_need_no_tool(lab: &Lab) {
+pub fn jars_are_fetched_once_and_then_need_no_tool(fixture: &Fixture) {
     // The tool's own caches start without the jars.
-    let mut invocation = lab.invocation();
+    let mut invocation = fixture.invocation();
     invocation
         .system_properties
         .0
-        .insert("maven.repo.local".into(), lab.root.join("m2").display().to_string());
-    let folders = Folders { cache: lab.root.join("cache"), ..lab.folders.clone() };
+        .insert("maven.repo.local".into(), fixture.root.join("m2").display().to_string());
+    let folders = Folders { cache: fixture.root.join("cache"), ..fixture.folders.clone() };
     fs::create_dir_all(&folders.cache).unwrap();
-    fs::create_dir_all(lab.folders.cache.join("plugins")).unwrap();
-    std::os::unix::fs::symlink(lab.folders.cache.join("plugins"), folders.cache.join("plugins")).unwrap();
+    fs::create_dir_all(fixture.folders.cache.join("plugins")).unwrap();
+    std::os::unix::fs::symlink(fixture.folders.cache.join("plugins"), folders.cache.join("plugins")).unwrap();
     let gradle_files =
-        std::path::Path::new(&lab.environment.0["GRADLE_USER_HOME"]).join("caches/modules-2/files-2.1");
+        std::path::Path::new(&fixture.environment.0["GRADLE_USER_HOME"]).join("caches/modules-2/files-2.1");
     let _ = fs::remove_dir_all(gradle_files.join("org.opentest4j/opentest4j/1.0.0"));
 
     let jars = Resolver::new(&folders, Some(&invocation)).fetch(&JARS).unwrap();
@@ -32,11 +32,15 @@ pub fn jars_are_fetched_once_and_then_need_no_tool(lab: &Lab) {
         assert!(jar.starts_with(&folders.cache));
         zip::ZipArchive::new(File::open(jar).unwrap()).unwrap().by_name(class).unwrap();
     }
-    let by_maven = lab.root.join("m2/org/opentest4j").exists();
-    assert_eq!(by_maven, lab.choose(false, true), "the project's own tool fetched it, with its own settings");
+    let by_maven = fixture.root.join("m2/org/opentest4j").exists();
+    assert_eq!(
+        by_maven,
+        fixture.choose(false, true),
+        "the project's own tool fetched it, with its own settings"
+    );
 
-    let mut without_tools = Invocation { executable: lab.root.join("gone"), ..invocation.clone() };
-    without_tools.environment.0.insert("PATH".into(), lab.root.display().to_string());
+    let mut without_tools = Invocation { executable: fixture.root.join("gone"), ..invocation.clone() };
+    without_tools.environment.0.insert("PATH".into(), fixture.root.display().to_string());
     let offline = Resolver::new(&folders, Some(&without_tools));
     assert_eq!(offline.fetch(&JARS).unwrap(), jars);
     fs::remove_dir_all(folders.cache.join("jars")).unwrap();

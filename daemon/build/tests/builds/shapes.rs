@@ -9,7 +9,7 @@ use aprd_build::{BuildJob, Project, fill_results, run_tests};
 use aprd_host::{Cancel, Jdk};
 
 use crate::daemon::{MESSAGE, MockDaemon};
-use crate::lab::{Lab, copy, outcomes, write};
+use crate::fixture::{Fixture, copy, outcomes, write};
 
 fn edit(file: &Path, old: &str, new: &str) {
     let text = fs::read_to_string(file).unwrap();
@@ -17,9 +17,9 @@ fn edit(file: &Path, old: &str, new: &str) {
     write(file, text.replacen(old, new, 1));
 }
 
-fn wire(lab: &Lab) -> MockDaemon {
-    lab.wiring().add(&lab.root.join("aprd")).unwrap();
-    MockDaemon::start(&lab.folders.home)
+fn wire(fixture: &Fixture) -> MockDaemon {
+    fixture.wiring().add(&fixture.root.join("aprd")).unwrap();
+    MockDaemon::start(&fixture.folders.home)
 }
 
 fn task_names(run: &TestRun) -> Vec<&str> {
@@ -41,11 +41,11 @@ fn second_jdk(folder: &Path) -> std::path::PathBuf {
 #[test]
 #[ignore = "tests/run --full"]
 fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
-    let mut lab = Lab::new(BuildTool::Maven, None);
-    // Surefire 2.22 cannot start a JVM in a path with an apostrophe, as the lab's has.
+    let mut fixture = Fixture::new(BuildTool::Maven, None);
+    // Surefire 2.22 cannot start a JVM in a path with an apostrophe, as the fixture's has.
     let scratch = tempfile::tempdir().unwrap();
-    lab.project.directory = scratch.path().canonicalize().unwrap();
-    let root = &lab.project.directory;
+    fixture.project.directory = scratch.path().canonicalize().unwrap();
+    let root = &fixture.project.directory;
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/vintage"), root);
     let jdk = second_jdk(root);
     let toolchains = format!(
@@ -54,9 +54,9 @@ fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
         jdk.display()
     );
     write(&root.join("toolchains.xml"), toolchains);
-    let daemon = wire(&lab);
+    let daemon = wire(&fixture);
     for version in ["2.12.4", "2.22.2", "3.2.5"] {
-        lab.build(&[
+        fixture.build(&[
             "test",
             "-t",
             "toolchains.xml",
@@ -74,12 +74,12 @@ fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
 
         let tasks = ["shop:vintage:checks".to_owned()];
         let job = BuildJob { tasks: &tasks, ..BuildJob::new(&run.invocation, root, root) };
-        let built = run_tests(&lab.folders, &job, &Cancel::default()).unwrap();
+        let built = run_tests(&fixture.folders, &job, &Cancel::default()).unwrap();
         assert_eq!((built.errors.as_str(), outcomes(&built.run)), ("", vec![("fails".to_owned(), Failed)]));
 
         let check = root.join("src/test/java/shop/StockCheck.java");
         edit(&check, "assertEquals(1", "System.exit(3); assertEquals(1");
-        let built = run_tests(&lab.folders, &job, &Cancel::default()).unwrap();
+        let built = run_tests(&fixture.folders, &job, &Cancel::default()).unwrap();
         assert!(!built.completed && built.errors.contains("forked VM"), "{version}: {}", built.errors);
         edit(&check, "System.exit(3); ", "");
     }
@@ -88,8 +88,8 @@ fn old_surefires_junit_4_toolchains_and_second_executions_are_described() {
 #[test]
 #[ignore = "tests/run --full"]
 fn a_wrapper_an_included_build_and_an_opted_in_task_are_described() {
-    let mut lab = Lab::new(BuildTool::Gradle, None);
-    let root = lab.project.directory.clone();
+    let mut fixture = Fixture::new(BuildTool::Gradle, None);
+    let root = fixture.project.directory.clone();
     // Builds that run before the root build has its settings or its projects.
     let logic = "pluginManagement { includeBuild 'logic' }\nplugins { id 'early' }";
     write(&root.join("settings.gradle"), format!("{logic}\ninclude 'app'\nincludeBuild 'core'\n"));
@@ -105,15 +105,15 @@ fn a_wrapper_an_included_build_and_an_opted_in_task_are_described() {
                   testClassesDirs = sourceSets.test.output.classesDirs; classpath = sourceSets.test.runtimeClasspath }";
     edit(&root.join("app/build.gradle"), "project(':core')\n}", &format!("'shop:core'\n}}\n{checks}"));
     write(&root.join("gradle.properties"), "aprd.tasks=checks\norg.gradle.unsafe.isolated-projects=true\n");
-    add_wrapper(&lab);
-    lab.project = Project::detect(&root, &root).unwrap();
-    assert_eq!(lab.invocation().executable, root.join("gradlew"));
+    add_wrapper(&fixture);
+    fixture.project = Project::detect(&root, &root).unwrap();
+    assert_eq!(fixture.invocation().executable, root.join("gradlew"));
 
     // An empty cache, so that the plugin is compiled against the wrapper's Gradle.
-    let shared_cache = std::mem::replace(&mut lab.folders.cache, lab.root.join("cache"));
-    let daemon = wire(&lab);
-    lab.folders.cache = shared_cache;
-    let output = lab.build(&["test", "checks", "--continue"]).output;
+    let shared_cache = std::mem::replace(&mut fixture.folders.cache, fixture.root.join("cache"));
+    let daemon = wire(&fixture);
+    fixture.folders.cache = shared_cache;
+    let output = fixture.build(&["test", "checks", "--continue"]).output;
     assert!(output.contains(MESSAGE) && output.contains("Configuration cache entry stored."));
     let run = daemon.only_run();
     assert_eq!(task_names(&run), [":app:checks", ":app:test"]);
@@ -121,12 +121,13 @@ fn a_wrapper_an_included_build_and_an_opted_in_task_are_described() {
     assert_eq!(core.source_roots[0], root.join("core/src/main/java"));
 
     let built =
-        run_tests(&lab.folders, &BuildJob::new(&lab.invocation(), &root, &root), &Cancel::default()).unwrap();
+        run_tests(&fixture.folders, &BuildJob::new(&fixture.invocation(), &root, &root), &Cancel::default())
+            .unwrap();
     assert_eq!((built.errors.as_str(), task_names(&built.run)), ("", vec![":app:checks", ":app:test"]));
 }
 
-fn add_wrapper(lab: &Lab) {
-    let home = lab.invocation().executable.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
+fn add_wrapper(fixture: &Fixture) {
+    let home = fixture.invocation().executable.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
     let archive =
         Path::new(env!("CARGO_TARGET_TMPDIR")).join(home.file_name().unwrap()).with_added_extension("zip");
     let mut zip = zip::ZipWriter::new(fs::File::create(&archive).unwrap());
@@ -142,20 +143,21 @@ fn add_wrapper(lab: &Lab) {
     }
     zip.finish().unwrap();
     let address = format!("file://{}", archive.display());
-    assert!(lab.build(&[":wrapper", "--gradle-distribution-url", &address]).succeeded());
+    assert!(fixture.build(&[":wrapper", "--gradle-distribution-url", &address]).succeeded());
 }
 
-fn a_published_plugin_reports(mut lab: Lab) {
-    let plugin = lab.choose("gradle-plugin", "maven-plugin");
+fn a_published_plugin_reports(mut fixture: Fixture) {
+    let plugin = fixture.choose("gradle-plugin", "maven-plugin");
     for folder in [plugin, "daemon/build/plugin-common"] {
-        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder), &lab.root.join(folder));
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder), &fixture.root.join(folder));
     }
-    let root = lab.project.directory.clone();
+    let root = fixture.project.directory.clone();
     let scratch = tempfile::tempdir().unwrap();
     let repository = format!("file://{}", scratch.path().display());
-    if lab.project.tool == BuildTool::Gradle {
+    if fixture.project.tool == BuildTool::Gradle {
         assert!(
-            lab.build_in(&lab.root.join(plugin), &["publish", &format!("-Prepository={repository}")])
+            fixture
+                .build_in(&fixture.root.join(plugin), &["publish", &format!("-Prepository={repository}")])
                 .succeeded()
         );
         let management = format!(
@@ -172,33 +174,37 @@ fn a_published_plugin_reports(mut lab: Lab) {
     } else {
         // A local repository of its own, since Maven never asks twice for one version.
         let local = format!(" -Dmaven.repo.local={}", scratch.path().join("local").display());
-        lab.environment.0.get_mut("MAVEN_OPTS").unwrap().push_str(&local);
-        assert!(lab.build_in(&lab.root.join(plugin), &["install"]).succeeded());
+        fixture.environment.0.get_mut("MAVEN_OPTS").unwrap().push_str(&local);
+        assert!(fixture.build_in(&fixture.root.join(plugin), &["install"]).succeeded());
         let extension = "<build><extensions><extension><groupId>aprd</groupId>\
                          <artifactId>aprd-maven-plugin</artifactId><version>0.1.0</version></extension></extensions>";
         edit(&root.join("pom.xml"), "<build>", extension);
     }
-    lab.environment.0.insert("APRD_HOME".into(), lab.folders.home.display().to_string());
-    let daemon = MockDaemon::start(&lab.folders.home);
+    fixture.environment.0.insert("APRD_HOME".into(), fixture.folders.home.display().to_string());
+    let daemon = MockDaemon::start(&fixture.folders.home);
     assert!(
-        lab.build(&["test", lab.choose("--continue", "-Dmaven.test.failure.ignore")])
+        fixture
+            .build(&["test", fixture.choose("--continue", "-Dmaven.test.failure.ignore")])
             .output
             .contains(MESSAGE)
     );
     let mut run = daemon.only_run();
     fill_results(&mut run).unwrap();
-    assert_eq!((task_names(&run), run.modules.len()), (vec![lab.task("app").as_str(), &lab.task("core")], 2));
+    assert_eq!(
+        (task_names(&run), run.modules.len()),
+        (vec![fixture.task("app").as_str(), &fixture.task("core")], 2)
+    );
     assert!(outcomes(&run).contains(&("asksForThePrice".to_owned(), Passed)));
 }
 
 #[test]
 #[ignore = "tests/run --full"]
 fn the_published_gradle_plugin_reports_without_init() {
-    a_published_plugin_reports(Lab::new(BuildTool::Gradle, None));
+    a_published_plugin_reports(Fixture::new(BuildTool::Gradle, None));
 }
 
 #[test]
 #[ignore = "tests/run --full"]
 fn the_published_maven_extension_reports_without_init() {
-    a_published_plugin_reports(Lab::new(BuildTool::Maven, None));
+    a_published_plugin_reports(Fixture::new(BuildTool::Maven, None));
 }

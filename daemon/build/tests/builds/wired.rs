@@ -10,35 +10,35 @@ use aprd_host::{Cancel, Jdk};
 use walkdir::WalkDir;
 
 use crate::daemon::{MESSAGE, MockDaemon, listen};
-use crate::lab::{Lab, outcomes, write};
+use crate::fixture::{Fixture, outcomes, write};
 
-pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
-    let files = || WalkDir::new(&lab.project.directory).into_iter().count();
+pub fn a_wired_build_describes_its_run_and_can_be_replayed(fixture: &Fixture) {
+    let files = || WalkDir::new(&fixture.project.directory).into_iter().count();
     let (before, started) = (files(), std::time::SystemTime::now());
-    assert_eq!(lab.wiring().add(&lab.root.join("aprd")).unwrap().len(), 2);
-    assert_eq!(lab.wiring().add(&lab.root.join("aprd")).unwrap(), [""; 0]);
+    assert_eq!(fixture.wiring().add(&fixture.root.join("aprd")).unwrap().len(), 2);
+    assert_eq!(fixture.wiring().add(&fixture.root.join("aprd")).unwrap(), [""; 0]);
     assert_eq!(files(), before);
-    let daemon = MockDaemon::start(&lab.folders.home);
+    let daemon = MockDaemon::start(&fixture.folders.home);
 
-    let arguments: &[&str] = lab.choose(
+    let arguments: &[&str] = fixture.choose(
         &["test", "--continue", "-Ptoken=s3cret value", "-Dshop.mode=plain"],
         &["test", "-Dmaven.test.failure.ignore", "-Pnorth", "-Dshop.token=s3cret value", "-Dshop.mode=plain"],
     );
-    let output = lab.build(arguments).output;
+    let output = fixture.build(arguments).output;
     assert!(output.contains(MESSAGE) && !output.contains("deprecated"));
     let mut run = daemon.only_run();
     fill_results(&mut run).unwrap();
-    check_description(lab, &run, &lab.project.directory);
+    check_description(fixture, &run, &fixture.project.directory);
     assert_eq!(run.invocation.environment.0["SHOP_SHELL"], "from the shell");
-    assert_eq!(run.invocation.arguments, lab.choose(&[][..], &["-Pnorth"]));
+    assert_eq!(run.invocation.arguments, fixture.choose(&[][..], &["-Pnorth"]));
     let properties: Vec<_> = run.invocation.system_properties.0.keys().collect();
     assert_eq!(
         properties,
-        lab.choose(&["shop.mode"][..], &["maven.test.failure.ignore", "shop.mode", "shop.token"])
+        fixture.choose(&["shop.mode"][..], &["maven.test.failure.ignore", "shop.mode", "shop.token"])
     );
 
-    if lab.project.tool == BuildTool::Gradle {
-        assert!(lab.build(arguments).output.contains("Reusing configuration cache"));
+    if fixture.project.tool == BuildTool::Gradle {
+        assert!(fixture.build(arguments).output.contains("Reusing configuration cache"));
         let again = daemon.only_run();
         assert_eq!(
             again.tasks.iter().map(|task| &task.name).collect::<Vec<_>>(),
@@ -50,35 +50,38 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(lab: &Lab) {
     }
 
     // The same folder too, where `init` is in force, Gradle is up to date and old reports lie about.
-    let (directory, worktree) = (&lab.project.directory, lab.checkout("work tree"));
-    let built =
-        run_tests(&lab.folders, &BuildJob::new(&run.invocation, directory, &worktree), &Cancel::default())
-            .unwrap();
+    let (directory, worktree) = (&fixture.project.directory, fixture.checkout("work tree"));
+    let built = run_tests(
+        &fixture.folders,
+        &BuildJob::new(&run.invocation, directory, &worktree),
+        &Cancel::default(),
+    )
+    .unwrap();
     assert!(built.completed, "{}", built.errors);
-    check_description(lab, &built.run, &worktree);
-    let (tasks, tests) = ([lab.task("app")], ["Ca*Test#sees*".to_owned()]);
+    check_description(fixture, &built.run, &worktree);
+    let (tasks, tests) = ([fixture.task("app")], ["Ca*Test#sees*".to_owned()]);
     let job =
         BuildJob { tasks: &tasks, tests: &tests, ..BuildJob::new(&run.invocation, directory, directory) };
-    let built = run_tests(&lab.folders, &job, &Cancel::default()).unwrap();
+    let built = run_tests(&fixture.folders, &job, &Cancel::default()).unwrap();
     assert_eq!(outcomes(&built.run), [("seesTheBuildsSettings".to_owned(), Passed)], "{}", built.errors);
     assert!(!built.run.tasks[0].filters.command_line.is_empty());
     assert_eq!(daemon.runs().len(), 0, "aprd's own builds never notify");
     let is_log = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().ends_with(".out.log");
     let is_new = |entry: &walkdir::DirEntry| entry.metadata().unwrap().modified().unwrap() > started;
-    let cached = WalkDir::new(&lab.folders.cache).into_iter().flatten();
+    let cached = WalkDir::new(&fixture.folders.cache).into_iter().flatten();
     assert_eq!(cached.filter(is_log).filter(is_new).count(), 0, "the docs say to cache this folder");
 
-    let green = lab.choose(&["test", "--tests", "*.adds*"][..], &["test", "-Dtest=*#adds*"]);
-    assert!(lab.build_in(&directory.join("core"), green).succeeded());
+    let green = fixture.choose(&["test", "--tests", "*.adds*"][..], &["test", "-Dtest=*#adds*"]);
+    assert!(fixture.build_in(&directory.join("core"), green).succeeded());
     let run = daemon.only_run();
     assert_eq!(&run.invocation.directory, directory);
-    assert_eq!(run.tasks[0].filters.command_line, [lab.choose("*.adds*", "*#adds*")]);
+    assert_eq!(run.tasks[0].filters.command_line, [fixture.choose("*.adds*", "*#adds*")]);
     assert!(run.invocation.system_properties.0.is_empty(), "{:?}", run.invocation.system_properties);
-    assert!(lab.build_in(&worktree.join("core"), green).succeeded());
+    assert!(fixture.build_in(&worktree.join("core"), green).succeeded());
     assert_eq!(daemon.runs().len(), 0, "another folder is not wired");
 }
 
-fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
+fn check_description(fixture: &Fixture, run: &TestRun, root: &Path) {
     let expected = [
         ("addsPostage", Passed),
         ("asksForThePrice", Passed),
@@ -86,7 +89,7 @@ fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
         ("seesTheBuildsSettings", Passed),
     ];
     assert_eq!(outcomes(run), expected.map(|(name, outcome)| (name.to_owned(), outcome)));
-    assert_eq!((run.invocation.tool, run.invocation.directory.as_path()), (lab.project.tool, root));
+    assert_eq!((run.invocation.tool, run.invocation.directory.as_path()), (fixture.project.tool, root));
     assert!(run.invocation.executable.is_file() && run.started_at_ms < run.finished_at_ms);
     assert_eq!((run.tasks.len(), run.modules.len()), (2, 2), "no test reaches `unused`");
 
@@ -99,13 +102,13 @@ fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
     assert_eq!(app.compiler.options, ["--release", "8", "-parameters"]);
     assert_eq!(app.compiler.encoding.as_deref(), Some("UTF-8"));
     assert_eq!(app.compiler.class_path, core.output_dirs[..1]);
-    assert_eq!(app.compiler.processor_path, lab.choose(Some(Vec::new()), None));
+    assert_eq!(app.compiler.processor_path, fixture.choose(Some(Vec::new()), None));
     Jdk::at(&app.compiler.java_home).unwrap();
 
-    let task = run.tasks.iter().find(|task| task.name == lab.task("app")).unwrap();
+    let task = run.tasks.iter().find(|task| task.name == fixture.task("app")).unwrap();
     assert_eq!(task.module, app.name);
     Jdk::at(&task.java_home).unwrap();
-    assert!(task.class_path.contains(lab.choose(core.archive.as_ref().unwrap(), &core.output_dirs[0])));
+    assert!(task.class_path.contains(fixture.choose(core.archive.as_ref().unwrap(), &core.output_dirs[0])));
     assert!(task.class_path.iter().any(|entry| entry.ends_with("junit-jupiter-engine-5.14.2.jar")));
     assert!(task.test_class_dirs[0].join("shop/CartTest.class").is_file());
     let mut arguments: Vec<_> =
@@ -126,14 +129,14 @@ fn check_description(lab: &Lab, run: &TestRun, root: &Path) {
     );
 }
 
-pub fn a_wired_build_survives_whatever_happens_to_aprd(lab: &Lab) {
-    let rc = lab.root.join("home/.mavenrc");
+pub fn a_wired_build_survives_whatever_happens_to_aprd(fixture: &Fixture) {
+    let rc = fixture.root.join("home/.mavenrc");
     write(&rc, "SHOP_RC=kept");
-    let binary = lab.root.join("aprd");
-    lab.wiring().add(&binary).unwrap();
-    let core = lab.project.directory.join("core");
+    let binary = fixture.root.join("aprd");
+    fixture.wiring().add(&binary).unwrap();
+    let core = fixture.project.directory.join("core");
     let failing_build = || {
-        let finished = lab.build_in(&core, &["test"]);
+        let finished = fixture.build_in(&core, &["test"]);
         assert!(
             finished.status.is_some_and(|status| !status.success())
                 && finished.output.contains("nothingIsFree")
@@ -143,10 +146,10 @@ pub fn a_wired_build_survives_whatever_happens_to_aprd(lab: &Lab) {
 
     assert!(failing_build().contains("aprd: notify in "), "without a daemon, the binary is called");
     let run: TestRun = serde_json::from_slice(&fs::read(binary.with_extension("json")).unwrap()).unwrap();
-    assert_eq!(run.tasks[0].name, lab.task("core"));
+    assert_eq!(run.tasks[0].name, fixture.task("core"));
     assert_eq!(fs::read_to_string(binary.with_extension("mode")).unwrap(), "-rw-------\n");
 
-    let _never_answers = listen(&lab.folders.home);
+    let _never_answers = listen(&fixture.folders.home);
     assert!(failing_build().contains("aprd: the daemon has not answered yet"));
 
     write(
@@ -154,12 +157,12 @@ pub fn a_wired_build_survives_whatever_happens_to_aprd(lab: &Lab) {
         "package shop; class Price { static int total(int n) { return n * 11 / 2; } }",
     );
     fs::remove_file(&binary).unwrap();
-    fs::remove_dir_all(&lab.folders.home).unwrap();
-    assert!(!lab.wiring().is_in_force());
-    let finished = lab.build_in(&core, &["test"]);
+    fs::remove_dir_all(&fixture.folders.home).unwrap();
+    assert!(!fixture.wiring().is_in_force());
+    let finished = fixture.build_in(&core, &["test"]);
     assert!(finished.succeeded() && !finished.output.contains("aprd:"));
 
-    assert_eq!(lab.wiring().remove().unwrap().len(), 1);
-    assert_eq!(lab.wiring().remove().unwrap(), [""; 0]);
+    assert_eq!(fixture.wiring().remove().unwrap().len(), 1);
+    assert_eq!(fixture.wiring().remove().unwrap(), [""; 0]);
     assert_eq!(fs::read_to_string(rc).unwrap(), "SHOP_RC=kept");
 }

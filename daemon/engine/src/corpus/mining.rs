@@ -7,13 +7,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use aprd_api::{PairSource, VERSION};
+use aprd_api::PairSource;
 use aprd_git::{History, Revised};
 use aprd_host::Folders;
 use aprd_syntax::{Pair, Statements, mine_pairs};
 use regex::Regex;
 
-use super::store::{CorpusStore, PastPair, SourceKind};
+use super::store::{CorpusStore, FORMAT, PastPair, SourceKind};
 
 /// The commits that have been mined, one a line.
 const MINED_FILE: &str = "commits-v1";
@@ -120,7 +120,7 @@ pub(crate) fn is_production_java(path: &str) -> bool {
 
 pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title: &str) -> PastPair {
     let title = title[..title.floor_char_boundary(MAX_TITLE)].replace(char::is_control, " ");
-    PastPair { version: VERSION, pair, source, commit: commit.map(str::to_owned), title }
+    PastPair { version: FORMAT, pair, source, commit: commit.map(str::to_owned), title }
 }
 
 pub(super) fn pairs_between(before: &str, after: &str) -> impl Iterator<Item = Pair> + use<> {

@@ -21,7 +21,7 @@ use store::{CorpusStore, Cursor};
 
 pub(crate) use mining::is_production_java;
 pub use mining::{forget_change, learn_change, move_learnt};
-pub use sources::{Listed, add, added_digest, list, remove};
+pub use sources::{SourceSummary, add, added_digest, list, remove};
 pub use starter::starter_set;
 pub(crate) use store::PastPair;
 pub use store::SourceKind;
@@ -142,7 +142,9 @@ impl Corpus {
                 .map(|number| encoder.encode(&pair_text(&self.entries[*number].pair)))
                 .collect::<Result<Vec<_>>>()?;
             store.put_vectors(*encoded, &vectors)?;
-            batch.iter().zip(vectors).for_each(|(number, vector)| self.index.set_vector(*number, vector));
+            for (number, vector) in batch.iter().zip(vectors) {
+                self.index.set_vector(*number, vector);
+            }
             *encoded += batch.len();
         }
         Ok(())

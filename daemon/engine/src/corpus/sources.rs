@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use aprd_api::PairSource;
 use aprd_host::{Cancel, Folders, UserError, fingerprint};
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
 
 use super::mining::{self, entry, pairs_between};
@@ -17,7 +16,7 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 const FORMAT: &str = r#"Each line needs the form {"bug": "Java before", "fix": "Java after"}, and may have a "commit" and a "title"."#;
 
 #[derive(Debug, Serialize)]
-pub struct Listed {
+pub struct SourceSummary {
     pub kind: SourceKind,
     /// The repository or the file; `None` for the starter set.
     pub path: Option<PathBuf>,
@@ -57,7 +56,7 @@ pub(super) fn stores_for(folders: &Folders, project: &Path) -> Result<Vec<Corpus
 }
 
 /// What `project` retrieves from; without one, what every project does.
-pub fn list(folders: &Folders, project: Option<&Path>) -> Result<Vec<Listed>> {
+pub fn list(folders: &Folders, project: Option<&Path>) -> Result<Vec<SourceSummary>> {
     let stores = stores_for(folders, project.unwrap_or(Path::new("")))?.into_iter();
     let is_shared =
         |store: &CorpusStore| !matches!(store.manifest.kind, SourceKind::Learnt | SourceKind::History);
@@ -73,7 +72,7 @@ pub fn added_digest(folders: &Folders) -> String {
 
 /// Takes in a repository's history or a JSON Lines file, or brings it up to date. Also returns how many
 /// of a file's records held no one-line change.
-pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(Listed, usize)> {
+pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(SourceSummary, usize)> {
     let path = path.canonicalize().map_err(|error| {
         UserError::usage(
             format!("Cannot open {}: {error}.", path.display()),
@@ -96,7 +95,7 @@ pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(Listed, u
 }
 
 /// Forgets a source that was added. It need not exist any more.
-pub fn remove(folders: &Folders, path: &Path) -> Result<Listed> {
+pub fn remove(folders: &Folders, path: &Path) -> Result<SourceSummary> {
     let wanted = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let is_meant =
         |store: &CorpusStore| store.manifest.kind > SourceKind::History && store.manifest.path == wanted;
@@ -111,9 +110,9 @@ pub fn remove(folders: &Folders, path: &Path) -> Result<Listed> {
     Ok(listed)
 }
 
-fn describe(store: &CorpusStore) -> Result<Listed> {
+fn describe(store: &CorpusStore) -> Result<SourceSummary> {
     let (kind, path) = (store.manifest.kind, store.manifest.path.clone());
-    Ok(Listed {
+    Ok(SourceSummary {
         kind,
         path: (kind != SourceKind::Starter).then_some(path),
         pairs: store.entries()?.len(),
@@ -132,8 +131,7 @@ fn read_file(path: &Path) -> Result<(Vec<PastPair>, usize), UserError> {
         ));
     }
     let bytes = fs::read(path).map_err(|error| refuse(error.to_string(), "Check that you may read it."))?;
-    let fallback = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let text = fallback.decode(&bytes).0;
+    let text = aprd_host::decode(&bytes);
 
     let (mut entries, mut skipped) = (Vec::new(), 0);
     for (number, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {

@@ -37,7 +37,9 @@ mod tests {
     #[test]
     fn bm25_finds_a_line_of_the_same_shape_under_other_names() {
         let (pairs, mut index) = (starter_set(), Index::default());
-        pairs.iter().for_each(|(_, pair)| index.add(pair_terms(pair), Vector::default()));
+        for (_, pair) in pairs.iter() {
+            index.add(pair_terms(pair), Vector::default());
+        }
         let scores = index.scores(
             &query_terms("for (int k = 0; k <= seats.length; k++) {"),
             &Vector::default(),

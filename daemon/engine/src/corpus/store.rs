@@ -7,11 +7,14 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use aprd_api::{PairSource, VERSION};
+use aprd_api::PairSource;
 use aprd_host::{Folders, create_once, fingerprint};
 use aprd_models::retrieval::{Encoder, Vector};
 use aprd_syntax::Pair;
 use serde::{Deserialize, Serialize};
+
+/// The version of the files of a corpus.
+pub(super) const FORMAT: u32 = 1;
 
 const LABEL_FILE: &str = "source.json";
 const PAIRS_FILE: &str = "pairs.jsonl";
@@ -30,7 +33,7 @@ pub(crate) struct PastPair {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceKind {
-    /// What the daemon saw mended in a project.
+    /// What the daemon saw fixed in a project.
     Learnt,
     Starter,
     History,
@@ -62,7 +65,7 @@ impl CorpusStore {
     pub fn at(folders: &Folders, kind: SourceKind, path: &Path) -> Self {
         let name = fingerprint([format!("{kind:?}").as_bytes(), path.as_os_str().as_encoded_bytes()]);
         Self {
-            manifest: Manifest { version: VERSION, kind, path: path.to_owned() },
+            manifest: Manifest { version: FORMAT, kind, path: path.to_owned() },
             folder: folders.home.join("corpus").join(name),
         }
     }
@@ -73,7 +76,7 @@ impl CorpusStore {
             let manifest: Manifest =
                 serde_json::from_slice(&fs::read(entry.path().join(LABEL_FILE)).ok()?).ok()?;
             Some(Self::at(folders, manifest.kind, &manifest.path))
-                .filter(|store| manifest.version <= VERSION && store.folder == entry.path())
+                .filter(|store| manifest.version <= FORMAT && store.folder == entry.path())
         };
         let mut stores: Vec<_> = fs::read_dir(folders.home.join("corpus"))
             .into_iter()
@@ -141,7 +144,7 @@ impl CorpusStore {
         while entries.len() < most && reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
             cursor.offset += line.len() as u64;
             entries.extend(
-                serde_json::from_slice(&line).ok().filter(|entry: &PastPair| entry.version <= VERSION),
+                serde_json::from_slice(&line).ok().filter(|entry: &PastPair| entry.version <= FORMAT),
             );
             line.clear();
         }

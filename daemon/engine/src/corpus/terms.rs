@@ -23,7 +23,9 @@ pub fn query_terms(line: &str) -> Terms {
         .chain(parts.split_whitespace().map(str::to_owned))
         .chain(shape.windows(3).map(|run| run.join(" ")));
     let mut counts = Terms::new();
-    all.for_each(|term| *counts.entry(term).or_default() += 1.0);
+    for term in all {
+        *counts.entry(term).or_default() += 1.0;
+    }
     counts
 }
 

@@ -60,7 +60,7 @@ impl Scene {
         listed.iter().find(|source| source.kind == kind).map(|source| (source.pairs, source.commits)).unwrap()
     }
 
-    fn add_file(&self, bytes: &[u8]) -> Result<(Listed, usize)> {
+    fn add_file(&self, bytes: &[u8]) -> Result<(SourceSummary, usize)> {
         fs::write(self.root.join("pairs.jsonl"), bytes).unwrap();
         add(&self.folders, &self.root.join("pairs.jsonl"), &Cancel::default())
     }

@@ -28,10 +28,12 @@ pub struct Names {
 }
 
 impl Names {
-    /// What some lines use, for want of a compiler's token on what is in scope.
+    /// What some lines use, for want of a compiler's word on what is in scope.
     pub fn used_in(lines: &[Statement]) -> Self {
         let mut names = Self::default();
-        lines.iter().for_each(|line| names.add(line.tokens()));
+        for line in lines.iter() {
+            names.add(line.tokens());
+        }
         names
     }
 

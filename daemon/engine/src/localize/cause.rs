@@ -76,7 +76,7 @@ impl Cause {
 impl DeltaDebugger<'_> {
     fn among_hunks(&mut self, hunks: Vec<Hunk>) -> Result<Option<Vec<Hunk>>> {
         for hunk in hunks.chunks(1).take(TRIED_ALONE) {
-            if self.mends(hunk)? {
+            if self.passes_without(hunk)? {
                 return Ok(Some(hunk.to_vec()));
             }
         }
@@ -94,17 +94,17 @@ impl DeltaDebugger<'_> {
         groups.truncate(MEMBERS_TRIED);
         groups.retain(|group| group.len() < hunks.len());
         for group in groups.into_iter().chain([hunks]).filter(|group| group.len() > 1) {
-            if self.mends(&group)? {
+            if self.passes_without(&group)? {
                 return self.narrow(group, false).map(Some);
             }
         }
         Ok(None)
     }
 
-    /// Undoing all of `parts` mends the tests. This drops as many as it can, in ever shorter runs.
+    /// Undoing all of `parts` fixes the tests. This drops as many as it can, in ever shorter runs.
     fn narrow(&mut self, mut parts: Vec<Hunk>, alone_first: bool) -> Result<Vec<Hunk>> {
         for part in parts.chunks(1).take(if alone_first { 2 * TRIED_ALONE } else { 0 }) {
-            if self.mends(part)? {
+            if self.passes_without(part)? {
                 return Ok(part.to_vec());
             }
         }
@@ -113,20 +113,20 @@ impl DeltaDebugger<'_> {
             let mut at = 0;
             while at < parts.len() && run < parts.len() {
                 let rest = [&parts[..at], &parts[parts.len().min(at + run)..]].concat();
-                if self.mends(&rest)? { parts = rest } else { at += run }
+                if self.passes_without(&rest)? { parts = rest } else { at += run }
             }
             run /= 2;
         }
         Ok(parts)
     }
 
-    fn mends(&mut self, parts: &[Hunk]) -> Result<bool> {
+    fn passes_without(&mut self, parts: &[Hunk]) -> Result<bool> {
         let revert = Proposal::of(self.change.reverting(parts), Selection::Failing);
-        let mends = self.validator.check_one(revert, self.failing, self.deadline)?.passes();
-        if mends {
+        let passes = self.validator.check_one(revert, self.failing, self.deadline)?.passes();
+        if passes {
             self.minimal_reverts.push(parts.to_vec());
         }
-        Ok(mends)
+        Ok(passes)
     }
 }
 

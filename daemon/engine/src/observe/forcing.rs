@@ -150,7 +150,7 @@ fn find_hits(
             let hits = [&kept[..], &[hit]].concat();
             let outcome = run(&Hits::These(hits.clone()))?;
             if outcome.passed {
-                // A test that only counts may be mended at any hit, and then none can be singled out.
+                // A test that only counts may be fixed at any hit, and then none can be singled out.
                 let earlier = (hit.saturating_sub(QUICK_WINDOW)..hit).filter(|_| kept.is_empty());
                 for other in earlier {
                     if run(&Hits::These(vec![other]))?.passed {

@@ -9,6 +9,9 @@ use aprd_api::{
 };
 use aprd_git::OwnBranch;
 
+const NOTE: &str =
+    "These patches were recovered from their branches. Their order, evidence and confirmation are lost.";
+
 /// Oldest first, with the ids that their branches were named for. Whether a patch was confirmed is not known.
 pub fn repairs_on_branches(root: &Path) -> Result<Vec<Repair>> {
     let mut repairs: BTreeMap<(String, String), Repair> = BTreeMap::new();
@@ -24,8 +27,13 @@ pub fn repairs_on_branches(root: &Path) -> Result<Vec<Repair>> {
             outcome: Outcome::NoPatch,
             started_at_ms: branch.committed_at_ms,
             finished_at_ms: Some(branch.committed_at_ms),
-            snapshot: Snapshot { head, commit: branch.parent, dirty: branch.is_on_snapshot, ..Snapshot::default() },
-            notes: vec!["These patches were recovered from their branches. Their order, evidence and confirmation are lost.".into()],
+            snapshot: Snapshot {
+                head,
+                commit: branch.parent,
+                dirty: branch.is_on_snapshot,
+                ..Snapshot::default()
+            },
+            notes: vec![NOTE.into()],
             ..Repair::default()
         });
         repair.failing_tests.extend(

@@ -62,7 +62,7 @@ pub(crate) struct Refutation {
 
 pub(crate) struct Shortlist {
     groups: Vec<ListedGroup>,
-    entries: Vec<Listed>,
+    entries: Vec<Entry>,
     /// How many the user wants to see.
     patches: usize,
     /// The search stops at its first patch, so it cannot know that the patch would not trail another.
@@ -75,7 +75,7 @@ struct ListedGroup {
     is_subgroup: bool,
 }
 
-struct Listed {
+struct Entry {
     id: CandidateId,
     candidate: Candidate,
     meaning: String,
@@ -98,7 +98,7 @@ enum CheckState {
     },
 }
 
-impl Listed {
+impl Entry {
     fn score(&self) -> f64 {
         score(&self.candidate.features)
     }
@@ -158,7 +158,7 @@ impl Shortlist {
                 Some(known) => known.merge(candidate),
                 None => {
                     let (generators, state) = (vec![candidate.generator], CheckState::Unchecked);
-                    self.entries.push(Listed {
+                    self.entries.push(Entry {
                         id,
                         candidate,
                         meaning,
@@ -174,7 +174,7 @@ impl Shortlist {
         for index in 0..self.entries.len() {
             let entry = &self.entries[index];
             let makes_needless =
-                |other: &Listed| other.group == group && may_only_disable(&entry.candidate, &other.candidate);
+                |other: &Entry| other.group == group && may_only_disable(&entry.candidate, &other.candidate);
             if entry.group == group && self.entries.iter().any(makes_needless) {
                 self.entries[index].candidate.features.set(Feature::MayOnlyDisable, true);
             }
@@ -264,7 +264,7 @@ impl Shortlist {
     }
 
     fn check(&mut self, index: usize, validator: &mut dyn Validator) -> Result<Option<Refutation>> {
-        let Listed { id, candidate, group, state, .. } = &mut self.entries[index];
+        let Entry { id, candidate, group, state, .. } = &mut self.entries[index];
         let tests = Selection::Covering { counts_diverging: candidate.evidence.passing_changed.is_none() };
         let proposal = Proposal {
             locations: candidate.locations.clone(),
@@ -309,7 +309,7 @@ impl Shortlist {
             if chosen.iter().filter(|index| self.entries[**index].group == group).count() > round {
                 continue;
             }
-            let is_due = |entry: &Listed| {
+            let is_due = |entry: &Entry| {
                 let is_like = |other: &usize| {
                     let other = &self.entries[*other];
                     self.is_part(other) == self.is_part(entry)
@@ -335,7 +335,7 @@ impl Shortlist {
 
     /// As many of `chosen` as the user wants, and in any case each group's best.
     fn offers(&self, chosen: &[usize]) -> Vec<Offer<'_>> {
-        let chosen: Vec<&Listed> = chosen.iter().map(|index| &self.entries[*index]).collect();
+        let chosen: Vec<&Entry> = chosen.iter().map(|index| &self.entries[*index]).collect();
         let (mut offers, mut served) = (Vec::new(), HashSet::new());
         for entry in chosen.iter().filter(|entry| !self.is_part(entry)) {
             let is_wanted = served.insert(entry.group) || offers.len() < self.patches || entry.is_confirmed;
@@ -357,11 +357,11 @@ impl Shortlist {
         offers
     }
 
-    fn is_part(&self, entry: &Listed) -> bool {
+    fn is_part(&self, entry: &Entry) -> bool {
         self.groups[entry.group].is_subgroup
     }
 
-    fn entry(&mut self, id: CandidateId) -> &mut Listed {
+    fn entry(&mut self, id: CandidateId) -> &mut Entry {
         self.entries.iter_mut().find(|entry| entry.id == id).expect("ids come from this list")
     }
 }

@@ -195,7 +195,8 @@ impl<'a> AffectedRun<'a> {
                 TestFailure { test: class.to_owned(), message, ..TestFailure::default() },
             ));
         } else if ran.usage.is_some() && digests.is_none() {
-            let reason = "A test or a library loads the changed code through the system class loader, which aprd cannot give it.";
+            let reason = "A test or a library loads the changed code through the system class loader, \
+                which aprd cannot give it.";
             result.not_run.extend(ran.executions.iter().map(|execution| (key(execution), reason.to_owned())));
         } else {
             let is_trusted = known.as_ref().is_some_and(|footprint| !footprint.is_partial);

@@ -89,9 +89,18 @@ impl Incremental<'_> {
                         "{class} uses a class whose members have changed, and only the build can compile it."
                     )
                 });
-                return Ok(Ok(Recompiled { classes, needs_build: needs_build.or(sourceless) }));
+                let needs_build = needs_build.or(sourceless).or_else(|| self.unseen_by_a_plugin(&files));
+                return Ok(Ok(Recompiled { classes, needs_build }));
             }
         }
+    }
+
+    fn unseen_by_a_plugin(&self, files: &BTreeMap<String, Changed>) -> Option<String> {
+        let layout = &self.compiler.layout;
+        let has_plugin =
+            |path: &&String| layout.source_set_of(path).is_some_and(|set| layout.source_sets[set].has_plugin);
+        let path = files.keys().find(has_plugin).filter(|_| self.purpose == Purpose::Check)?;
+        Some(format!("The build compiles {path} with a javac plugin, which aprd does not run."))
     }
 
     fn compile_together(

@@ -57,6 +57,8 @@ pub(super) struct SourceSet {
     pub outputs: Vec<PathBuf>,
     pub compiler: CompilerSettings,
     pub lint_options: Vec<String>,
+    /// A javac plugin, such as Error Prone, can fail the build on code that compiles here.
+    pub has_plugin: bool,
 }
 
 impl Layout {
@@ -194,6 +196,7 @@ impl Layout {
             outputs,
             compiler,
             lint_options: options.options.iter().filter(is_lint).cloned().collect(),
+            has_plugin: options.options.iter().any(|option| option.starts_with("-Xplugin")),
         });
         Ok(())
     }

@@ -140,7 +140,9 @@ pub(crate) fn build_schemata(
         let (mut opening, mut closing) = (GeneratedSource::default(), GeneratedSource::default());
         opening.push(before);
         let holder = if switch_site.kind == SwitchKind::After { &mut closing } else { &mut opening };
-        indices.iter().for_each(|index| holder.push_part(*index, &variants[*index].switched(*index)));
+        for index in indices.iter() {
+            holder.push_part(*index, &variants[*index].switched(*index));
+        }
         opening.push(between);
         if let Variant::Initialise { name, .. } = &variants[indices[0]] {
             opening.push(name);

@@ -56,7 +56,9 @@ fn branches_hold_sources_and_tracked_scripts_and_a_build_gets_the_rest_too() {
     let tracked =
         ["pom.xml", "gradle.properties", "src/main/resources/app.yml", "src/test/resources/gone.csv"];
     let repo = Repo::with(&[(".gitignore", "*.key\n"), ("out/Old.java", "")]);
-    tracked.iter().for_each(|path| repo.write(path, "committed"));
+    for path in tracked.iter() {
+        repo.write(path, "committed");
+    }
     repo.commit();
     let committed =
         ["core/src/main/java/build/resources/Step.java", "flat/Main.java", "out/New.java", "pom.xml"];
@@ -79,8 +81,12 @@ fn branches_hold_sources_and_tracked_scripts_and_a_build_gets_the_rest_too() {
         "core/build/generated/src/Made.java",
         "target/generated-sources/Made.java",
     ];
-    committed.iter().for_each(|path| repo.write(path, path));
-    left_out.iter().chain(&strays).for_each(|path| repo.write(path, format!("hunter2 {path}")));
+    for path in committed.iter() {
+        repo.write(path, path);
+    }
+    for path in left_out.iter().chain(&strays) {
+        repo.write(path, format!("hunter2 {path}"));
+    }
     fs::remove_file(repo.root.join(tracked[3])).unwrap();
     let roots = [repo.root.join("fixtures"), repo.root.clone(), repo.root.join("core"), repo.outside.clone()];
 

@@ -70,13 +70,17 @@ impl Redactor {
     /// For the log, which does not know whose text it writes.
     pub fn with_all(text: &mut String) {
         let live = LIVE.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        live.iter().filter_map(Weak::upgrade).for_each(|known| Self(known).text(text));
+        for known in live.iter().filter_map(Weak::upgrade) {
+            Self(known).text(text);
+        }
     }
 
     pub fn learn_tasks(&self, run: &TestRun) {
         for task in &run.tasks {
             let arguments = task.jvm_arguments.iter().filter_map(|argument| argument.split_once('='));
-            arguments.for_each(|(name, value)| self.write().add_if_secret(name, value));
+            for (name, value) in arguments {
+                self.write().add_if_secret(name, value);
+            }
             self.learn([&task.environment, &task.system_properties]);
         }
     }
@@ -85,7 +89,7 @@ impl Redactor {
     pub fn learn_file(&self, file: &Path) {
         if file.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SETTINGS_FILE) {
             let bytes = std::fs::read(file).unwrap_or_default();
-            for (name, value) in names::settings_in(&encoding_rs::UTF_8.decode(&bytes).0) {
+            for (name, value) in names::settings_in(&crate::decode(&bytes)) {
                 self.write().add_if_secret(name, value);
             }
         }
@@ -157,7 +161,9 @@ impl Redactor {
             if result.id() != reported {
                 self.write().digests.insert(result.id(), digest(&reported));
             }
-            result.message.iter_mut().for_each(|message| self.text(message));
+            for message in &mut result.message {
+                self.text(message);
+            }
         }
     }
 
@@ -168,9 +174,15 @@ impl Redactor {
 
     /// Names and messages of tests were redacted as they came in. Source code stays as it is.
     pub fn repair(&self, repair: &mut Repair) {
-        repair.notes.iter_mut().for_each(|note| self.text(note));
-        repair.patches.iter_mut().for_each(|patch| self.patch(patch));
-        repair.locations.iter_mut().for_each(|location| self.location(location));
+        for note in &mut repair.notes {
+            self.text(note);
+        }
+        for patch in &mut repair.patches {
+            self.patch(patch);
+        }
+        for location in &mut repair.locations {
+            self.location(location);
+        }
         repair
             .breaking_changes
             .iter_mut()
@@ -183,10 +195,14 @@ impl Redactor {
             Event::NoteAdded { note: text } | Event::PatchWithdrawn { reason: text, .. } => self.text(text),
             Event::PatchScreened { patch } | Event::PatchConfirmed { patch } => self.patch(patch),
             Event::LinesRanked { locations } => {
-                locations.iter_mut().for_each(|location| self.location(location))
+                for location in locations.iter_mut() {
+                    self.location(location);
+                }
             }
             Event::BreakingChangeFound { change } => {
-                change.deliberate.iter_mut().for_each(|why| self.text(why))
+                for why in &mut change.deliberate {
+                    self.text(why);
+                }
             }
             Event::RepairStarted { .. }
             | Event::StageStarted { .. }
@@ -197,12 +213,18 @@ impl Redactor {
     }
 
     fn patch(&self, patch: &mut OfferedPatch) {
-        patch.evidence.values.iter_mut().for_each(|observed| self.observed(observed));
-        patch.warnings.iter_mut().for_each(|warning| self.text(&mut warning.text));
+        for observed in &mut patch.evidence.values {
+            self.observed(observed);
+        }
+        for warning in &mut patch.warnings {
+            self.text(&mut warning.text);
+        }
     }
 
     fn location(&self, location: &mut Location) {
-        location.values.iter_mut().for_each(|observed| self.observed(observed));
+        for observed in &mut location.values {
+            self.observed(observed);
+        }
     }
 
     fn observed(&self, ObservedValue { name, value }: &mut ObservedValue) {

@@ -16,7 +16,9 @@ pub fn redactor(root: &Path, invocation: &Invocation, snapshot: &Snapshot, optio
     for path in snapshot.left_out.iter().chain(&options.copy).map(|path| root.join(path)) {
         redactor.learn_file(&path);
         let inside = fs::read_dir(&path).into_iter().flatten().flatten().take(FILES_READ_PER_FOLDER);
-        inside.for_each(|entry| redactor.learn_file(&entry.path()));
+        for entry in inside {
+            redactor.learn_file(&entry.path());
+        }
     }
     redactor
 }

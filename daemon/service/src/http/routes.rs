@@ -14,7 +14,7 @@ use aprd_api::{
 };
 use aprd_host::{UserError, printable};
 use axum::extract::{Path, Query, State};
-use axum::http::header;
+use axum::http::{HeaderMap, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -97,10 +97,12 @@ async fn events(State(app): Shared) -> impl IntoResponse {
     Sse::new(opening.chain(updates.merge(end).map_while(|event| event)).map(Ok::<_, Infallible>))
 }
 
-async fn receive_run(State(app): Shared, Body(notice): Body<RunNotice>) -> Response {
+async fn receive_run(State(app): Shared, headers: HeaderMap, Body(notice): Body<RunNotice>) -> Response {
+    let wants_lines = headers.get(header::ACCEPT).is_some_and(|accepted| accepted == "text/plain");
     match blocking(app, |app| receive(&app.service, notice)).await {
+        Ok(receipt) if wants_lines => receipt.messages.join("\n").into_response(),
         Ok(receipt) => receipt.into_response(),
-        // A plugin prints `messages` whatever the status.
+        // Callers can print `messages` whatever the status.
         Err(ApiError(status, report)) => {
             let messages = [&report.cause, &report.remedy].map(|text| format!("aprd: {}", printable(text)));
             let body =

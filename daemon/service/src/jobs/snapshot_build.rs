@@ -46,7 +46,8 @@ pub fn build_snapshot(
     }
     built.errors = built.errors.replace(&*worktree.path().to_string_lossy(), &root.to_string_lossy());
     if started.elapsed() >= settings.build_limit() {
-        built.errors += "\nIf a test hangs, give --test-timeout. If the build is slow, raise `build_timeout` in aprd.toml.";
+        built.errors += "\nIf a test hangs, give --test-timeout. \
+            If the build is slow, raise `build_timeout` in aprd.toml.";
     }
     Ok((worktree, built))
 }

@@ -120,7 +120,9 @@ impl Queue {
         let mut state = self.state();
         state.closed = true;
         state.filler.cancel();
-        state.running.iter().for_each(|job| job.stop(reason));
+        for job in &state.running {
+            job.stop(reason);
+        }
         self.changed.notify_all();
         std::mem::take(&mut state.waiting)
     }

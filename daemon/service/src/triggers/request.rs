@@ -26,7 +26,9 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.job.iter().for_each(|job| job.stop("The command that asked for it ended."));
+        for job in &self.job {
+            job.stop("The command that asked for it ended.");
+        }
     }
 }
 

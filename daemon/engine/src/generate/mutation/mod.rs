@@ -84,7 +84,7 @@ impl Mutation {
         match self.edits.len() - 1 {
             0 => summary,
             1 => format!("{summary}, and at its twin"),
-            clones => format!("{summary}, and at its {clones} twins"),
+            clones => format!("{summary}, and at its {clones} copies"),
         }
     }
 }

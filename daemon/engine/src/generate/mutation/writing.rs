@@ -126,7 +126,9 @@ fn replacement(file: &SourceFile, change: &TextEdit) -> Option<Option<Variant>> 
             );
         }
     }
-    parses_as_statement(&text).then_some(())?;
+    if !parses_as_statement(&text) {
+        return None;
+    }
     if unit.kind() == "local_variable_declaration" {
         let [declarator] =
             unit.children_by_field_name("declarator", &mut unit.walk()).collect::<Vec<_>>()[..]
@@ -173,7 +175,9 @@ fn deletion(file: &SourceFile, span: Range<usize>) -> Option<WrittenEdit> {
     let is_removable = statement.kind() == "expression_statement" && !initialises(file, statement)
         || is_jump(statement)
         || statement.kind() == "if_statement";
-    (statement.byte_range() == span && in_block && is_removable).then_some(())?;
+    if statement.byte_range() != span || !in_block || !is_removable {
+        return None;
+    }
     let variant =
         (!is_jump(statement)).then(|| Variant::Statement { span: span.clone(), statement: String::new() });
     Some(WrittenEdit { edits: vec![file.removal(span)], variant })
@@ -186,7 +190,9 @@ fn insertion(
     written: &str,
     qualified: String,
 ) -> Option<WrittenEdit> {
-    parses(&format!("void f() {{ {written} }}")).then_some(())?;
+    if !parses(&format!("void f() {{ {written} }}")) {
+        return None;
+    }
     let (file, lines) = (&suspect.location.file, &suspect.statements.lines);
     let gap = lines.get(next.checked_sub(1)?)?.span().end..=lines.get(next)?.span().start;
     let near = file.line_of(*gap.start())..=file.line_of(*gap.end());

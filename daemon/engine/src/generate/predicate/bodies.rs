@@ -230,9 +230,9 @@ fn sibling_results(site: &Site, result_type: &str, guarded: bool) -> Vec<String>
                 let name = node
                     .child_by_field_name("declarator")
                     .and_then(|declarator| declarator.child_by_field_name("name"));
-                name.filter(|name| is_constant(file, *name) != guarded)
-                    .into_iter()
-                    .for_each(|name| _ = counts.entry(file.text_of(name)).or_default());
+                for name in name.filter(|name| is_constant(file, *name) != guarded) {
+                    counts.entry(file.text_of(name)).or_default();
+                }
             }
             "method_declaration" | "field_declaration" => {}
             _ => pending.extend(children(node)),

@@ -120,7 +120,9 @@ impl Conditions<'_> {
             Point::StaticOf(class) => self.members(&self.scope.statics[class].members, state, moves),
             Point::MemberOf(owner) => self.members(&types[owner].members, state, moves),
             Point::ClassFor(owner) => {
-                types[owner].narrowings.iter().for_each(|class| add(class, state.at(Point::Clause)))
+                for class in &types[owner].narrowings {
+                    add(class, state.at(Point::Clause));
+                }
             }
             Point::Chain(own) => {
                 if !types[own].members.is_empty() {

@@ -24,7 +24,9 @@ const COMPARISONS: [(&str, &str); 6] = [
 /// Says what must hold, given the condition under which it does not.
 pub(super) fn against(condition: &str) -> String {
     let demand = |clause: &str| {
-        (!clause.starts_with(['!', '(']) && !clause.contains("&&")).then_some(())?;
+        if clause.starts_with(['!', '(']) || clause.contains("&&") {
+            return None;
+        }
         let ending = ENDINGS
             .iter()
             .find_map(|(ending, demand)| Some(format!("{} {demand}", clause.strip_suffix(ending)?)));

@@ -6,7 +6,6 @@
 
 mod ablation;
 mod atoms;
-mod bits;
 mod bodies;
 mod compound_bodies;
 mod condition_edit;

@@ -102,7 +102,7 @@ impl<'a> ModelScorer<'a> {
     }
 
     /// The log-probability of each shape with its whole condition. For an added clause it is what the
-    /// clause costs, since the old condition is there either way. Each edit comes with its merit so
+    /// clause costs, since the old condition is there either way. Each edit comes with its score so
     /// far, and gets `None` if it ends far below another edit's, or below `rival`.
     pub fn likelihoods(
         &mut self,

@@ -74,7 +74,9 @@ impl<'a> NameCosts<'a> {
         };
         let literals_in =
             |node| descendants(node).filter(|node| is_literal(*node)).map(|node| file.text_of(node));
-        literals_in(method).for_each(|text| add(text, 1.1));
+        for text in literals_in(method) {
+            add(text, 1.1);
+        }
         // A limit that the code has lost is often still in the method's comment.
         let comment = method
             .prev_sibling()
@@ -85,7 +87,9 @@ impl<'a> NameCosts<'a> {
         let numbers = prose
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| word.parse::<i32>().is_ok_and(|number| number.to_string() == *word));
-        numbers.take(4).for_each(|number| add(number, 1.4));
+        for number in numbers.take(4) {
+            add(number, 1.4);
+        }
         let mut counts: HashMap<&str, usize> = HashMap::new();
         conditions
             .iter()
@@ -93,7 +97,9 @@ impl<'a> NameCosts<'a> {
             .for_each(|text| *counts.entry(text).or_default() += 1);
         let mut common: Vec<(&str, usize)> = counts.into_iter().collect();
         common.sort_by_key(|(text, count)| (std::cmp::Reverse(*count), *text));
-        common.iter().take(MAX_FILE_LITERALS).for_each(|(text, _)| add(text, 2.0));
+        for (text, _) in common.iter().take(MAX_FILE_LITERALS) {
+            add(text, 2.0);
+        }
 
         let usable =
             costs.into_iter().filter(|(text, _)| text.len() <= MAX_LITERAL_LENGTH && !text.contains('\n'));
@@ -129,15 +135,22 @@ impl<'a> NameCosts<'a> {
 
     /// The cost of a name after a dot, or of a method of the site's own class.
     pub fn member_cost(&self, name: &str, in_project: bool) -> f32 {
-        match () {
-            () if MEANINGLESS.contains(&name) => 5.0,
-            () if EVERYDAY[..3].contains(&name) => 0.4,
-            () if EVERYDAY.contains(&name) || self.in_statement.contains(name) => 0.9,
-            () if self.in_conditions.contains(name) || self.in_method.contains(name) => 1.0,
-            () if in_project && self.is_in_a_test_name(name) => 0.6,
-            () if in_project => 1.2,
-            () if self.in_file.contains(name) => 1.5,
-            () => 2.4,
+        if MEANINGLESS.contains(&name) {
+            5.0
+        } else if EVERYDAY[..3].contains(&name) {
+            0.4
+        } else if EVERYDAY.contains(&name) || self.in_statement.contains(name) {
+            0.9
+        } else if self.in_conditions.contains(name) || self.in_method.contains(name) {
+            1.0
+        } else if in_project && self.is_in_a_test_name(name) {
+            0.6
+        } else if in_project {
+            1.2
+        } else if self.in_file.contains(name) {
+            1.5
+        } else {
+            2.4
         }
     }
 

@@ -5,8 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fixedbitset::{Block, FixedBitSet};
+
 use super::atoms::Atom;
-use super::bits::Bits;
 use super::formula::{Connective, Formula, Literal};
 use crate::jvm::Row;
 
@@ -54,19 +55,25 @@ pub(super) struct Ranked {
     pub constant: bool,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Vector {
-    holds: Bits,
-    throws: Bits,
+fn set_of(rows: usize, is_member: impl Fn(usize) -> bool) -> FixedBitSet {
+    let mut set = FixedBitSet::with_capacity(rows);
+    set.extend((0..rows).filter(|row| is_member(*row)));
+    set
 }
 
-impl Vector {
-    /// Where it holds and where it throws, for 64 rows.
-    fn word(&self, at: usize) -> (u64, u64) {
-        (self.holds.0[at], self.throws.0[at])
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct TruthVector {
+    holds: FixedBitSet,
+    throws: FixedBitSet,
+}
+
+impl TruthVector {
+    /// Where it holds and where it throws, for one word of rows.
+    fn word(&self, at: usize) -> (Block, Block) {
+        (self.holds.as_slice()[at], self.throws.as_slice()[at])
     }
 
-    fn joined_word(&self, connective: Connective, right: &Self, at: usize) -> (u64, u64) {
+    fn joined_word(&self, connective: Connective, right: &Self, at: usize) -> (Block, Block) {
         let ((holds, throws), (right_holds, right_throws)) = (self.word(at), right.word(at));
         match connective {
             Connective::And => (holds & right_holds, throws | holds & right_throws),
@@ -75,28 +82,29 @@ impl Vector {
     }
 
     fn join(&self, connective: Connective, right: &Self) -> Self {
+        let set = |words: Vec<Block>| FixedBitSet::with_capacity_and_blocks(self.holds.len(), words);
         let (holds, throws) =
-            (0..self.holds.0.len()).map(|at| self.joined_word(connective, right, at)).unzip();
-        Self { holds: Bits(holds), throws: Bits(throws) }
+            (0..self.holds.as_slice().len()).map(|at| self.joined_word(connective, right, at)).unzip();
+        Self { holds: set(holds), throws: set(throws) }
     }
 }
 
 /// The rows, as the sets that a formula is held against.
 struct Target {
-    effective: Bits,
-    evaluated: Bits,
-    was_true: Bits,
-    must_change: Bits,
-    should_stay: Bits,
-    failing: Vec<Bits>,
-    passing: Vec<Bits>,
-    unforced_failing: Bits,
+    effective: FixedBitSet,
+    evaluated: FixedBitSet,
+    was_true: FixedBitSet,
+    must_change: FixedBitSet,
+    should_stay: FixedBitSet,
+    failing: Vec<FixedBitSet>,
+    passing: Vec<FixedBitSet>,
+    unforced_failing: FixedBitSet,
 }
 
 impl Target {
     fn new(observed: &Observed<'_>, rows: &[(usize, &Row)], effect: Effect) -> Self {
         let set = |member: &dyn Fn(usize, &Row) -> bool| {
-            Bits::from_fn(rows.len(), |index| member(rows[index].0, rows[index].1))
+            set_of(rows.len(), |index| member(rows[index].0, rows[index].1))
         };
         let failing = observed.failing.len();
         let exact = |test: usize| test < failing && observed.exact[test];
@@ -119,7 +127,7 @@ impl Target {
             unforced_failing: set(&|test, row| exact(test) && !row.forced),
             failing: (0..failing)
                 .map(|wanted| set(&|test, _| test == wanted))
-                .filter(|rows| !rows.is_empty())
+                .filter(|rows| !rows.is_clear())
                 .collect(),
             passing: (failing..failing + observed.passing.len())
                 .map(|wanted| set(&|test, _| test == wanted))
@@ -127,50 +135,51 @@ impl Target {
         }
     }
 
-    fn changed_word(&self, (holds, throws): (u64, u64), at: usize) -> u64 {
-        (holds ^ self.was_true.0[at]) & self.effective.0[at] & !throws
+    fn changed_word(&self, (holds, throws): (Block, Block), at: usize) -> Block {
+        (holds ^ self.was_true.as_slice()[at]) & self.effective.as_slice()[at] & !throws
     }
 
-    fn changes(&self, vector: &Vector) -> Bits {
-        Bits((0..self.effective.0.len()).map(|at| self.changed_word(vector.word(at), at)).collect())
+    fn changes(&self, vector: &TruthVector) -> FixedBitSet {
+        let words = (0..self.effective.as_slice().len()).map(|at| self.changed_word(vector.word(at), at));
+        FixedBitSet::with_capacity_and_blocks(self.effective.len(), words)
     }
 
     /// Guides the search for longer formulas: a part must bring the whole closer. It is the hot loop,
     /// so it takes a vector word by word.
-    fn loss(&self, word: impl Fn(usize) -> (u64, u64)) -> u32 {
+    fn loss(&self, word: impl Fn(usize) -> (Block, Block)) -> u32 {
         let (mut loss, mut touched) = (0, 0_u64);
-        for at in 0..self.effective.0.len() {
+        for at in 0..self.effective.as_slice().len() {
             let (holds, throws) = word(at);
             let changed = self.changed_word((holds, throws), at);
-            loss += 100 * (self.must_change.0[at] & !changed).count_ones()
-                + (self.should_stay.0[at] & changed).count_ones()
-                + 2 * (self.evaluated.0[at] & throws).count_ones();
+            loss += 100 * (self.must_change.as_slice()[at] & !changed).count_ones()
+                + (self.should_stay.as_slice()[at] & changed).count_ones()
+                + 2 * (self.evaluated.as_slice()[at] & throws).count_ones();
             for (test, rows) in self.failing.iter().enumerate() {
-                touched |= u64::from(rows.0[at] & changed != 0) << test;
+                touched |= u64::from(rows.as_slice()[at] & changed != 0) << test;
             }
         }
         loss + 1000 * (self.failing.len() as u32 - touched.count_ones())
     }
 
-    fn missed(&self, changes: &Bits) -> u32 {
-        self.must_change.count_shared(&self.must_change) - self.must_change.count_shared(changes)
+    fn missed(&self, changes: &FixedBitSet) -> usize {
+        self.must_change.difference_count(changes)
     }
 
     /// The penalty and the passing tests changed, or `None` if some failing test is left as it was.
-    fn judge(&self, vector: &Vector) -> Option<(f32, Vec<usize>)> {
+    fn judge(&self, vector: &TruthVector) -> Option<(f32, Vec<usize>)> {
         let changes = self.changes(vector);
-        if !self.failing.iter().all(|rows| rows.intersects(&changes)) {
+        if self.failing.iter().any(|rows| rows.is_disjoint(&changes)) {
             return None;
         }
-        let throws = vector.throws.zip(&self.evaluated, |a, b| a & b);
-        let disturbed = changes.zip(&throws, |a, b| a | b);
+        let throws = &vector.throws & &self.evaluated;
+        let disturbed = &changes | &throws;
         let changed: Vec<usize> =
-            (0..self.passing.len()).filter(|test| self.passing[*test].intersects(&disturbed)).collect();
-        let strays = changed.len() as f32 + changes.count_shared(&self.unforced_failing) as f32;
+            (0..self.passing.len()).filter(|test| !self.passing[*test].is_disjoint(&disturbed)).collect();
+        let strays = changed.len() as f32 + changes.intersection_count(&self.unforced_failing) as f32;
         Some((
             1.5 * strays.ln_1p()
                 + 3.0 * self.missed(&changes).min(2) as f32
-                + 4.0 * f32::from(!throws.is_empty()),
+                + 4.0 * f32::from(!throws.is_clear()),
             changed,
         ))
     }
@@ -178,7 +187,7 @@ impl Target {
 
 /// Literals with one vector, cheapest first.
 struct Class {
-    vector: Vector,
+    vector: TruthVector,
     members: Vec<(Literal, f32)>,
     loss: u32,
 }
@@ -188,7 +197,7 @@ struct Class {
 struct FormulaShape {
     first: usize,
     rest: Vec<(Connective, usize)>,
-    vector: Vector,
+    vector: TruthVector,
     cost: f32,
     loss: u32,
 }
@@ -214,8 +223,7 @@ pub(super) fn rank(
     let mut ranked = Vec::new();
     for shape in shapes(&classes, &target) {
         if let Some((penalty, changed)) = target.judge(&shape.vector) {
-            let constant = shape.vector.holds.count_shared(&shape.vector.holds) as usize == rows.len()
-                || shape.vector.holds.is_empty();
+            let constant = shape.vector.holds.is_full() || shape.vector.holds.is_clear();
             // Every vector gets a turn before any has many, and so does what the model proposed.
             for (position, (formula, cost)) in expand(&shape, &classes).into_iter().enumerate() {
                 let proposed = formula.rest.is_empty() && atoms[formula.first.atom].given;
@@ -230,18 +238,18 @@ pub(super) fn rank(
 }
 
 fn classes(atoms: &[Atom], rows: &[(usize, &Row)], target: &Target, written_negated: bool) -> Vec<Class> {
-    let mut by_vector: HashMap<Vector, Vec<(Literal, f32)>> = HashMap::new();
+    let mut by_vector: HashMap<TruthVector, Vec<(Literal, f32)>> = HashMap::new();
     for (index, atom) in atoms.iter().enumerate() {
-        let having = |value: u8| Bits::from_fn(rows.len(), |row| rows[row].1.values[index] == value);
+        let having = |value: u8| set_of(rows.len(), |row| rows[row].1.values[index] == value);
         for (negated, value) in [(false, b'1'), (true, b'0')] {
             let cost = atom.cost + if negated == written_negated { 0.0 } else { atom.negation_cost };
             by_vector
-                .entry(Vector { holds: having(value), throws: having(b'x') })
+                .entry(TruthVector { holds: having(value), throws: having(b'x') })
                 .or_default()
                 .push((Literal { atom: index, negated }, cost));
         }
     }
-    let class = |(vector, mut members): (Vector, Vec<(Literal, f32)>)| {
+    let class = |(vector, mut members): (TruthVector, Vec<(Literal, f32)>)| {
         members.sort_by(|a, b| a.1.total_cmp(&b.1));
         Class { loss: target.loss(|at| vector.word(at)), vector, members }
     };
@@ -384,9 +392,9 @@ mod tests {
     #[test]
     fn joined_vectors_short_circuit_as_java_does() {
         let cases: Vec<[u8; 2]> = b"01x".iter().flat_map(|left| b"01x".map(|right| [*left, right])).collect();
-        let vector = |value: &dyn Fn([u8; 2]) -> u8| Vector {
-            holds: Bits::from_fn(9, |row| value(cases[row]) == b'1'),
-            throws: Bits::from_fn(9, |row| value(cases[row]) == b'x'),
+        let vector = |value: &dyn Fn([u8; 2]) -> u8| TruthVector {
+            holds: set_of(9, |row| value(cases[row]) == b'1'),
+            throws: set_of(9, |row| value(cases[row]) == b'x'),
         };
         for (connective, goes_on) in [(Connective::And, b'1'), (Connective::Or, b'0')] {
             let joined = vector(&|[left, _]| left).join(connective, &vector(&|[_, right]| right));

@@ -38,7 +38,7 @@ pub(super) struct SiteQueue {
     success: Option<Success>,
     quick_waves: usize,
     thorough_waves: usize,
-    /// Sites tried although no forcing had mended the tests there.
+    /// Sites tried although no forcing had fixed the tests there.
     guesses: usize,
     compound_sites: usize,
 }
@@ -99,7 +99,9 @@ impl SiteQueue {
         let same = |entry: &&mut QueuedSite| {
             entry.suspect.site.line() == location.line && entry.suspect.site.file.path == location.file.path
         };
-        self.entries.iter_mut().filter(same).for_each(|entry| entry.tried = false);
+        for entry in self.entries.iter_mut().filter(same) {
+            entry.tried = false;
+        }
         self.success = None;
     }
 
@@ -112,10 +114,10 @@ impl SiteQueue {
         }
     }
 
-    pub fn record_compound(&mut self, index: usize, mends: bool) {
+    pub fn record_compound(&mut self, index: usize, fixes: bool) {
         let entry = &mut self.entries[index];
         (entry.has_compound_bodies, self.compound_sites) = (true, self.compound_sites + 1);
-        if mends {
+        if fixes {
             (entry.result, entry.tried) = (ForcingResult::Fixes, false);
         }
     }
@@ -250,7 +252,7 @@ mod tests {
     }
 
     #[test]
-    fn a_site_that_forcing_mends_goes_before_a_more_suspicious_one() {
+    fn a_site_that_forcing_fixes_goes_before_a_more_suspicious_one() {
         let mut search = search(&[0.9, 0.85, 0.2]);
         assert_eq!(search.next_step(), Some(SiteStep::Force(vec![0, 1], Effort::Quick)));
         search.record_forcing(&[0, 1], Effort::Quick, &[ForcingResult::Open, ForcingResult::Fixes]);
@@ -270,7 +272,9 @@ mod tests {
                     search.record_forcing(&wave, effort, &wave.iter().map(result).collect::<Vec<_>>());
                 }
                 SiteStep::ForceCompound(wave) => {
-                    wave.into_iter().for_each(|index| search.record_compound(index, false))
+                    for index in wave {
+                        search.record_compound(index, false);
+                    }
                 }
                 SiteStep::Try(index) => {
                     search.record_try(index, None);

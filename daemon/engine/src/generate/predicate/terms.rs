@@ -190,7 +190,9 @@ impl Enumerator<'_> {
                 receiver.filter(|_| self.scope.types[*parameter].name == "java.lang.Object")
             {
                 choices.retain(|(argument, _)| self.belongs_in(argument, receiver));
-                choices.iter_mut().for_each(|(_, extra)| *extra = 0.0);
+                for (_, extra) in choices.iter_mut() {
+                    *extra = 0.0;
+                }
             }
             choices.retain(|(argument, _)| receiver.is_none_or(|receiver| receiver.text != argument.text));
             choices.truncate(ARGUMENT_CHOICES[method.parameters.len() - 1]);

@@ -15,7 +15,9 @@ const CONTEXT_TOKENS: usize = 3;
 /// The mutation with the same edit at each later line that has the same code. `None` if there is none.
 pub(super) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement]) -> Option<Mutation> {
     let [(suspect, LineEdit::Replace(edit))] = &mutation.edits[..] else { return None };
-    (mutation.prior >= LEAST_PRIOR).then_some(())?;
+    if mutation.prior < LEAST_PRIOR {
+        return None;
+    }
     let (file, line) = (&suspect.location.file, suspect.statement().span());
     let inner = file.node_at(&edit.range);
     let around = [inner]
@@ -34,7 +36,9 @@ pub(super) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement])
             continue;
         };
         // The first of the clones makes the mutation.
-        ((&other.location.file.path, other.index) > (&file.path, suspect.index)).then_some(())?;
+        if (&other.location.file.path, other.index) <= (&file.path, suspect.index) {
+            return None;
+        }
         let start = span.start + at + edit.range.start - context.start;
         edits.push((
             other.clone(),

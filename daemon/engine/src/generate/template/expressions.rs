@@ -80,9 +80,9 @@ impl TemplateContext<'_> {
             ),
             ("update_expression", &[operand]) if is_read(node) => {
                 let (name, operator) = (self.text(operand), self.text(node).replace(self.text(operand), ""));
-                [format!("{name}{operator}"), format!("{operator}{name}")]
-                    .into_iter()
-                    .for_each(|text| self.replace(node, text, -4.0));
+                for text in [format!("{name}{operator}"), format!("{operator}{name}")] {
+                    self.replace(node, text, -4.0);
+                }
             }
             ("assignment_expression", &[left, _]) if self.file.field_text(node, "operator") == Some("=") => {
                 let others = match self.type_of(left) {
@@ -91,9 +91,9 @@ impl TemplateContext<'_> {
                     name if is_number(name) => &["+=", "-="],
                     _ => &[],
                 };
-                field("operator")
-                    .into_iter()
-                    .for_each(|old| others.iter().for_each(|new| self.replace(old, *new, -4.5)));
+                for old in field("operator") {
+                    others.iter().for_each(|new| self.replace(old, *new, -4.5));
+                }
             }
             ("ternary_expression", &[_, yes, no]) => self.swap(yes, no, -4.0),
             ("cast_expression", &[_, value]) => self.vary_cast(node, value),
@@ -247,7 +247,9 @@ impl TemplateContext<'_> {
                     vec![format!("{object} == null ? {} : {call}", if is_number(own) { "0" } else { "null" })]
                 }
             };
-            forms.iter().for_each(|form| self.replace_loosely(node, form, true, -5.5));
+            for form in forms.iter() {
+                self.replace_loosely(node, form, true, -5.5);
+            }
         }
     }
 

@@ -31,7 +31,9 @@ impl TemplateContext<'_> {
         let member = self.file.member_at(node.start_byte()).into_iter().flat_map(descendants);
         let neighbours: BTreeSet<_> =
             member.filter(|other| other.kind() == node.kind()).map(|other| self.text(other)).collect();
-        neighbours.into_iter().take(MAX_NEIGHBOURS).for_each(|other| self.replace(node, other, -6.0));
+        for other in neighbours.into_iter().take(MAX_NEIGHBOURS) {
+            self.replace(node, other, -6.0);
+        }
     }
 
     fn vary_whole_number(&mut self, node: Node<'_>) {

@@ -60,7 +60,9 @@ pub(super) fn measure(
             .zip(scores)
             .map(|(text, score)| f64::from(score) + PER_TOKEN * tokenize(text).len() as f64)
             .collect();
-        group.iter().zip(fair.chunks(2)).for_each(|(index, sides)| gains[*index] = sides[1] - sides[0]);
+        for (index, sides) in group.iter().zip(fair.chunks(2)) {
+            gains[*index] = sides[1] - sides[0];
+        }
     }
     for (candidate, gain) in candidates.iter_mut().zip(gains) {
         // Whatever statement goes, its cost goes with it.

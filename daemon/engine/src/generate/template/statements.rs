@@ -22,7 +22,12 @@ fn is_action(text: &str) -> bool {
     ]
     .contains(tokens.first().unwrap_or(&"if"));
     let before_value = tokens.split(|token| matches!(*token, "=" | "(")).next().unwrap_or_default();
-    let declares = matches!(before_value, [.., kind, name] | [.., kind, name, ";"] if is_name(name) && (is_name(kind) || [">", "]"].contains(kind)));
+    let declares = match before_value {
+        [.., kind, name, ";"] | [.., kind, name] => {
+            is_name(name) && (is_name(kind) || [">", "]"].contains(kind))
+        }
+        _ => false,
+    };
     text.ends_with(';')
         && !is_keyword
         && !declares
@@ -101,10 +106,12 @@ impl TemplateContext<'_> {
                 other != self.suspect.index
                     && code.lines.get(other).is_some_and(|other| other.text == own.text)
             };
-            let prior = match () {
-                () if is_neighbour(index + 1) || is_neighbour(index.wrapping_sub(1)) => -4.5,
-                () if member.contains(&index) => -6.5,
-                () => -8.5 + 1.5 * shared,
+            let prior = if is_neighbour(index + 1) || is_neighbour(index.wrapping_sub(1)) {
+                -4.5
+            } else if member.contains(&index) {
+                -6.5
+            } else {
+                -8.5 + 1.5 * shared
             };
             priors.entry(&line.text).and_modify(|known| *known = known.max(prior) + 0.1).or_insert(prior);
         }

@@ -223,9 +223,9 @@ impl Sides<'_> {
         let stretches = similar::capture_diff_slices(Algorithm::Myers, &tokenize(before), &tokenize(after));
         for run in stretches.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
             let from = at;
-            run.iter().for_each(|stretch| {
+            for stretch in run.iter() {
                 at = (at.0 + stretch.old_range().len(), at.1 + stretch.new_range().len())
-            });
+            }
             if run[0].tag() == DiffTag::Equal {
                 continue;
             }

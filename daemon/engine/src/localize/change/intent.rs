@@ -15,7 +15,9 @@ pub(crate) fn looks_deliberate(change: &Change, cause: &[Hunk], failure: &Failur
     let is_value = |word: &str| {
         !is_name(word) && word.starts_with(|first: char| first.is_ascii_digit() || "\"'".contains(first))
     };
-    (is_value(old) && is_value(new) && !failure.mismatches.is_empty()).then_some(())?;
+    if !is_value(old) || !is_value(new) || failure.mismatches.is_empty() {
+        return None;
+    }
 
     let [old_value, new_value] = [old, new].map(|word| word.trim_matches(['"', '\'']));
     let (file, at) = (&undo.file, undo.edits[0].range.start);

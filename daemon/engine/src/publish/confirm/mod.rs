@@ -212,7 +212,7 @@ impl<'a> Confirmer<'a> {
             patch.also_at.iter().map(|at| at.file.as_str()).chain([patch.file.as_str()]).collect();
         let mut concerned = blocked.clone();
         if let Some(worktree) = self.worktree.as_ref().filter(|_| !blocked.is_empty()) {
-            let sources = reach::Sources::below(worktree.path());
+            let sources = reach::SourcesByName::below(worktree.path());
             concerned.retain(|test| sources.may_reach(outermost(class_name(&test.class)), &files));
         }
         if !concerned.is_empty() {

@@ -23,9 +23,9 @@ const REFLECTIVE: [&str; 10] = [
 ];
 
 /// Each source file by its name, without the ending.
-pub(super) struct Sources(HashMap<String, Vec<PathBuf>>);
+pub(super) struct SourcesByName(HashMap<String, Vec<PathBuf>>);
 
-impl Sources {
+impl SourcesByName {
     pub fn below(folder: &Path) -> Self {
         let mut files: HashMap<_, Vec<_>> = HashMap::new();
         for file in WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path) {
@@ -77,7 +77,7 @@ mod tests {
         ] {
             fs::write(folder.path().join(format!("{name}.java")), text).unwrap();
         }
-        let sources = Sources::below(folder.path());
+        let sources = SourcesByName::below(folder.path());
         let reaches = ["p.CartTest", "p.MailTest", "p.BootTest", "A feature"]
             .map(|it| sources.may_reach(it, &["Price.java"]));
         assert_eq!(reaches, [true, false, true, true]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use aprd_api::{Event, Outcome, PatchStatus, Repair, TestResult};
-use aprd_engine::{BuildDescription, Engine, Request};
+use aprd_engine::{BuildDescription, Engine, RepairInput};
 use aprd_git::Worktree;
 use aprd_host::lock;
 
@@ -50,7 +50,7 @@ impl RepairJob<'_> {
             checkout,
             outputs: None,
         });
-        let request = Request {
+        let request = RepairInput {
             repair,
             description,
             worktree,

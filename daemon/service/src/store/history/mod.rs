@@ -57,7 +57,7 @@ pub struct Triage {
     pub targets: Vec<String>,
     pub already_failing: Vec<String>,
     /// Each snapshot on which a test failed that now passes, with one such test.
-    pub mended: BTreeMap<String, String>,
+    pub fixed: BTreeMap<String, String>,
 }
 
 impl TestHistory {
@@ -97,7 +97,7 @@ impl TestHistory {
                 past.has_passed = true;
                 let failed_on = past.failing.take().and_then(|failing| failing.commit);
                 if let Some(commit) = commit {
-                    triage.mended.extend(failed_on.map(|failed_on| (failed_on, test.clone())));
+                    triage.fixed.extend(failed_on.map(|failed_on| (failed_on, test.clone())));
                     past.last_green = Some((commit.to_owned(), self.runs));
                 }
             }

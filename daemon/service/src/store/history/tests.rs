@@ -117,7 +117,9 @@ fn every_failure_is_either_a_target_or_set_aside_and_a_new_one_is_a_target() {
         named.sort();
         assert_eq!(named, failed.into_iter().collect::<Vec<_>>());
         assert!(triage.already_failing.iter().all(|test| before.contains(test)));
-        triage.targets.iter().for_each(|test| suite.note_search(test, random.bool()));
+        for test in &triage.targets {
+            suite.note_search(test, random.bool());
+        }
     }
 }
 
@@ -140,7 +142,7 @@ fn a_run_on_code_that_was_edited_since_is_neither_a_last_green_nor_a_lesson() {
     let mut suite = TestHistory::default();
     suite.record(&results("+a"), Some("one"));
     suite.record(&results("-a"), Some("two"));
-    assert!(suite.record(&results("+a"), None).mended.is_empty());
+    assert!(suite.record(&results("+a"), None).fixed.is_empty());
     assert_eq!(suite.last_green(&["T#a".into()]).as_deref(), Some("one"));
 }
 

@@ -53,7 +53,9 @@ pub(crate) fn admit(
     let redactor = builds::redactor(root, invocation, &snapshot, &options);
     if let Some(run) = &mut run {
         redactor.learn_tasks(run);
-        run.tasks.iter_mut().for_each(|task| redactor.results(&mut task.results));
+        for task in &mut run.tasks {
+            redactor.results(&mut task.results);
+        }
     }
     for batch in &mut batches {
         match run.as_ref().zip(batch.task) {
@@ -213,7 +215,9 @@ impl Arrival<'_> {
         let description = self.description(batch);
         if description.is_none() {
             // They may quote values that only a description of the task would give away as secrets.
-            repair.failures.iter_mut().for_each(|failure| failure.message.clear());
+            for failure in &mut repair.failures {
+                failure.message.clear();
+            }
         }
         if let Some(file) = &self.edited {
             repair.notes.push(format!("{file} changed while the tests ran, so aprd ran the build again."));

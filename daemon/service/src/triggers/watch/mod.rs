@@ -107,7 +107,9 @@ impl Watcher {
                 Ok(WatchSignal::Changed(paths)) => self.notice(service, &paths),
                 Err(RecvTimeoutError::Timeout) if wait == Some(PATROL_INTERVAL) => {
                     let missed = self.builds.iter_mut().filter(|build| build.list() != build.taken);
-                    missed.for_each(|build| build.next_look = Some(now));
+                    for build in missed {
+                        build.next_look = Some(now);
+                    }
                     Ok(())
                 }
                 Err(RecvTimeoutError::Timeout) => Ok(()),
@@ -149,7 +151,9 @@ impl Watcher {
         };
         for dropped in self.builds.extract_if(.., |build| !is_wanted(build)) {
             // A path that was deleted has lost its watch already.
-            dropped.watched_paths.iter().for_each(|path| drop(self.notifier.unwatch(path)));
+            for path in &dropped.watched_paths {
+                drop(self.notifier.unwatch(path));
+            }
         }
         for (root, directory) in projects
             .iter()
@@ -206,7 +210,9 @@ impl WatchedBuild {
         let levels = levels.filter(|level| level.starts_with(&self.project.directory));
         // Sorted, so parents come first and a folder made meanwhile is not missed.
         self.watched_paths = levels.chain([self.git_dir.as_path()]).map(Path::to_owned).collect();
-        self.watched_paths.iter().filter(|path| path.is_dir()).for_each(|path| watch(notifier, path));
+        for path in self.watched_paths.iter().filter(|path| path.is_dir()) {
+            watch(notifier, path);
+        }
     }
 
     fn look(&mut self, service: &Service) -> Result<()> {

@@ -19,7 +19,9 @@ fn begin(fixture: &TestService) -> Watcher {
 
 /// Two looks: one to see a change, one to see that it has settled.
 fn settle(watcher: &mut Watcher, fixture: &TestService) -> usize {
-    (0..2).for_each(|_| watcher.builds[0].look(&fixture.service).unwrap());
+    for _ in 0..2 {
+        watcher.builds[0].look(&fixture.service).unwrap();
+    }
     fixture.service.store().repairs(None).unwrap().len()
 }
 

@@ -50,7 +50,8 @@ final class ClassInfo {
   private ClassInfo() {}
 
   /** Null for a class that is too new to read. {@code lineIds} takes a source and a line. */
-  static ClassInfo instrument(byte[] bytes, boolean test, ToIntBiFunction<String, Integer> lineIds) {
+  static ClassInfo instrument(
+      byte[] bytes, boolean test, ToIntBiFunction<String, Integer> lineIds) {
     ClassInfo info = null;
     try {
       ClassNode node = Instrumenter.parse(bytes);

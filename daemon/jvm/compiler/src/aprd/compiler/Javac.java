@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,7 +115,8 @@ final class Javac {
     if (compilation.errors.isEmpty()) {
       for (Map.Entry<String, ByteArrayOutputStream> entry : classes.written.entrySet()) {
         int origin = texts.indexOf(classes.origins.get(entry.getKey()));
-        compilation.write(entry.getKey(), entry.getValue().toByteArray(), origin, settings.classPath);
+        compilation.write(
+            entry.getKey(), entry.getValue().toByteArray(), origin, settings.classPath);
       }
     }
     return compilation;

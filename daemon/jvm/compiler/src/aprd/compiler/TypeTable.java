@@ -41,7 +41,11 @@ final class TypeTable {
   private final Set<Integer> parameterTypes = new LinkedHashSet<>();
 
   TypeTable(
-      Unit unit, Scope scope, Purity purity, InstrumentedClasses projectClasses, List<SiteScope.Type> types) {
+      Unit unit,
+      Scope scope,
+      Purity purity,
+      InstrumentedClasses projectClasses,
+      List<SiteScope.Type> types) {
     this.unit = unit;
     this.scope = scope;
     this.purity = purity;

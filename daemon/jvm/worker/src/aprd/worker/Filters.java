@@ -3,8 +3,8 @@ package aprd.worker;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The build's own choice of tests: aprd never runs one that the build would not. */
 public final class Filters {

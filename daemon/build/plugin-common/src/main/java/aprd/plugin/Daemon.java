@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.BufferedReader;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -17,6 +19,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -60,14 +63,17 @@ final class Daemon {
   }
 
   private List<String> post(byte[] run) throws IOException {
-    Path addressFile = new File(installation.home(), "daemon.json").toPath();
-    String address = new String(Files.readAllBytes(addressFile), UTF_8);
+    Properties address = new Properties();
+    try (InputStream file =
+        new FileInputStream(new File(installation.home(), "daemon.properties"))) {
+      address.load(file);
+    }
     // A dead daemon's port may be someone else's by now, and a run holds the environment.
     // Where there is no /proc to tell by, `aprd notify` asks the daemon's lock.
-    if (!new File("/proc", Json.member(address, "pid").get(0)).exists()) {
+    if (!new File("/proc", address.getProperty("pid")).exists()) {
       throw new IOException("the daemon may have ended");
     }
-    int port = Integer.parseInt(Json.member(address, "port").get(0));
+    int port = Integer.parseInt(address.getProperty("port"));
     URI runs = URI.create("http://127.0.0.1:" + port + "/api/runs");
     HttpURLConnection request = (HttpURLConnection) runs.toURL().openConnection(Proxy.NO_PROXY);
     try {
@@ -77,14 +83,14 @@ final class Daemon {
       request.setDoOutput(true);
       request.setFixedLengthStreamingMode(run.length);
       request.setRequestProperty("Content-Type", "application/json");
-      request.setRequestProperty(
-          "Authorization", "Bearer " + Json.member(address, "secret").get(0));
+      request.setRequestProperty("Accept", "text/plain");
+      request.setRequestProperty("Authorization", "Bearer " + address.getProperty("secret"));
       try (OutputStream body = request.getOutputStream()) {
         body.write(run);
       }
       try (BufferedReader answer =
           new BufferedReader(new InputStreamReader(request.getInputStream(), UTF_8))) {
-        return Json.member(answer.lines().collect(Collectors.joining()), "messages");
+        return answer.lines().collect(Collectors.toList());
       }
     } finally {
       request.disconnect();

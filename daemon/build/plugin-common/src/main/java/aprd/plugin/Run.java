@@ -91,7 +91,8 @@ public final class Run {
     }
     List<Map<String, Object>> reachable = new ArrayList<>();
     for (Map<String, Object> module : modules.values()) {
-      List<Object> handles = new ArrayList<>(files(module.getOrDefault("output_dirs", Collections.emptyList())));
+      List<Object> handles =
+          new ArrayList<>(files(module.getOrDefault("output_dirs", Collections.emptyList())));
       handles.add(module.get("name"));
       if (module.get("archive") != null) {
         handles.add(Json.normal((File) module.get("archive")));

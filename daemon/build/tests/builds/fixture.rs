@@ -21,7 +21,7 @@ static GRADLE: Mutex<()> = Mutex::new(());
 const NOTIFY: &str = "#!/bin/sh\nls -l \"$2\" | cut -c1-10 >\"$0.mode\"\nmv \"$2\" \"$0.json\"\n\
                       echo \"aprd: $1 in $APRD_HOME\"\n";
 
-pub struct Lab {
+pub struct Fixture {
     pub root: PathBuf,
     pub project: Project,
     pub folders: Folders,
@@ -30,7 +30,7 @@ pub struct Lab {
     _turn: Option<MutexGuard<'static, ()>>,
 }
 
-impl Lab {
+impl Fixture {
     /// With `executable`, or else the tool on the `PATH`.
     pub fn new(tool: BuildTool, executable: Option<&Path>) -> Self {
         let turn = (tool == BuildTool::Gradle).then(|| GRADLE.lock().unwrap_or_else(PoisonError::into_inner));
@@ -68,9 +68,9 @@ impl Lab {
         ];
         environment.0.extend(own.map(|(name, value)| (name.to_owned(), value)));
         let project = Project { tool, directory: root.join("café shop") };
-        let lab = Self { root, project, folders, environment, _scratch: scratch, _turn: turn };
-        lab.checkout("café shop");
-        lab
+        let fixture = Self { root, project, folders, environment, _scratch: scratch, _turn: turn };
+        fixture.checkout("café shop");
+        fixture
     }
 
     /// A fresh copy of the project.
@@ -113,7 +113,7 @@ impl Lab {
     }
 }
 
-impl Drop for Lab {
+impl Drop for Fixture {
     fn drop(&mut self) {
         let _ = self.wiring().remove();
     }
