@@ -19,7 +19,7 @@ const IN_THE_REAL_BUILD: &str = "Gate.class.getClassLoader() == ClassLoader.getS
 pub fn precious(user: &User) -> PathBuf {
     let folder = user.home.join("orders");
     fs::create_dir(&folder).unwrap();
-    for name in ["a", "b", "c"].iter() {
+    for name in &["a", "b", "c"] {
         fs::write(folder.join(name), name).unwrap();
     }
     folder

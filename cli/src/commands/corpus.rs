@@ -33,7 +33,7 @@ pub fn run(folders: &Folders, command: CorpusCommand) -> Result<()> {
                 return Ok(());
             }
             let mut text = Text::new();
-            for source in sources.iter() {
+            for source in &sources {
                 _ = text.add(PLAIN, name(source)).line(FAINT, format!(": {}", size(source)))
             }
             text.print();

@@ -150,7 +150,7 @@ impl Foreground {
         service: Arc<Service>,
         request: RepairRequest,
     ) -> Result<Vec<Repair>> {
-        for notice in service.corruption_notice() {
+        if let Some(notice) = service.corruption_notice() {
             self.reporter.remark(notice);
         }
         let host = Server::start(service.clone())?;
@@ -175,7 +175,7 @@ impl Foreground {
                 JobProgress::Queued { repair, behind } => {
                     let cancel = cancel.clone();
                     self.stopper.get_or_init(|| Box::new(move || cancel(&repair)));
-                    for other in behind {
+                    if let Some(other) = behind {
                         self.reporter.remark(format!("Waiting for {other} to end."));
                     }
                 }

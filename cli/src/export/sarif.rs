@@ -93,9 +93,12 @@ fn message(text: &str) -> Value {
 }
 
 fn artifact(path: impl AsRef<[u8]>) -> Value {
-    let encode = |byte: &u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(byte) {
-        true => char::from(*byte).to_string(),
-        false => format!("%{byte:02X}"),
+    let encode = |byte: &u8| {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(byte) {
+            char::from(*byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     json!({"uri": path.as_ref().iter().map(encode).collect::<String>(), "uriBaseId": "%SRCROOT%"})
 }

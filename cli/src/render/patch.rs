@@ -41,7 +41,7 @@ pub fn body(text: &mut Text, patch: &OfferedPatch) {
         fact("branch", ACCENT, &patch.branch);
     }
     fact("confidence", PLAIN, confidence_word(patch.confidence));
-    for revert in patch.revert {
+    if let Some(revert) = patch.revert {
         fact("kind", PLAIN, revert_words(revert));
     }
     for warning in &patch.warnings {

@@ -102,7 +102,7 @@ fn breaking_change(text: &mut Text, change: &BreakingChange, detail: Detail) {
         }
     }
     more(text, change.parts.len(), listed);
-    for why in &change.deliberate {
+    if let Some(why) = &change.deliberate {
         text.line(WARY, format!("  It looks deliberate: {why}"));
     }
 }

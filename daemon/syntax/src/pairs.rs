@@ -54,9 +54,10 @@ pub fn mine_pairs(before: &Statements, after: &Statements) -> Vec<MinedPair> {
         let found = match (removed, added) {
             (1, []) if is_statement(old[at]) && before.member_of(at) != at => vec![(at, String::new())],
             (0, _) if inserted && at > 0 && at < old.len() && is_nested() => {
-                match before.is_editable(at) && !old[at].starts_with(['}']) && !old[at].ends_with(':') {
-                    true => vec![(at, format!("{} {}", added.join(" "), old[at]))],
-                    false => vec![(at - 1, format!("{} {}", old[at - 1], added.join(" ")))],
+                if before.is_editable(at) && !old[at].starts_with(['}']) && !old[at].ends_with(':') {
+                    vec![(at, format!("{} {}", added.join(" "), old[at]))]
+                } else {
+                    vec![(at - 1, format!("{} {}", old[at - 1], added.join(" ")))]
                 }
             }
             (1..=2, _) if removed == added.len() => {

@@ -144,11 +144,10 @@ impl Statements {
         let line = &self.lines[index];
         let is_bare =
             line.tokens().all(|token| matches!(token, "else" | "try" | "finally" | "do") || !is_name(token));
-        let is_code = match self.member_of(index) == index {
-            true => {
-                line.parent.is_some() && line.text.ends_with(';') && line.tokens().any(|token| token == "=")
-            }
-            false => !is_bare,
+        let is_code = if self.member_of(index) == index {
+            line.parent.is_some() && line.text.ends_with(';') && line.tokens().any(|token| token == "=")
+        } else {
+            !is_bare
         };
         // An arrow would be taken for the one in an edit.
         is_code && line.text.len() <= MAX_LINE_BYTES && !line.text.contains("=>") && !line.text.contains('\n')

@@ -135,7 +135,7 @@ fn spell(snippet: &TrainingSnippet, model: &dyn LanguageModel) -> Result<Spelled
 fn commonest(snippets: &[Spelled]) -> Vec<Token> {
     let mut counts = BTreeMap::new();
     for (tokens, positions) in snippets {
-        for position in positions.iter() {
+        for position in positions {
             *counts.entry(tokens[*position]).or_insert(0) += 1;
         }
     }

@@ -230,12 +230,13 @@ fn arguments(place: &Place, random: &mut Rng) -> Slip {
         return None;
     }
     let (start, end) = (place.reach(-1, &[","])? + 1, place.reach(1, &[","])?);
-    match random.bool() && place.tokens[end] == ")" {
-        true => Some((place.at..end, String::new())),
-        false => Some((
+    if random.bool() && place.tokens[end] == ")" {
+        Some((place.at..end, String::new()))
+    } else {
+        Some((
             start..end,
             format!("{}, {}", place.text_of(place.at + 1..end)?, place.text_of(start..place.at)?),
-        )),
+        ))
     }
 }
 

@@ -74,8 +74,8 @@ pub fn run(work: &Path) -> Result<()> {
         let other = scope.spawn(serve);
         (serve(), other.join().expect("mining does not panic"))
     });
-    let mut all: Vec<_> =
-        BTreeMap::from_iter(first?.into_iter().chain(second?)).into_values().flatten().collect();
+    let in_order: BTreeMap<_, _> = first?.into_iter().chain(second?).collect();
+    let mut all: Vec<_> = in_order.into_values().flatten().collect();
 
     // Training comes first, so that nothing which it sees is measured on.
     all.sort_by_key(|example| example.role != Role::Train);

@@ -71,7 +71,7 @@ pub fn write(work: &Path) -> Result<()> {
     for example in &all {
         let (index, members) = corpora.entry(&example.library).or_insert_with(|| {
             let mut index = Index::default();
-            for (_, pair) in starter.iter() {
+            for (_, pair) in &starter {
                 index.add(pair_terms(pair), Vector::default());
             }
             (index, Vec::new())

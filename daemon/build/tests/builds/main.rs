@@ -46,7 +46,7 @@ fn every_scenario_with(tool: BuildTool, variable: &str) {
     let executables = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} lists no executables"));
     for executable in std::env::split_paths(&executables).collect::<Vec<PathBuf>>() {
         println!("with {}", executable.display());
-        for scenario in SCENARIOS.iter() {
+        for scenario in SCENARIOS {
             scenario(&Fixture::new(tool, Some(&executable)));
         }
     }

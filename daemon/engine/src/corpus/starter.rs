@@ -37,7 +37,7 @@ mod tests {
     #[test]
     fn bm25_finds_a_line_of_the_same_shape_under_other_names() {
         let (pairs, mut index) = (starter_set(), Index::default());
-        for (_, pair) in pairs.iter() {
+        for (_, pair) in &pairs {
             index.add(pair_terms(pair), Vector::default());
         }
         let scores = index.scores(

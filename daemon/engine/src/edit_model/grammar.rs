@@ -31,7 +31,7 @@ impl Names {
     /// What some lines use, for want of a compiler's word on what is in scope.
     pub fn used_in(lines: &[Statement]) -> Self {
         let mut names = Self::default();
-        for line in lines.iter() {
+        for line in lines {
             names.add(line.tokens());
         }
         names

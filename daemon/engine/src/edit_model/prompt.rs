@@ -49,13 +49,12 @@ impl EditPrompt {
             if member.start == line { (0, lines.len()) } else { (member.start + 1, member.end) };
         let start = line - fitting(&mut lines[first..line].iter().rev(), BEFORE_BYTES);
         let later = &lines[line + 1..end.max(line + 1)];
-        let header = match member.start == line {
-            true => String::new(),
-            false => {
-                let header =
-                    lines[member.start].text.trim_start_matches("public ").trim_start_matches("private ");
-                format!("{}\n{}", clipped(header, HEADER_BYTES), if start > first { "...\n" } else { "" })
-            }
+        let header = if member.start == line {
+            String::new()
+        } else {
+            let header =
+                lines[member.start].text.trim_start_matches("public ").trim_start_matches("private ");
+            format!("{}\n{}", clipped(header, HEADER_BYTES), if start > first { "...\n" } else { "" })
         };
         Self {
             before: header + &written(&lines[start..line]),

@@ -19,9 +19,12 @@ pub(super) fn shortened(arguments: &[String], jar: &Path) -> Result<Vec<String>>
     let index = arguments.iter().rposition(|argument| argument == "-cp");
     let class_path = index.and_then(|index| arguments.get_mut(index + 1));
     if let Some(class_path) = class_path.filter(|text| text.len() > LONGEST_BYTES) {
-        let address = |entry: &str| match Path::new(entry).is_dir() {
-            true => Url::from_directory_path(entry).ok(),
-            false => Url::from_file_path(entry).ok(),
+        let address = |entry: &str| {
+            if Path::new(entry).is_dir() {
+                Url::from_directory_path(entry).ok()
+            } else {
+                Url::from_file_path(entry).ok()
+            }
         };
         let addresses: Vec<_> = class_path.split(':').filter_map(address).map(String::from).collect();
         let attribute = format!("Class-Path: {}", addresses.join(" "));

@@ -82,7 +82,7 @@ impl CoverageCache {
     pub fn open(folder: PathBuf, setting: String, index: &ClassIndex, redactor: Redactor) -> Self {
         let (mut line_ids_by_method, mut methods_by_line) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for MethodInfo { digest, line_ids } in index.classes.iter().flat_map(|class| &class.methods) {
-            for line_id in line_ids.iter() {
+            for line_id in line_ids {
                 methods_by_line.entry(*line_id).or_default().push(*digest);
             }
             line_ids_by_method.insert(*digest, line_ids.clone());

@@ -18,6 +18,8 @@ use super::sources::Sources;
 use crate::jvm::{ApiChange, ClassIndex, CompileError, CompileJob, CompiledClasses, JavaText};
 use crate::patch::Patch;
 
+type OrDiagnostics<T> = Result<T, Vec<Diagnostic>>;
+
 /// What a patch is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -47,7 +49,7 @@ struct Changed {
 }
 
 impl Incremental<'_> {
-    pub fn compile(&self, patch: &Patch) -> Result<Result<Recompiled, Vec<Diagnostic>>> {
+    pub fn compile(&self, patch: &Patch) -> Result<OrDiagnostics<Recompiled>> {
         let mut files = BTreeMap::new();
         for edit in &patch.edits {
             files.insert(
@@ -106,7 +108,7 @@ impl Incremental<'_> {
     fn compile_together(
         &self,
         files: &BTreeMap<String, Changed>,
-    ) -> Result<Result<(CompiledClasses, Vec<ApiChange>), Vec<Diagnostic>>> {
+    ) -> Result<OrDiagnostics<(CompiledClasses, Vec<ApiChange>)>> {
         let layout = &self.compiler.layout;
         let mut compiled = CompiledClasses::below(&layout.patched_classes());
         fs::create_dir_all(&compiled.folder)?;

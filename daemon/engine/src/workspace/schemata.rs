@@ -140,7 +140,7 @@ pub(crate) fn build_schemata(
         let (mut opening, mut closing) = (GeneratedSource::default(), GeneratedSource::default());
         opening.push(before);
         let holder = if switch_site.kind == SwitchKind::After { &mut closing } else { &mut opening };
-        for index in indices.iter() {
+        for index in &indices {
             holder.push_part(*index, &variants[*index].switched(*index));
         }
         opening.push(between);

@@ -56,7 +56,7 @@ fn branches_hold_sources_and_tracked_scripts_and_a_build_gets_the_rest_too() {
     let tracked =
         ["pom.xml", "gradle.properties", "src/main/resources/app.yml", "src/test/resources/gone.csv"];
     let repo = Repo::with(&[(".gitignore", "*.key\n"), ("out/Old.java", "")]);
-    for path in tracked.iter() {
+    for path in &tracked {
         repo.write(path, "committed");
     }
     repo.commit();
@@ -81,7 +81,7 @@ fn branches_hold_sources_and_tracked_scripts_and_a_build_gets_the_rest_too() {
         "core/build/generated/src/Made.java",
         "target/generated-sources/Made.java",
     ];
-    for path in committed.iter() {
+    for path in &committed {
         repo.write(path, path);
     }
     for path in left_out.iter().chain(&strays) {

@@ -161,7 +161,7 @@ impl Redactor {
             if result.id() != reported {
                 self.write().digests.insert(result.id(), digest(&reported));
             }
-            for message in &mut result.message {
+            if let Some(message) = &mut result.message {
                 self.text(message);
             }
         }
@@ -200,7 +200,7 @@ impl Redactor {
                 }
             }
             Event::BreakingChangeFound { change } => {
-                for why in &mut change.deliberate {
+                if let Some(why) = &mut change.deliberate {
                     self.text(why);
                 }
             }

@@ -51,9 +51,7 @@ fn no_long_piece_of_a_secret_survives_and_redacting_again_changes_nothing() {
         let once = redacted(&redactor, &text);
         let bare = once.replace(BRACKETS, "");
         assert!(
-            letters
-                .windows(PIECE_OF_A_SECRET)
-                .all(|piece| !bare.contains(&piece.into_iter().collect::<String>())),
+            letters.windows(PIECE_OF_A_SECRET).all(|piece| !bare.contains(&piece.iter().collect::<String>())),
             "{once}"
         );
         assert_eq!(redacted(&redactor, &once), once);

@@ -120,7 +120,7 @@ impl Queue {
         let mut state = self.state();
         state.closed = true;
         state.filler.cancel();
-        for job in &state.running {
+        if let Some(job) = &state.running {
             job.stop(reason);
         }
         self.changed.notify_all();

@@ -113,9 +113,9 @@ fn a_compaction_that_is_killed_at_any_step_loses_nothing() {
         Store::open(home.path()).unwrap().put("a", &1).unwrap();
         compaction::await_release(&home.path().join("store")).unwrap();
         copy_files(&home.path().join("store"), &home.path().join("store.new")).unwrap();
-        renames
-            .iter()
-            .for_each(|(from, to)| fs::rename(home.path().join(from), home.path().join(to)).unwrap());
+        for (from, to) in renames {
+            fs::rename(home.path().join(from), home.path().join(to)).unwrap();
+        }
 
         let store = Store::open(home.path()).unwrap();
         assert_eq!((store.get::<u32>("a").unwrap(), store.set_aside), (Some(1), None));

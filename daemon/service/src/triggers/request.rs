@@ -26,7 +26,7 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        for job in &self.job {
+        if let Some(job) = &self.job {
             job.stop("The command that asked for it ended.");
         }
     }

@@ -112,9 +112,10 @@ fn returns(site: &Site, owner: Node<'_>, failure: &FailureInfo) -> Vec<Body> {
     let Some(result_type) = file.field_text(owner, "type").filter(|name| *name != "void") else {
         // A lambda declares no type; its own constants are all that is sure to fit.
         let constants = own_results.iter().filter(|result| is_constant(file, **result));
-        return match own_results.is_empty() {
-            true => vec![Body::plain("return;")],
-            false => constants.map(|result| Body::returning(file.text_of(*result))).collect(),
+        return if own_results.is_empty() {
+            vec![Body::plain("return;")]
+        } else {
+            constants.map(|result| Body::returning(file.text_of(*result))).collect()
         };
     };
     let mut bodies: Vec<Body> =
@@ -217,9 +218,12 @@ fn sibling_results(site: &Site, result_type: &str, guarded: bool) -> Vec<String>
                 };
                 let is_guarded =
                     |result: Node<'_>| ancestors(result).take(3).any(|outer| outer.kind() == "if_statement");
-                let wanted = |result: &Node<'_>| match is_constant(file, *result) {
-                    true => !guarded,
-                    false => guarded && is_guarded(*result) && !file.identifiers(*result).any(is_foreign),
+                let wanted = |result: &Node<'_>| {
+                    if is_constant(file, *result) {
+                        !guarded
+                    } else {
+                        guarded && is_guarded(*result) && !file.identifiers(*result).any(is_foreign)
+                    }
                 };
                 results_of(node)
                     .into_iter()
@@ -230,7 +234,7 @@ fn sibling_results(site: &Site, result_type: &str, guarded: bool) -> Vec<String>
                 let name = node
                     .child_by_field_name("declarator")
                     .and_then(|declarator| declarator.child_by_field_name("name"));
-                for name in name.filter(|name| is_constant(file, *name) != guarded) {
+                if let Some(name) = name.filter(|name| is_constant(file, *name) != guarded) {
                     counts.entry(file.text_of(name)).or_default();
                 }
             }

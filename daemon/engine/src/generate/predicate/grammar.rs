@@ -137,9 +137,9 @@ impl Conditions<'_> {
                 if types[own].kind.is_number()
                     && !matches!(state.open.last(), Some(Frame::AddedTo(_) | Frame::Not))
                 {
-                    [" + ", " - ", " * ", " / ", " % "]
-                        .iter()
-                        .for_each(|operator| add(operator, state.inside(Frame::AddedTo(own))));
+                    for operator in [" + ", " - ", " * ", " / ", " % "] {
+                        add(operator, state.inside(Frame::AddedTo(own)));
+                    }
                 }
                 self.finish(own, state, moves);
             }

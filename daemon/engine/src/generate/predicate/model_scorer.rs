@@ -111,9 +111,10 @@ impl<'a> ModelScorer<'a> {
         cancel: &Cancel,
     ) -> Result<Vec<Option<f32>>> {
         let is_clause = |shape: &EditShape| matches!(shape, EditShape::Widen | EditShape::Narrow);
-        let old = match edits.iter().any(|(shape, ..)| is_clause(shape)) {
-            true => self.score(&[self.opening(&EditShape::Replace, self.site.text())], cancel)?[0],
-            false => 0.0,
+        let old = if edits.iter().any(|(shape, ..)| is_clause(shape)) {
+            self.score(&[self.opening(&EditShape::Replace, self.site.text())], cancel)?[0]
+        } else {
+            0.0
         };
         let given = |shape: &EditShape| if is_clause(shape) { old } else { 0.0 };
         let contenders: Vec<_> = edits

@@ -161,9 +161,10 @@ impl SiteQueue {
     /// Forcing and guesses take turns, so that neither can use up the budget.
     fn next_step_to_a_patch(&self) -> Option<SiteStep> {
         let any = f64::MIN;
-        let efforts = match self.quick_waves <= QUICK_WAVES_AHEAD * self.thorough_waves {
-            true => [Effort::Quick, Effort::Thorough],
-            false => [Effort::Thorough, Effort::Quick],
+        let efforts = if self.quick_waves <= QUICK_WAVES_AHEAD * self.thorough_waves {
+            [Effort::Quick, Effort::Thorough]
+        } else {
+            [Effort::Thorough, Effort::Quick]
         };
         let guess_is_due = self.thorough_waves > 0 && self.guesses < self.quick_waves + self.thorough_waves;
         self.untried(ForcingResult::Fixes, any)

@@ -190,7 +190,7 @@ impl Enumerator<'_> {
                 receiver.filter(|_| self.scope.types[*parameter].name == "java.lang.Object")
             {
                 choices.retain(|(argument, _)| self.belongs_in(argument, receiver));
-                for (_, extra) in choices.iter_mut() {
+                for (_, extra) in &mut choices {
                     *extra = 0.0;
                 }
             }

@@ -91,8 +91,10 @@ impl TemplateContext<'_> {
                     name if is_number(name) => &["+=", "-="],
                     _ => &[],
                 };
-                for old in field("operator") {
-                    others.iter().for_each(|new| self.replace(old, *new, -4.5));
+                if let Some(old) = field("operator") {
+                    for new in others {
+                        self.replace(old, *new, -4.5);
+                    }
                 }
             }
             ("ternary_expression", &[_, yes, no]) => self.swap(yes, no, -4.0),
@@ -247,7 +249,7 @@ impl TemplateContext<'_> {
                     vec![format!("{object} == null ? {} : {call}", if is_number(own) { "0" } else { "null" })]
                 }
             };
-            for form in forms.iter() {
+            for form in &forms {
                 self.replace_loosely(node, form, true, -5.5);
             }
         }

@@ -223,7 +223,7 @@ impl Sides<'_> {
         let stretches = similar::capture_diff_slices(Algorithm::Myers, &tokenize(before), &tokenize(after));
         for run in stretches.chunk_by(|a, b| (a.tag() == DiffTag::Equal) == (b.tag() == DiffTag::Equal)) {
             let from = at;
-            for stretch in run.iter() {
+            for stretch in run {
                 at = (at.0 + stretch.old_range().len(), at.1 + stretch.new_range().len())
             }
             if run[0].tag() == DiffTag::Equal {
