@@ -55,7 +55,11 @@ impl Patch {
 impl SuspiciousLine {
     /// A line that coverage says nothing about.
     pub fn unmeasured(file: Arc<SourceFile>, line: u32, score: f64) -> Self {
-        let method = file.member_name(file.line_span(line).end).to_owned();
+        let span = file.line_span(line);
+        // The end of a method of one line is outside it.
+        let inside =
+            if file.member_at(span.end).is_some() { span.end } else { span.start.midpoint(span.end) };
+        let method = file.member_name(inside).to_owned();
         Self { file, line, line_id: 0, method, ochiai: 0.0, score, runs_in_static_init: false }
     }
 }

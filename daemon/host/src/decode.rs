@@ -3,20 +3,14 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 
 /// The detector takes its hint as a country. The manual promises Latin-1, so it gets a western one.
 const HINT: &[u8] = b"fr";
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_of(bytes, true).decode(bytes).0
-}
-
-/// A byte order mark is left to the decoder.
-pub fn encoding_of(bytes: &[u8], is_whole_file: bool) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, is_whole_file);
-    detector.guess(Some(HINT), Utf8Detection::Allow)
+    detector.feed(bytes, true);
+    detector.guess(Some(HINT), Utf8Detection::Allow).decode(bytes).0
 }
 
 #[cfg(test)]

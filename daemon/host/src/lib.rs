@@ -24,7 +24,7 @@ use sha2::{Digest, Sha256};
 
 pub use artifacts::Artifacts;
 pub use cancel::{Cancel, Cancelled};
-pub use decode::{decode, encoding_of};
+pub use decode::decode;
 pub use folders::{Folders, account_home, create_once, write_atomically, write_private};
 pub use home::{Address, HomeLock};
 pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};

@@ -19,10 +19,12 @@ pub fn utf8(mut source: impl Read) -> io::Result<impl Read> {
 
 /// Between UTF-8 and Latin-1 the bytes decide, since editors leave a declaration stale.
 fn encoding(head: &[u8]) -> &'static Encoding {
+    // The head may end in the middle of a character.
+    let is_utf8 = str::from_utf8(head).err().is_none_or(|error| error.error_len().is_none());
     match detect_encoding(head) {
         Some(DetectedEncoding::AsciiCompatible) | None => declared(head)
             .filter(|declared| head.is_ascii() || ![UTF_8, WINDOWS_1252].contains(declared))
-            .unwrap_or_else(|| aprd_host::encoding_of(head, false)),
+            .unwrap_or(if is_utf8 { UTF_8 } else { WINDOWS_1252 }),
         Some(detected) => detected.encoding(),
     }
 }

@@ -166,7 +166,7 @@ mod tests {
             &fixture.root,
             &fixture.repair("r1").snapshot,
             &[(SOURCE.into(), Some("x".into()))],
-            "Fix",
+            "Fix\n\nGenerator: Template\n",
         )
         .unwrap();
         let [stray, other] = ["r1.1", "r7.1"]

@@ -6,8 +6,6 @@ use aprd_api::{TestOutcome, TestResult};
 use aprd_host::fingerprint;
 use serde::{Deserialize, Serialize};
 
-use super::pseudonyms::Pseudonyms;
-
 /// How often a test that has never passed is searched in vain before it is left alone.
 const FRUITLESS_SEARCHES: u32 = 3;
 
@@ -150,8 +148,8 @@ impl TestHistory {
         self.tests.contains_key(test)
     }
 
-    /// Gives the tests that are known by a pseudonym their names.
-    pub fn reveal(&mut self, names: &Pseudonyms) {
+    /// Gives the tests that are known by a pseudonym their names, which `names` has by pseudonym.
+    pub fn reveal(&mut self, names: &HashMap<String, String>) {
         for (pseudonym, test) in names {
             if let Some(past) = self.tests.remove(pseudonym) {
                 self.tests.insert(test.clone(), past);
