@@ -102,3 +102,27 @@ fn maven_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
     let useful = errors.take_while(|line| !ADVICE.iter().any(|advice| line.starts_with(advice)));
     useful.filter(|line| !line.trim_start().starts_with("at ") && !line.starts_with("Command was")).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_compilers_errors_are_found_once_with_paths_from_the_repositorys_root() {
+        let explanation = "my app/A.java:3: error: cannot find symbol\n    int x = y;\n\
+            my app/A.java:9: warning: [removal] it will go\n\
+            B.java:[4,17] ';' expected\nB.java:[4,17] ';' expected\n\
+            e: file://C.kt:5:1 Unresolved reference\n\
+            \tat app.D.run(D.java:6)";
+        let found = compiler_messages(explanation, Path::new("server"));
+        let found: Vec<_> = found.iter().map(|it| (it.file.as_str(), it.line, it.message.as_str())).collect();
+        assert_eq!(
+            found,
+            [
+                ("server/my app/A.java", 3, "cannot find symbol"),
+                ("server/B.java", 4, "';' expected"),
+                ("server/C.kt", 5, "Unresolved reference"),
+            ]
+        );
+    }
+}

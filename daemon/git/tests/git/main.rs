@@ -1,6 +1,7 @@
 //! Everything is set up and checked with the real `git` command.
 
 mod branches;
+mod diffs;
 mod exports;
 mod fixes;
 mod opening;

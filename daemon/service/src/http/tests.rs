@@ -47,7 +47,7 @@ fn every_route_with_data_needs_the_secret() {
     let server = Served::start();
     let reads = ["ping", "status", "events", "repairs/r1"].map(|route| format!("GET /api/{route}"));
     let writes =
-        "runs repairs repairs/r1/cancel show apply undo dismiss watch unwatch pause resume start stop";
+        "runs repairs checks repairs/r1/cancel show apply undo dismiss watch unwatch pause resume start stop";
     for request in reads.into_iter().chain(writes.split(' ').map(|route| format!("POST /api/{route}"))) {
         for credentials in ["", "\nAuthorization: Bearer ", "\nAuthorization: Bearer {secret}0"] {
             assert_eq!(
@@ -94,6 +94,17 @@ fn an_oversized_body_is_refused_before_it_is_read() {
     let head = format!("POST /api/runs\n{WELCOME}\nContent-Length: {}", BODY_LIMIT_BYTES + 1);
     let (status, response) = Served::start().send(&head, "");
     assert!(status == 413 && response.contains("larger than 64 MiB"), "{response}");
+}
+
+#[test]
+fn a_plugin_gets_the_messages_as_plain_lines() {
+    let server = Served::start();
+    let failed = serde_json::json!({"class": "T", "name": "a", "outcome": "failed"});
+    let run = serde_json::json!({"directory": server.fixture.root, "results": [failed]}).to_string();
+    let head = format!("POST /api/runs\n{WELCOME}\nAccept: text/plain\nContent-Length: {}", run.len());
+    let (status, response) = server.send(&head, &run);
+    let body = response.split_once("\r\n\r\n").unwrap().1;
+    assert!(status == 200 && body.starts_with("aprd: "), "{response}");
 }
 
 #[test]
