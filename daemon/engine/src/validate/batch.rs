@@ -1,13 +1,16 @@
 //! Compiles many proposals at once, as mutant schemata wherever they have a form for that.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use aprd_syntax::outermost;
 
 use super::validator::Proposal;
 use crate::deadline::Deadline;
 use crate::patch::Patch;
+use crate::suite::Test;
 use crate::workspace::{Compiled, CompiledPatch, Compiler, MAX_VARIANTS, Purpose, Variant, Workspace};
 
 /// A patch's own text costs as much as hundreds behind the switch, so only the best get this long.
@@ -55,22 +58,37 @@ pub(super) fn behind_the_switch(
 }
 
 /// Compiles the own text of the proposals at these indices, for as long as that is worth it.
+///
+/// A public constant can have hundreds of users, so only those that the failing tests run are compiled again.
+/// A candidate that survives is compiled with them all before it is offered.
 pub(super) fn one_by_one(
     proposals: &[Proposal],
     indices: &[usize],
+    failing: &[Arc<Test>],
     workspace: &Workspace,
     deadline: Deadline,
 ) -> Result<Vec<(usize, Compiled)>> {
+    let is_run = |path: &str| {
+        let line_ids = workspace.sources.line_ids(path);
+        failing.iter().any(|test| {
+            path.ends_with(&format!("/{}.java", outermost(&test.baseline.name.class).replace('.', "/")))
+                || line_ids.is_some_and(|ids| ids.values().any(|id| test.count(*id) > 0))
+        })
+    };
     let (mut compiled, allowance) = (Vec::new(), Deadline::after(TIME_COMPILING_ALONE));
     for index in indices.iter().take_while(|_| !allowance.has_passed() && !deadline.has_passed()) {
-        compiled.push((*index, own_text(&proposals[*index].patch, workspace)?));
+        compiled.push((*index, own_text(&proposals[*index].patch, workspace, &is_run)?));
     }
     Ok(compiled)
 }
 
 /// Where a user of the patch cannot be compiled again, the real build has the last word.
-pub(super) fn own_text(patch: &Patch, workspace: &Workspace) -> Result<Compiled> {
-    Ok(match workspace.compile(patch, Purpose::Repair)? {
+pub(super) fn own_text(
+    patch: &Patch,
+    workspace: &Workspace,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<Compiled> {
+    Ok(match workspace.compile_with(patch, Purpose::Repair, is_wanted)? {
         Ok(recompiled) => Compiled::Patch(CompiledPatch::plain(recompiled.classes)),
         Err(diagnostics) => Compiled::Rejected(diagnostics),
     })

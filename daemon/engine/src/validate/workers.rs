@@ -90,7 +90,7 @@ impl<'a> WorkerValidator<'a> {
         // The workers run the schemata while javac goes on with the others.
         let (judged, alone) = thread::scope(|scope| {
             let judging = scope.spawn(|| judge(&jobs));
-            let alone = batch::one_by_one(proposals, &alone, workspace, deadline);
+            let alone = batch::one_by_one(proposals, &alone, failing, workspace, deadline);
             (join(judging), alone)
         });
         let (mut judged, alone) = (judged?, self.jobs(proposals, alone?, failing, verdicts));
@@ -164,7 +164,7 @@ impl<'a> WorkerValidator<'a> {
     /// Runs the text that would be committed, with a class loader of its own.
     fn check_own_text(&mut self, proposal: &Proposal, failing: &[Arc<Test>]) -> Result<Verdict> {
         let Workspace { workers, sources, index, .. } = self.workspace;
-        let patch = match batch::own_text(&proposal.patch, self.workspace)? {
+        let patch = match batch::own_text(&proposal.patch, self.workspace, &|_| true)? {
             Compiled::Patch(patch) => patch,
             Compiled::Rejected(diagnostics) => return Ok(Verdict::DoesNotCompile(diagnostics)),
             Compiled::Skipped => return Ok(Verdict::NotRun(Obstacle::OutOfTime)),

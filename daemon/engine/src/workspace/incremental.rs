@@ -49,7 +49,11 @@ struct Changed {
 }
 
 impl Incremental<'_> {
-    pub fn compile(&self, patch: &Patch) -> Result<OrDiagnostics<Recompiled>> {
+    pub fn compile(
+        &self,
+        patch: &Patch,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<OrDiagnostics<Recompiled>> {
         let mut files = BTreeMap::new();
         for edit in &patch.edits {
             files.insert(
@@ -79,7 +83,7 @@ impl Incremental<'_> {
             };
             let found = dependents::of(&changes, &classes, self.sources, self.index, &self.compiler.layout)?;
             let known = files.len();
-            for path in found.paths {
+            for path in found.paths.into_iter().filter(|path| is_wanted(path)) {
                 if let Entry::Vacant(entry) = files.entry(path) {
                     let before = self.sources.read(entry.key())?;
                     entry.insert(Changed { text: before.as_ref().map(|file| file.text.clone()), before });

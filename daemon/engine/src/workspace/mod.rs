@@ -202,8 +202,18 @@ impl Workspace {
 
     /// Compiles a patch's own text, with all that depends on it.
     pub fn compile(&self, patch: &Patch, purpose: Purpose) -> Result<Result<Recompiled, Vec<Diagnostic>>> {
+        self.compile_with(patch, purpose, &|_| true)
+    }
+
+    /// Of the files that depend on the patch, it compiles only those whose paths are wanted.
+    pub fn compile_with(
+        &self,
+        patch: &Patch,
+        purpose: Purpose,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Result<Recompiled, Vec<Diagnostic>>> {
         Incremental { compiler: &self.compiler, sources: &self.sources, index: &self.index, purpose }
-            .compile(patch)
+            .compile(patch, is_wanted)
     }
 
     /// Adds the rest of the project's classes and resources to a patch's, for tests that look into packages.
