@@ -225,6 +225,27 @@ fn check_sees_changes_that_no_changed_line_shows() {
 }
 
 #[test]
+fn check_does_not_pass_classes_that_fail_only_together() {
+    let user = User::new();
+    let project = shop(&user, Tool::Maven);
+    project.write_class("Till", "private int sales;\nint sell() { return ++sales; }");
+    for name in ["MorningTest", "EveningTest"] {
+        project.write_tests(name, "@Test void startsAtOne() { assertEquals(1, new Till().sell()); }");
+    }
+    project.start_here();
+    warm_up(&project);
+
+    project.replace(&source_of("Till"), "++sales", "1 + sales++");
+    assert_passes(&project, "", 2);
+
+    project.replace(&source_of("Till"), "private int", "private static int");
+    assert_passes(&project, "--test MorningTest", 1);
+    let report = check(&project, "");
+    assert_eq!((report.verdict, report.failures.len()), (CheckVerdict::Failed, 1), "{report:#?}");
+    assert_eq!(check(&project, "--test MorningTest --test EveningTest").verdict, CheckVerdict::Failed);
+}
+
+#[test]
 fn check_follows_a_change_into_the_modules_that_use_it() {
     let user = User::new();
     let project = shop(&user, Tool::GradleWrapper);

@@ -1,4 +1,4 @@
-//! Runs every test class that a patch can affect, whole and with a class loader of its own.
+//! Runs every test class that a patch can affect, first each with a class loader of its own, and then together.
 //!
 //! A class is left out only if it has passed on code that is the same wherever it ran or loaded it.
 
@@ -14,6 +14,7 @@ use aprd_syntax::{outermost, simple_name};
 use wildmatch::WildMatch;
 
 use super::code_version::CodeVersion;
+use super::together;
 use super::verdict::{Obstacle, Tally, TestFailure, Verdict};
 use crate::deadline::Deadline;
 use crate::denials;
@@ -56,6 +57,10 @@ struct ClassResult {
     failures: Vec<(String, TestFailure)>,
     /// Each with the reason.
     not_run: Vec<(String, String)>,
+    /// It has passed alone, and has yet to pass with the others.
+    is_pending: bool,
+    /// To be stored once it is no longer pending.
+    footprint: Option<Footprint>,
 }
 
 impl AffectedTests {
@@ -76,7 +81,29 @@ impl AffectedTests {
         let results = workspace
             .workers
             .each(&due, Deadline::NONE, |worker, class| run.run_class(class, &classes, worker))?;
-        Ok(verdict(results.into_iter().flatten()))
+        let results: Vec<ClassResult> = results.into_iter().flatten().collect();
+        let pending: Vec<_> = due.iter().zip(&results).filter(|(_, result)| result.is_pending).collect();
+        if pending.len() > 1 {
+            if results.iter().any(|result| !result.failures.is_empty() || !result.not_run.is_empty()) {
+                return Ok(verdict(results));
+            }
+            let request = RunRequest {
+                classes: pending.iter().map(|(class, _)| (*class).clone()).collect(),
+                patched: Some(Arc::clone(&classes)),
+                ..run.request_for(&self.patterns)
+            };
+            if let Some(test) = together::first_failure(&request, workspace)? {
+                let reason = format!("{test} passes with its own class, and fails after another.");
+                return Ok(Verdict::NotRun(Obstacle::NeedsBuild(reason)));
+            }
+        }
+        // A pattern may have left out a class that they fail with.
+        if self.patterns.is_empty() {
+            for (class, result) in pending {
+                run.remember(class, result.footprint.clone())?;
+            }
+        }
+        Ok(verdict(results))
     }
 }
 
@@ -107,7 +134,7 @@ impl<'a> AffectedRun<'a> {
             footprint.as_ref().is_none_or(|footprint| {
                 footprint.has_failed
                     || failing.contains(outermost(class))
-                    || !self.patched.has(footprint)
+                    || !self.patched.has(&footprint.digests)
                     || footprint.is_partial && self.patched.refers_to_a_change(class, &self.built)
             })
         };
@@ -115,7 +142,9 @@ impl<'a> AffectedRun<'a> {
         if due.is_empty() && self.tests.patterns.is_empty() {
             // Asking twice gets the same answer, and not one about no tests.
             due.extend(
-                all.iter().filter(|(_, footprint)| footprint.as_ref().is_some_and(|it| !self.built.has(it))),
+                all.iter().filter(|(_, footprint)| {
+                    footprint.as_ref().is_some_and(|it| !self.built.has(&it.digests))
+                }),
             );
         }
         let may_scan =
@@ -159,13 +188,16 @@ impl<'a> AffectedRun<'a> {
     }
 
     fn request(&self, class: &str) -> RunRequest {
+        let patterns = if self.runs_whole(class) { &[] } else { &*self.tests.patterns };
+        RunRequest { classes: vec![class.to_owned()], footprint: true, ..self.request_for(patterns) }
+    }
+
+    fn request_for(&self, patterns: &[String]) -> RunRequest {
         let globs = |patterns: &[String]| patterns.iter().map(|pattern| pattern.replace('#', ".")).collect();
         RunRequest {
-            classes: vec![class.to_owned()],
-            only: if self.runs_whole(class) { Vec::new() } else { globs(&self.tests.patterns) },
+            only: globs(patterns),
             except: globs(&self.tests.ignored),
             new_class_loader: true,
-            footprint: true,
             impatient: true,
             ..RunRequest::with_timeout(self.tests.timeout)
         }
@@ -204,6 +236,12 @@ impl<'a> AffectedRun<'a> {
         }
 
         let has_passed = result.failures.is_empty() && (is_partial || result.not_run.is_empty());
+        let is_concerned = if self.tests.patterns.is_empty() {
+            digests.as_ref().is_some_and(|digests| !self.built.has(digests))
+        } else {
+            !self.built.is_same_as(&self.patched)
+        };
+        result.is_pending = has_passed && is_concerned;
         let footprint = match (digests, &ran.usage) {
             (Some(digests), Some(usage)) if has_passed && self.runs_whole(class) => Some(Footprint {
                 digests,
@@ -214,10 +252,16 @@ impl<'a> AffectedRun<'a> {
             _ if has_passed => None,
             _ => known.map(|footprint| Footprint { has_failed: true, ..footprint }),
         };
-        if let Some(footprint) = footprint {
-            self.workspace.footprints.put(class, &self.setting, footprint)?;
+        if result.is_pending {
+            result.footprint = footprint;
+        } else {
+            self.remember(class, footprint)?;
         }
         Ok(result)
+    }
+
+    fn remember(&self, class: &str, footprint: Option<Footprint>) -> Result<()> {
+        footprint.map_or(Ok(()), |footprint| self.workspace.footprints.put(class, &self.setting, footprint))
     }
 
     /// Holds each test's result against the build's. Returns whether some test passes only there.
@@ -364,7 +408,7 @@ fn key(execution: &TestExecution) -> String {
 }
 
 /// A test counts once, although a suite and its own class may both have run it.
-fn verdict(results: impl Iterator<Item = ClassResult>) -> Verdict {
+fn verdict(results: Vec<ClassResult>) -> Verdict {
     let (mut ran, mut failures, mut not_run) = (HashSet::new(), BTreeMap::new(), BTreeMap::new());
     for result in results {
         ran.extend(result.ran);

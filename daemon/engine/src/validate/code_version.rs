@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::jvm::{ClassIndex, ClassInfo, CompiledClasses, Usage};
-use crate::workspace::Footprint;
 
 pub(super) struct CodeVersion<'a> {
     pub classes: HashMap<&'a str, &'a ClassInfo>,
@@ -29,8 +28,12 @@ impl<'a> CodeVersion<'a> {
     }
 
     /// Whether all that a test class used is the same here.
-    pub fn has(&self, footprint: &Footprint) -> bool {
-        footprint.digests.iter().all(|digest| self.digests.contains(digest))
+    pub fn has(&self, digests: &[i64]) -> bool {
+        digests.iter().all(|digest| self.digests.contains(digest))
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.whole == other.whole
     }
 
     /// The digests of what a run on this version has used. `None` if it ran lines of another version.

@@ -6,6 +6,7 @@ mod code_version;
 mod judge;
 mod log;
 mod reach;
+mod together;
 mod validator;
 mod verdict;
 mod workers;
