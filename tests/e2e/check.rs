@@ -225,6 +225,58 @@ fn check_sees_changes_that_no_changed_line_shows() {
 }
 
 #[test]
+fn check_runs_the_tests_that_read_a_changed_document_or_source() {
+    let user = User::new();
+    let project = shop(&user, Tool::Maven);
+    project.write("README.md", "Postage is 3.");
+    project.write("docs/prices.md", "Prices");
+    project.write_tests(
+        "ReadmeTest",
+        r#"@Test void statesThePostage() throws Exception {
+          try (var readme = new java.io.FileInputStream("README.md")) { assertEquals('3', readme.readAllBytes()[11]); }
+        }"#,
+    );
+    project.write_tests(
+        "ManualTest",
+        r#"@Test void hasOnePage() { assertEquals(1, new java.io.File("docs").list().length); }"#,
+    );
+    project.write_tests(
+        "DraftTest",
+        r#"@Test void isGone() { assertFalse(java.nio.file.Files.exists(java.nio.file.Path.of("drafts/next.md"))); }"#,
+    );
+    project.write_tests(
+        "StyleTest",
+        r#"@Test void leavesNothingToDo() throws Exception {
+          assertFalse(java.nio.file.Files.readString(java.nio.file.Path.of("src/main/java/app/Label.java")).contains("TODO"));
+        }"#,
+    );
+    project.start_here();
+    warm_up(&project);
+
+    project.write("docs/prices.md", "Our prices");
+    assert_passes(&project, "", 0);
+    project.write("README.md", "Postage is 3!");
+    assert_passes(&project, "", 1);
+    project.write("README.md", "Postage is 4.");
+    assert_fails(&project, "", &["app.ReadmeTest#statesThePostage"]);
+    assert_fails(&project, "--test ReadmeTest", &["app.ReadmeTest#statesThePostage"]);
+    take_back_all_edits(&project);
+
+    for (path, test) in
+        [("docs/labels.md", "app.ManualTest#hasOnePage"), ("drafts/next.md", "app.DraftTest#isGone")]
+    {
+        project.write(path, "New");
+        project.git("add .");
+        assert_fails(&project, "", &[test]);
+        project.git("reset --hard");
+    }
+
+    project.replace(&source_of("Label"), "name.trim();", "name.trim(); // TODO");
+    assert_fails(&project, "", &["app.StyleTest#leavesNothingToDo"]);
+    project.build("test").exits(1);
+}
+
+#[test]
 fn check_does_not_pass_classes_that_fail_only_together() {
     let user = User::new();
     let project = shop(&user, Tool::Maven);

@@ -11,6 +11,7 @@ use aprd_syntax::{FileEdit, TextEdit, outermost};
 
 use crate::context::Context;
 use crate::deadline::Deadline;
+use crate::jvm::Tree;
 use crate::patch::Patch;
 use crate::suite::Suite;
 use crate::validate::Validator;
@@ -23,7 +24,7 @@ const MAX_CHANGED_FILES: usize = 200;
 pub struct CheckInput {
     /// Each test task as it was last built.
     pub tasks: Vec<CheckedTask>,
-    /// The code to check. Only its Java sources may differ from what the tasks were built of.
+    /// The code to check. Only its Java sources and documents may differ from what the tasks were built of.
     pub commit: String,
     /// A digest of the project's other files.
     pub other_inputs: String,
@@ -74,6 +75,7 @@ pub(crate) fn check(
             failing: task.failing.clone(),
             failed_on_this_code: task.failed_on_this_code.clone(),
             other_inputs: request.other_inputs.clone(),
+            tree: Tree { commit: request.commit.clone(), local_files: context.local_files.clone() },
             timeout: Duration::from_secs(request.options.test_timeout_seconds),
             allow: request.options.allow.clone(),
             redactor: context.redactor.clone(),

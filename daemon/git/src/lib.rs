@@ -18,6 +18,7 @@ mod repository;
 mod snapshot;
 mod trees;
 mod uncommitted;
+mod versions;
 mod worktree;
 
 pub use apply::{FileChange, apply, changes_of, undo};
@@ -32,4 +33,5 @@ pub use local_files::LocalFiles;
 pub use repository::{discover, read_file, resolve};
 pub use snapshot::{edited_since, snapshot};
 pub use trees::{file_ids, read_files};
+pub use versions::FileVersions;
 pub use worktree::{Worktree, remove_stale_worktrees, stand_alone};

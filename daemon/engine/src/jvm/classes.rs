@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use aprd_git::LocalFiles;
 use serde::Deserialize;
 
 #[derive(Debug, Default, Deserialize)]
@@ -65,6 +66,15 @@ pub(crate) struct CompiledClasses {
     pub line_count: u32,
     /// The folder also holds all that is left of the build's classes and resources.
     pub is_complete: bool,
+    /// What tests find on disk beside them, if not the build's own snapshot.
+    pub tree: Option<Tree>,
+}
+
+/// The files of a copy of the project.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree {
+    pub commit: String,
+    pub local_files: LocalFiles,
 }
 
 impl CompiledClasses {
@@ -73,7 +83,15 @@ impl CompiledClasses {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         let id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
         let folder = parent.join(id.to_string());
-        Self { id, folder, classes: Vec::new(), removed: Vec::new(), line_count: 0, is_complete: false }
+        Self {
+            id,
+            folder,
+            classes: Vec::new(),
+            removed: Vec::new(),
+            line_count: 0,
+            is_complete: false,
+            tree: None,
+        }
     }
 }
 

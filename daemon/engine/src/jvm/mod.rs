@@ -10,7 +10,7 @@ mod scope;
 mod tools;
 mod worker_process;
 
-pub(crate) use classes::{ApiChange, ClassIndex, ClassInfo, CompiledClasses, MethodInfo};
+pub(crate) use classes::{ApiChange, ClassIndex, ClassInfo, CompiledClasses, MethodInfo, Tree};
 pub(crate) use compiler_server::{
     ClassFolder, Compilation, CompileError, CompileJob, CompilerServer, CompilerSettings, JavaText,
     SubstituteKind, Typing,

@@ -1,6 +1,7 @@
 //! What a worker answers, line by line.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use aprd_api::ObservedValue;
@@ -84,6 +85,8 @@ pub(crate) struct RunResult {
 pub(crate) struct Usage {
     pub classes: Vec<String>,
     pub line_ids: Vec<u32>,
+    /// The paths that it looked at, from the repository's root.
+    pub files: Vec<PathBuf>,
     /// It looked into a package's folder, and so may depend on classes that it did not load.
     pub scans: bool,
 }

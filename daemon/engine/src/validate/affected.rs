@@ -1,6 +1,6 @@
 //! Runs every test class that a patch can affect, first each with a class loader of its own, and then together.
 //!
-//! A class is left out only if it has passed on code that is the same wherever it ran or loaded it.
+//! A class is left out only if it has passed, and all that it ran, loaded or read then is still the same.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{BuildTool, TestOutcome, TestResult};
+use aprd_git::FileVersions;
 use aprd_host::{Redactor, fingerprint};
 use aprd_syntax::{outermost, simple_name};
 use wildmatch::WildMatch;
@@ -18,7 +19,7 @@ use super::together;
 use super::verdict::{Obstacle, Tally, TestFailure, Verdict};
 use crate::deadline::Deadline;
 use crate::denials;
-use crate::jvm::{ClassInfo, CompiledClasses, RunRequest, RunResult, TestExecution, TestStatus};
+use crate::jvm::{ClassInfo, CompiledClasses, RunRequest, RunResult, TestExecution, TestStatus, Tree};
 use crate::patch::Patch;
 use crate::suite::{Suite, class_name, classes_behind, is_named};
 use crate::workspace::{Footprint, Purpose, Recompiled, Worker, Workspace};
@@ -35,6 +36,8 @@ pub(crate) struct AffectedTests {
     pub failed_on_this_code: Vec<String>,
     /// A digest of the project's files other than Java sources.
     pub other_inputs: String,
+    /// All files as they are with the patch, since a test may read a source or a document.
+    pub tree: Tree,
     pub timeout: Duration,
     /// The user's `allow` setting.
     pub allow: Vec<String>,
@@ -47,6 +50,7 @@ struct AffectedRun<'a> {
     workspace: &'a Workspace,
     built: CodeVersion<'a>,
     patched: CodeVersion<'a>,
+    files: &'a FileVersions,
     setting: String,
 }
 
@@ -72,12 +76,15 @@ impl AffectedTests {
             }
             Err(diagnostics) => return Ok(Verdict::DoesNotCompile(diagnostics)),
         };
-        let (due, may_scan) = AffectedRun::new(self, workspace, &classes).select(&classes, suite);
+        classes.tree = Some(self.tree.clone());
+        let files =
+            FileVersions::of(&workspace.description.project, &self.tree.commit, &self.tree.local_files)?;
+        let (due, may_scan) = AffectedRun::new(self, workspace, &classes, &files).select(&classes, suite);
         if may_scan {
             workspace.complete(&mut classes)?;
         }
         let classes = Arc::new(classes);
-        let run = AffectedRun::new(self, workspace, &classes);
+        let run = AffectedRun::new(self, workspace, &classes, &files);
         let results = workspace
             .workers
             .each(&due, Deadline::NONE, |worker, class| run.run_class(class, &classes, worker))?;
@@ -108,12 +115,17 @@ impl AffectedTests {
 }
 
 impl<'a> AffectedRun<'a> {
-    fn new(tests: &'a AffectedTests, workspace: &'a Workspace, classes: &'a CompiledClasses) -> Self {
+    fn new(
+        tests: &'a AffectedTests,
+        workspace: &'a Workspace,
+        classes: &'a CompiledClasses,
+        files: &'a FileVersions,
+    ) -> Self {
         let (built, patched) =
             (CodeVersion::new(&workspace.index, None), CodeVersion::new(&workspace.index, Some(classes)));
         let setting =
             fingerprint([&workspace.setting, &tests.other_inputs].into_iter().chain(&tests.ignored));
-        Self { tests, workspace, built, patched, setting }
+        Self { tests, workspace, built, patched, files, setting }
     }
 
     /// The classes to run, slowest first, and whether any of them may look into packages.
@@ -135,6 +147,7 @@ impl<'a> AffectedRun<'a> {
                 footprint.has_failed
                     || failing.contains(outermost(class))
                     || !self.patched.has(&footprint.digests)
+                    || !self.files.has(&footprint.files)
                     || footprint.is_partial && self.patched.refers_to_a_change(class, &self.built)
             })
         };
@@ -245,6 +258,7 @@ impl<'a> AffectedRun<'a> {
         let footprint = match (digests, &ran.usage) {
             (Some(digests), Some(usage)) if has_passed && self.runs_whole(class) => Some(Footprint {
                 digests,
+                files: self.files.of_paths(&usage.files),
                 scans: usage.scans,
                 is_partial,
                 has_failed: !result.not_run.is_empty(),

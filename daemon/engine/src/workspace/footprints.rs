@@ -3,7 +3,7 @@
 //! A footprint is of a whole class, run with a class loader of its own, so it includes what static
 //! initialisers and caches did for any of its tests.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, OnceLock};
@@ -18,6 +18,8 @@ const FORMAT: u32 = 1;
 pub(crate) struct Footprint {
     /// Of the methods that it ran, and of the outlines of the classes that it loaded.
     pub digests: Vec<i64>,
+    /// The versions of the files and folders that it looked at.
+    pub files: BTreeMap<PathBuf, u64>,
     /// It looks into packages, as Spring and ArchUnit do.
     pub scans: bool,
     /// Some of its tests pass only in the build, so what those use is not known.

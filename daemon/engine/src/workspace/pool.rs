@@ -37,7 +37,7 @@ impl WorkerPool {
 
     /// Starts the JVMs, and does not wait for them.
     pub(super) fn start(&self, debugged_too: bool) -> Result<()> {
-        self.workers[usize::from(!debugged_too)..].iter().try_for_each(|worker| lock(worker).restore())
+        self.workers[usize::from(!debugged_too)..].iter().try_for_each(|worker| lock(worker).restore(None))
     }
 
     pub(super) fn update_all(&self, update: impl Fn(&mut Worker)) {

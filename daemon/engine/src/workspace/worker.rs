@@ -16,7 +16,7 @@ use super::effects::Effects;
 use super::layout::Layout;
 use super::{folder, launch};
 use crate::denials;
-use crate::jvm::{Launch, RunRequest, RunResult, TestExecution, TestStatus, WorkerProcess};
+use crate::jvm::{Launch, RunRequest, RunResult, TestExecution, TestStatus, Tree, WorkerProcess};
 
 /// A run that takes longer is logged, for profiling.
 const SLOW: Duration = Duration::from_millis(200);
@@ -28,9 +28,8 @@ const OTHER_SNAPSHOT: u64 = u64::MAX;
 #[derive(Default)]
 pub(super) struct SandboxContents {
     pub project: PathBuf,
-    pub commit: String,
-    pub local_files: LocalFiles,
-    pub tree: PathBuf,
+    pub built: Tree,
+    pub folder: PathBuf,
     /// Where tests expect the build's output folders, and the copies to show there.
     pub links: Vec<(PathBuf, PathBuf)>,
     pub class_folders: Vec<PathBuf>,
@@ -40,9 +39,11 @@ impl SandboxContents {
     pub fn of(layout: &Layout, number: usize, local_files: &LocalFiles) -> Self {
         Self {
             project: layout.description.project.clone(),
-            commit: layout.description.snapshot.commit.clone(),
-            local_files: local_files.clone(),
-            tree: layout.tree(number),
+            built: Tree {
+                commit: layout.description.snapshot.commit.clone(),
+                local_files: local_files.clone(),
+            },
+            folder: layout.tree(number),
             links: layout.links(number),
             class_folders: layout.own_class_path(),
         }
@@ -171,8 +172,9 @@ impl Worker {
         if !self.has_large_heap && self.needs_large_heap.load(Ordering::Relaxed) {
             self.process = None;
         }
-        if self.process.is_none() || self.loaded.is_some_and(|loaded| loaded != id) {
-            self.restore()?;
+        let tree = request.patched.as_ref().and_then(|classes| classes.tree.as_ref());
+        if self.process.is_none() || self.loaded.map_or(tree.is_some(), |loaded| loaded != id) {
+            self.restore(tree)?;
         }
         let process = self.process.as_mut().expect("restoring starts a JVM");
         if !std::mem::replace(&mut self.ready, true) {
@@ -198,15 +200,16 @@ impl Worker {
     }
 
     /// Undoes what tests have done to the sandbox, and starts the JVM without waiting for it.
-    pub(super) fn restore(&mut self) -> Result<()> {
-        let SandboxContents { project, commit, local_files, tree, links, .. } = &self.contents;
+    pub(super) fn restore(&mut self, tree: Option<&Tree>) -> Result<()> {
+        let SandboxContents { project, built, folder, links, .. } = &self.contents;
+        let Tree { commit, local_files } = tree.unwrap_or(built);
         let identity =
             |folder: &PathBuf| folder.metadata().ok().map(|about| (about.ino(), about.created().ok()));
         let before = identity(&self.launch.working_directory);
-        fs::create_dir_all(tree)?;
-        aprd_git::export(project, commit, tree, local_files)?;
+        fs::create_dir_all(folder)?;
+        aprd_git::export(project, commit, folder, local_files)?;
         for (link, target) in links.iter().filter(|(link, _)| !link.exists()) {
-            fs::create_dir_all(link.parent().unwrap_or(tree))?;
+            fs::create_dir_all(link.parent().unwrap_or(folder))?;
             symlink(target, link)?;
         }
         fs::create_dir_all(&self.launch.working_directory)?;

@@ -26,12 +26,14 @@ public final class FileChecks {
   }
 
   public static void openRandomAccess(Object file, Object mode) throws FileNotFoundException {
+    Reads.note(file);
     if (!"r".equals(mode)) {
       openStream(file);
     }
   }
 
   public static void openChannel(Object path, Object options) throws IOException {
+    Reads.note(path);
     if (((Set<?>) options).contains(DELETE_ON_CLOSE)) {
       delete(path);
     }
@@ -47,6 +49,11 @@ public final class FileChecks {
 
   public static void create(Object path) throws IOException {
     require(mayCreate(path), "write", path);
+  }
+
+  public static void copy(Object from, Object to) throws IOException {
+    Reads.note(from);
+    create(to);
   }
 
   public static void createFolder(Object path) throws IOException {

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -106,7 +105,7 @@ public final class Worker {
     Switch.set(run.variants);
     Probe.follow(run.probe);
     if (run.footprint) {
-      Arrays.fill(Lines.counts, 0);
+      Footprint.start();
     }
     Recorder recorder = new Recorder(run, loader);
     // A new thread starts with no thread-locals; its name is the one that builds give tests.

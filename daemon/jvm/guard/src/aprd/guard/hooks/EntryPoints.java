@@ -3,7 +3,7 @@ package aprd.guard.hooks;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The methods through which Java 8 to 25 change files, reach the network and start processes. */
+/** The methods through which Java 8 to 25 use files, reach the network and start processes. */
 final class EntryPoints {
   private static final String PATH = "Ljava/nio/file/Path;";
   private static final String UNIX_FILE = "file:Lsun/nio/fs/UnixPath;";
@@ -19,6 +19,7 @@ final class EntryPoints {
     points.paths();
     points.attributes();
     points.directoryStreams();
+    points.reads();
     points.network();
     points.processes();
     return points.hooks;
@@ -54,7 +55,7 @@ final class EntryPoints {
       add(provider, "new" + kind + "Channel(" + PATH, "FileChecks.openChannel", "0", "1");
     }
     add(provider, "implDelete(" + PATH, "FileChecks.delete", "0");
-    add(provider, "copy(" + PATH + PATH, "FileChecks.create", "1");
+    add(provider, "copy(" + PATH + PATH, "FileChecks.copy", "0", "1");
     add(provider, "move(" + PATH + PATH, "FileChecks.move", "0", "1");
     add(provider, "createDirectory(" + PATH, "FileChecks.createFolder", "0");
     add(provider, "createSymbolicLink(" + PATH, "FileChecks.create", "0");
@@ -88,6 +89,23 @@ final class EntryPoints {
     add(stream + "$BasicFileAttributeViewImpl", "setTimes(", "FileChecks.change", entry);
     for (String name : "setPermissions( setOwners(".split(" ")) {
       add(stream + "$PosixFileAttributeViewImpl", name, "FileChecks.change", entry);
+    }
+  }
+
+  /** A method takes one hook, so those that can also write note their reads in their checks. */
+  private void reads() {
+    String note = "Reads.note";
+    add("java/io/FileInputStream", "<init>(Ljava/io/File;", note, "0");
+    for (String name : "exists isFile isDirectory canRead length list listFiles".split(" ")) {
+      add("java/io/File", name + "(", note, "path:Ljava/lang/String;");
+    }
+    String provider = "sun/nio/fs/UnixFileSystemProvider";
+    for (String name : "readAttributes checkAccess newDirectoryStream".split(" ")) {
+      add(provider, name + "(" + PATH, note, "0");
+    }
+    String shortcuts = "readAttributesIfExists exists isRegularFile isDirectory isReadable";
+    for (String name : shortcuts.split(" ")) {
+      add(provider, name + "(" + PATH, note, "0").optional();
     }
   }
 
