@@ -81,7 +81,7 @@ pub(crate) fn check(
             redactor: context.redactor.clone(),
         };
         let patch = patch_to(&request.commit, &paths, &workspace.sources)?;
-        let proposal = Proposal::of(patch, Selection::Affected(tests));
+        let proposal = Proposal::of(patch, Selection::Affected(Box::new(tests)));
         let (failures, tally) =
             match WorkerValidator::new(workspace, &suite, &[]).check_one(proposal, &[], Deadline::NONE)? {
                 Verdict::Passes(tally) => (Vec::new(), tally),

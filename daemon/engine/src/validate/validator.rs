@@ -54,7 +54,7 @@ pub(crate) enum Selection {
         counts_diverging: bool,
     },
     /// Every test class that it can affect, whether or not that has been measured.
-    Affected(AffectedTests),
+    Affected(Box<AffectedTests>),
 }
 
 impl Proposal {
