@@ -1,11 +1,13 @@
 //! Checks the code of a commit against the last build: compiles what differs, and runs the tests that it can affect.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{CheckReport, CompilerMessage, FailedTest, Options};
+use aprd_git::FileVersions;
 use aprd_host::Folders;
 use aprd_syntax::{FileEdit, TextEdit, outermost};
 
@@ -22,6 +24,8 @@ use crate::workspace::{BuildDescription, Diagnostic, Purpose, Sources, Workspace
 const MAX_CHANGED_FILES: usize = 200;
 
 pub struct CheckInput {
+    /// The repository's root.
+    pub project: PathBuf,
     /// Each test task as it was last built.
     pub tasks: Vec<CheckedTask>,
     /// The code to check. Only its Java sources and documents may differ from what the tasks were built of.
@@ -55,15 +59,17 @@ pub(crate) fn check(
     workspaces: &mut Workspaces,
     context: Context<'_>,
 ) -> Result<Checked> {
+    let now = aprd_git::file_ids(&request.project, &request.commit)?;
     let mut changes = Vec::new();
     for task in &request.tasks {
-        let paths = changed_sources(&task.description, &request.commit)?;
+        let paths = changed_sources(&task.description, &now)?;
         if let Some(reason) = beyond_the_workers(&paths, &request.tasks) {
             return Ok(Checked::NeedsBuild(reason));
         }
         changes.push(paths);
     }
 
+    let versions = Arc::new(FileVersions::of(&request.project, &request.commit, context.local_files)?);
     let mut report = CheckReport::default();
     for (task, paths) in request.tasks.iter().zip(changes) {
         let workspace =
@@ -76,6 +82,7 @@ pub(crate) fn check(
             failed_on_this_code: task.failed_on_this_code.clone(),
             other_inputs: request.other_inputs.clone(),
             tree: Tree { commit: request.commit.clone(), local_files: context.local_files.clone() },
+            versions: Arc::clone(&versions),
             timeout: Duration::from_secs(request.options.test_timeout_seconds),
             allow: request.options.allow.clone(),
             redactor: context.redactor.clone(),
@@ -105,10 +112,12 @@ pub(crate) fn check(
     Ok(Checked::Report(report.concluded()))
 }
 
-/// The Java files that are not the same in `commit` as in what the task was built of.
-fn changed_sources(description: &BuildDescription, commit: &str) -> Result<BTreeSet<String>> {
+/// The Java files that are not the same `now` as in what the task was built of.
+fn changed_sources(
+    description: &BuildDescription,
+    now: &BTreeMap<String, String>,
+) -> Result<BTreeSet<String>> {
     let built = aprd_git::file_ids(&description.project, &description.snapshot.commit)?;
-    let now = aprd_git::file_ids(&description.project, commit)?;
     let differs = |path: &&String| path.ends_with(".java") && built.get(*path) != now.get(*path);
     Ok(built.keys().chain(now.keys()).filter(differs).cloned().collect())
 }

@@ -38,6 +38,8 @@ pub(crate) struct AffectedTests {
     pub other_inputs: String,
     /// All files as they are with the patch, since a test may read a source or a document.
     pub tree: Tree,
+    /// Of those files.
+    pub versions: Arc<FileVersions>,
     pub timeout: Duration,
     /// The user's `allow` setting.
     pub allow: Vec<String>,
@@ -50,7 +52,6 @@ struct AffectedRun<'a> {
     workspace: &'a Workspace,
     built: CodeVersion<'a>,
     patched: CodeVersion<'a>,
-    files: &'a FileVersions,
     setting: String,
 }
 
@@ -77,14 +78,12 @@ impl AffectedTests {
             Err(diagnostics) => return Ok(Verdict::DoesNotCompile(diagnostics)),
         };
         classes.tree = Some(self.tree.clone());
-        let files =
-            FileVersions::of(&workspace.description.project, &self.tree.commit, &self.tree.local_files)?;
-        let (due, may_scan) = AffectedRun::new(self, workspace, &classes, &files).select(&classes, suite);
+        let (due, may_scan) = AffectedRun::new(self, workspace, &classes).select(&classes, suite);
         if may_scan {
             workspace.complete(&mut classes)?;
         }
         let classes = Arc::new(classes);
-        let run = AffectedRun::new(self, workspace, &classes, &files);
+        let run = AffectedRun::new(self, workspace, &classes);
         let results = workspace
             .workers
             .each(&due, Deadline::NONE, |worker, class| run.run_class(class, &classes, worker))?;
@@ -115,17 +114,12 @@ impl AffectedTests {
 }
 
 impl<'a> AffectedRun<'a> {
-    fn new(
-        tests: &'a AffectedTests,
-        workspace: &'a Workspace,
-        classes: &'a CompiledClasses,
-        files: &'a FileVersions,
-    ) -> Self {
+    fn new(tests: &'a AffectedTests, workspace: &'a Workspace, classes: &'a CompiledClasses) -> Self {
         let (built, patched) =
             (CodeVersion::new(&workspace.index, None), CodeVersion::new(&workspace.index, Some(classes)));
         let setting =
             fingerprint([&workspace.setting, &tests.other_inputs].into_iter().chain(&tests.ignored));
-        Self { tests, workspace, built, patched, files, setting }
+        Self { tests, workspace, built, patched, setting }
     }
 
     /// The classes to run, slowest first, and whether any of them may look into packages.
@@ -147,7 +141,7 @@ impl<'a> AffectedRun<'a> {
                 footprint.has_failed
                     || failing.contains(outermost(class))
                     || !self.patched.has(&footprint.digests)
-                    || !self.files.has(&footprint.files)
+                    || !self.tests.versions.has(&footprint.files)
                     || footprint.is_partial && self.patched.refers_to_a_change(class, &self.built)
             })
         };
@@ -258,7 +252,7 @@ impl<'a> AffectedRun<'a> {
         let footprint = match (digests, &ran.usage) {
             (Some(digests), Some(usage)) if has_passed && self.runs_whole(class) => Some(Footprint {
                 digests,
-                files: self.files.of_paths(&usage.files),
+                files: self.tests.versions.of_paths(&usage.files),
                 scans: usage.scans,
                 is_partial,
                 has_failed: !result.not_run.is_empty(),

@@ -184,7 +184,14 @@ impl CheckJob<'_> {
             });
         }
         let options = Options { tests: tests.to_vec(), ..options.clone() };
-        Ok(Ok(CheckInput { tasks, commit, other_inputs, ignored: settings.ignore_tests.clone(), options }))
+        Ok(Ok(CheckInput {
+            project: root.to_owned(),
+            tasks,
+            commit,
+            other_inputs,
+            ignored: settings.ignore_tests.clone(),
+            options,
+        }))
     }
 
     /// The code to check.

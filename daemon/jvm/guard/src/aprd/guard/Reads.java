@@ -1,6 +1,5 @@
 package aprd.guard;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,7 +19,7 @@ public final class Reads {
   public static void note(Object path) {
     Set<String> paths = seen;
     if (paths != null && path != null) {
-      String text = path instanceof File ? ((File) path).getPath() : path.toString();
+      String text = RealPaths.text(path);
       // Class loaders look for hundreds of these, and a mock has no path.
       if (text != null && !text.endsWith(".class")) {
         paths.add(text);

@@ -27,8 +27,12 @@ final class RealPaths {
     return unfollowed(absolute(path), 0);
   }
 
+  static String text(Object path) {
+    return path instanceof File ? ((File) path).getPath() : path.toString();
+  }
+
   static Path absolute(Object path) {
-    String text = path instanceof File ? ((File) path).getPath() : path.toString();
+    String text = text(path);
     try {
       return DISK.getPath(text).toAbsolutePath();
     } catch (InvalidPathException unmappable) {
