@@ -15,7 +15,7 @@ fn results_survive_a_restart_and_answer_an_unchanged_failure_without_a_search() 
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);
     project.write("aprd.toml", "first = true\npatches = 1\n");
-    project.start_with(&PARKING_WRAP);
+    project.replace(PARKING_WRAP.file, "<= FREE", "< FREE");
     project.aprd("init").succeeds();
     project.build("test").exits(1).says("aprd: repairing");
     let repair = project.await_outcome(1, Outcome::Repaired);

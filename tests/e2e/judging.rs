@@ -73,7 +73,7 @@ fn where_the_tests_do_not_pin_the_fix_down_there_are_only_guesses_and_they_are_s
     project.start_here();
     let address = project.aprd("open --print").succeeds().stdout;
 
-    let finished = project.aprd("repair --only template --budget 10").exits(1);
+    let finished = project.aprd("repair --only template").exits(1);
 
     let repair = project.await_outcome(1, Outcome::NoPatch);
     assert!(repair.patches.is_empty() && repair.guesses.len() > 1, "{repair:#?}");
@@ -96,10 +96,8 @@ fn where_the_tests_do_not_pin_the_fix_down_there_are_only_guesses_and_they_are_s
     browser.evaluate("document.querySelector('summary').click(); dispatchEvent(new Event('hashchange'))");
     assert!(browser.await_text(guess).contains("was 36, now 12"));
 
-    let daring: Repair = project
-        .aprd("repair --only template --budget 10 --min-probability 0 --confirm 0 --json")
-        .succeeds()
-        .json();
+    let daring: Repair =
+        project.aprd("repair --only template --min-probability 0 --confirm 0 --json").succeeds().json();
     assert!(daring.patches.len() > 1 && daring.guesses.len() < repair.guesses.len(), "{daring:#?}");
 }
 

@@ -111,7 +111,8 @@ fn a_junit_6_project_is_located_and_repaired() {
     let user = User::new();
     let project = Project::new(&user, "lending", Tool::Maven);
     project.replace("pom.xml", "5.14.2", "6.0.1");
-    project.start_with(&LENDING_WRAP);
+    project.start_here();
+    project.introduce(&LENDING_WRAP);
 
     let located: Repair = project.aprd("locate --json").succeeds().json();
     let first = &located.locations[0];

@@ -25,6 +25,12 @@ fn an_endless_loop_is_repaired(user: &User) {
         &counting.replace("left > 0", "left != 0"),
     );
     project.replace(PARKING_WRAP.file, "int left", "long left");
+    // Where the JVM has to end, no later test tells `>` from `>=`.
+    project.replace(
+        "src/test/java/org/example/parking/TariffTest.java",
+        "    assertEquals(600,",
+        "    assertEquals(400, tariff.feeInCents(new Ticket(\"CD 45\", 120, false)));\n    assertEquals(600,",
+    );
     project.start_here();
 
     let repair: Repair = project.aprd(&format!("{QUICKLY} --test-timeout 1")).succeeds().json();

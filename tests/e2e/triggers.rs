@@ -38,12 +38,12 @@ fn watch_survives_clean_and_sets_aside_what_was_failing_before() {
 #[ignore = "tests/run --full"]
 fn any_other_runner_can_report_a_failure_over_http() {
     let user = User::new();
-    let project = Project::new(&user, "parking", Tool::Maven);
+    let project = Project::new(&user, "lending", Tool::Maven);
     project.write("aprd.toml", FIRST_PATCH_ONLY);
-    project.start_with(&PARKING_CLAUSE);
+    project.start_with(&LENDING_GUARD);
     project.aprd("start").succeeds();
 
-    let (class, name) = PARKING_CLAUSE.failing_test.split_once('#').unwrap();
+    let (class, name) = LENDING_GUARD.failing_test.split_once('#').unwrap();
     let run =
         json!({"directory": project.root, "results": [{"class": class, "name": name, "outcome": "failed"}]});
     let authorization = format!("Bearer {}", user.address().secret);
@@ -53,7 +53,7 @@ fn any_other_runner_can_report_a_failure_over_http() {
 
     let repair = project.await_outcome(1, Outcome::Repaired);
     assert_eq!(serde_json::from_str::<Value>(&receipt).unwrap()["repairs"], json!([repair.id]));
-    project.assert_branch_passes(&repair, &PARKING_CLAUSE);
+    project.assert_branch_passes(&repair, &LENDING_GUARD);
 }
 
 #[test]
