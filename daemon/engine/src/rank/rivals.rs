@@ -37,7 +37,7 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
     };
     let places: HashSet<_> =
         passed.iter().map(|index| &entries[*index]).filter(|it| it.is_sound()).map(place).collect();
-    for index in &passed {
+    for (class, index) in classes.iter().flat_map(|class| class.iter().map(move |index| (class, index))) {
         let entry = &entries[*index];
         let is_gentler = |other: &Entry| {
             other.is_sound()
@@ -46,13 +46,12 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         };
         let has_gentler_twin = passed.iter().any(|other| is_gentler(&entries[*other]));
         let standing = || entries.iter().filter(|other| own(other) && !other.is_rejected());
-        let class = classes.iter().find(|class| class.contains(index));
         let is_another_idea = |other: &&Entry| {
             place(other) == place(entry)
                 && other.candidate.location().line == entry.candidate.location().line
                 && other.candidate.features.has(Feature::OnlyInserts)
                     == entry.candidate.features.has(Feature::OnlyInserts)
-                && class.is_none_or(|class| !class.contains(&other.id.0))
+                && !class.contains(&other.id.0)
         };
         let ideas: HashSet<&String> = standing()
             .filter(is_another_idea)

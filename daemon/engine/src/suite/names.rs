@@ -69,9 +69,8 @@ pub(crate) fn is_named(reported: &TestResult, execution: &TestExecution, redacto
             .contains(&reported.name.as_str());
     }
     // Redacting is dear, and a class may have thousands of cases to compare.
-    let is_redacted = reported.name.contains("${") || reported.name.contains('…');
     if [name.method.as_str(), name.display.trim_end_matches("()")].contains(&reported.name.as_str())
-        || is_redacted && reported.name == display()
+        || Redactor::may_have_changed(&reported.name) && reported.name == display()
     {
         return true;
     }

@@ -151,6 +151,11 @@ impl Redactor {
         *name = masked.into_owned();
     }
 
+    /// Whether a test's name holds a mark that `test_name` leaves.
+    pub fn may_have_changed(name: &str) -> bool {
+        name.contains("${") || name.contains('…')
+    }
+
     pub fn results(&self, results: &mut [TestResult]) {
         for result in results {
             let reported = result.id();

@@ -97,7 +97,9 @@ pub(super) fn behaviour(trials: &[Trial<'_>], wanted: &Wanted, kept: &[u32]) -> 
         .with(Feature::ChangesNeighbours, extent(&failing, is_changed))
         .with(Feature::LogLinesDisabled, (lines_disabled(trials, kept) as f64).ln_1p());
     if !wanted.unwanted.is_empty() {
-        let is_unwanted = |call: &Call| wanted.unwanted.contains(&(call.result.clone(), call.origin));
+        let is_unwanted = |call: &Call| {
+            wanted.unwanted.iter().any(|(result, origin)| *result == call.result && *origin == call.origin)
+        };
         let threw: Vec<_> =
             failing.iter().filter(|trial| trial.input.unpatched.iter().any(is_unwanted)).copied().collect();
         let comes_back = |trial: &Trial<'_>| {
