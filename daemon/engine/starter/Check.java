@@ -1,3 +1,11 @@
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
@@ -11,13 +19,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -27,7 +39,7 @@ import javax.tools.ToolProvider;
 
 /**
  * Compiles and runs both sides of each pair in the given files. With {@code --record} it writes
- * each pair's failure into its file.
+ * each pair's failure and types into its file.
  */
 public final class Check {
   private static final String PACKAGES =
@@ -45,6 +57,7 @@ public final class Check {
 
   private static final class Pair {
     final List<String> lines = new ArrayList<>();
+    final Set<String> types = new TreeSet<>();
     Path file;
     int line;
     String problem;
@@ -54,6 +67,42 @@ public final class Check {
           .filter(text -> marks.indexOf(text.charAt(0)) >= 0)
           .map(text -> text.substring(1).strip())
           .toList();
+    }
+  }
+
+  /** Notes what each call gives, and the JDK's classes that need an import. */
+  private static final class TypeReader extends TreePathScanner<Void, Pair> {
+    private final JavacTask task;
+
+    TypeReader(JavacTask task) {
+      this.task = task;
+    }
+
+    @Override
+    public Void visitMethod(MethodTree method, Pair pair) {
+      boolean isCheck = method.getName().toString().matches("check\\d+|<init>");
+      return isCheck && method.getParameters().isEmpty() ? null : super.visitMethod(method, pair);
+    }
+
+    @Override
+    public Void visitMethodInvocation(MethodInvocationTree call, Pair pair) {
+      String type = String.valueOf(Trees.instance(task).getTypeMirror(getCurrentPath()));
+      String simple = type.replaceAll("<.*>|.*extends |&.*", "").replaceAll(".*\\.", "");
+      String name = call.getMethodSelect().toString().replaceAll("(?s).*\\W", "");
+      if (simple.matches("[\\w\\[\\]]+") && !simple.equals("void")) {
+        pair.types.add(name + "()=" + simple);
+      }
+      return super.visitMethodInvocation(call, pair);
+    }
+
+    @Override
+    public Void visitIdentifier(IdentifierTree name, Pair pair) {
+      Element named = Trees.instance(task).getElement(getCurrentPath());
+      boolean isNew = pair.marked("+").stream().anyMatch(line -> line.contains(name.getName()));
+      if (isNew && named instanceof TypeElement && named.toString().matches("java\\.(?!lang).*")) {
+        pair.types.add(named.toString());
+      }
+      return null;
     }
   }
 
@@ -107,8 +156,8 @@ public final class Check {
   }
 
   private static String malformed(Pair pair) {
-    if (pair.marked("#").size() != 1 || pair.marked("# -+?!").size() != pair.lines.size()) {
-      return "A pair starts with `# title`, and its other lines with a space, -, +, ? or !.";
+    if (pair.marked("#").size() != 1 || pair.marked("# -+?!:").size() != pair.lines.size()) {
+      return "A pair starts with `# title`, and its other lines with a space, -, +, ?, ! or :.";
     }
     List<String> checks = pair.marked("?");
     if (checks.isEmpty() || !checks.stream().allMatch(check -> check.contains(" =>"))) {
@@ -137,7 +186,18 @@ public final class Check {
       while (!sources.isEmpty()) {
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
         var units = files.getJavaFileObjectsFromPaths(sources.keySet());
-        if (javac.getTask(null, files, found, options, null, units).call()) {
+        JavacTask task = (JavacTask) javac.getTask(null, files, found, options, null, units);
+        task.addTaskListener(
+            new TaskListener() {
+              @Override
+              public void finished(TaskEvent event) {
+                if (event.getKind() == TaskEvent.Kind.ANALYZE) {
+                  Pair pair = sources.get(files.asPath(event.getSourceFile()));
+                  new TypeReader(task).scan(event.getCompilationUnit(), pair);
+                }
+              }
+            });
+        if (task.call()) {
           return;
         }
         for (var error : found.getDiagnostics()) {
@@ -200,13 +260,15 @@ public final class Check {
       return "The bug passes every check.";
     }
     if (records) {
-      pair.lines.removeIf(line -> line.startsWith("!"));
+      pair.lines.removeIf(line -> line.startsWith("!") || line.startsWith(":"));
       String told = failure.replaceAll("\\b(Bug\\d+[$.]?|[a-z]+(\\.[a-z]+)+\\.(?=[A-Z]))", "");
       pair.lines.add("! " + told.substring(0, Math.min(told.length(), MAX_FAILURE)).strip());
+      pair.lines.add((": " + String.join(" ", pair.types)).strip());
     }
     // The JDK rewords its messages, so only the kind of failure has to stay.
     String kind = failure.split(":")[0];
     boolean isRecorded = pair.marked("!").stream().anyMatch(line -> line.startsWith(kind));
+    isRecorded &= !pair.marked(":").isEmpty();
     return isRecorded ? null : "Its failure is not recorded: " + failure;
   }
 
