@@ -271,7 +271,7 @@ pub struct SearchFlags {
     /// Search at this line only
     #[arg(long, value_name = "FILE:LINE", value_parser = position)]
     pub at: Option<Position>,
-    /// Use these generators only: regression, template, predicate, retrieval
+    /// Use these generators only: regression, template, predicate, retrieval, outdated
     #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
     pub only: Vec<GeneratorName>,
     /// Keep the best N patches and guesses, and at least one for each independent fault [default: 5]
@@ -295,7 +295,7 @@ pub struct SearchFlags {
     /// Where the model runs: auto, cpu or cuda
     #[arg(long, value_parser = word::<Device>)]
     pub device: Option<Device>,
-    /// To measure what a part earns, search without it: model, grammar, debugger or adaptation
+    /// To measure what a part earns, search without it: model, grammar, debugger, adaptation or corpus
     #[arg(long, value_name = "PART,...", value_delimiter = ',', value_parser = word::<Ablation>)]
     pub without: Vec<Ablation>,
     /// Write each screened candidate and its verdict to this file, as JSON Lines. Implies --fresh

@@ -21,6 +21,7 @@ impl Exit {
             Outcome::BuildFailed => Self::Setup,
             Outcome::NoPatch if locate_only && !repair.locations.is_empty() => Self::Success,
             Outcome::NoPatch
+            | Outcome::OutdatedTest
             | Outcome::Flaky
             | Outcome::NotReproduced
             | Outcome::Superseded

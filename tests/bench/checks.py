@@ -61,7 +61,7 @@ def _measure(library: Library, binary: Path, tool: str, drawn: list[guards.Guard
     commit_all(project)
     gradle_home = {"GRADLE_USER_HOME": str(library.work / "gradle")}
     try:
-        with daemon.started(binary, project, True, **gradle_home) as aprd:
+        with daemon.started(binary, project, variables=gradle_home) as aprd:
             # The first builds, and the second runs every test class once in the workers.
             for _ in range(2):
                 seconds, report = _check(aprd)

@@ -31,7 +31,9 @@ def compare(work: Path, binary: Path) -> None:
     bugs = (draw.choice(lines) for _ in range(PAIRS))
     pairs = ({"bug": bug, "fix": bug.replace("(", f"({number}, ", 1)} for number, bug in enumerate(bugs))
     file.write_text("".join(json.dumps(pair) + "\n" for pair in pairs))
-    with daemon.started(binary, short, paused=False, APRD_LOG="aprd_engine::corpus=debug") as aprd:
+    with daemon.started(
+        binary, short, paused=False, variables={"APRD_LOG": "aprd_engine::corpus=debug"}
+    ) as aprd:
         aprd.aprd("corpus", "add", file)
         _repair(aprd, "--first")
         time.sleep(LOADING_SECONDS)

@@ -79,14 +79,18 @@ def _resident_bytes(process: psutil.Process) -> int:
 
 
 @contextlib.contextmanager
-def started(binary: Path, project: Path, paused: bool = True, **variables: str) -> Iterator[Daemon]:
+def started(
+    binary: Path, project: Path, paused: bool = True, variables: dict[str, str] | None = None
+) -> Iterator[Daemon]:
     """Paused, it does what it is asked and no idle work, which would warm later runs or slow them."""
     home = project.with_name(f"{project.name}-aprd")
     shutil.rmtree(home, ignore_errors=True)
     # The downloads stay where they are, even for a user with another `HOME`.
     caches = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     downloads = {"APRD_CACHE": str(caches / "aprd")}
-    daemon = Daemon(binary, project, downloads | dict(os.environ) | {"APRD_HOME": str(home)} | variables)
+    daemon = Daemon(
+        binary, project, downloads | dict(os.environ) | {"APRD_HOME": str(home)} | (variables or {})
+    )
     daemon.aprd("start")
     try:
         if paused:

@@ -32,7 +32,7 @@ def _warm_seconds(library: Library, guard: guards.Guard, binary: Path, copies: i
     home = library.work / "growth"
     project = home / "project"
     _multiply(library, project, copies)
-    with daemon.started(binary, project, paused=False, HOME=str(home)) as aprd:
+    with daemon.started(binary, project, paused=False, variables={"HOME": str(home)}) as aprd:
         aprd.aprd("init")
         run(project, "mvn", "--batch-mode", "--quiet", "test", environment=aprd.environment)
         lines, repairs = guard.source_without.splitlines(keepends=True), []

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import java
-from applications import STAGES, EverydayCase
+from applications import STAGES, EverydayCase, sources
 from cases import Case
 from judge import Judge, Outcome
 from shell import HERE, class_path
@@ -69,10 +69,30 @@ def _of_everyday(judge: Judge, case: EverydayCase) -> Callable[[Patched], bool]:
     due = judge.run([*production(), *case.hidden_tests]).passed
     assert due, f"The hidden tests of {case.id} do not run."
 
-    def is_right(patched: Patched) -> bool:
-        case.write(project, "edit")
+    def write(stage: str, patched: Patched) -> None:
+        case.write(project, stage)
         for path, source in patched.items():
             (project / path).write_bytes(source)
+
+    def is_a_right_update(patched: Patched) -> bool:
+        """The tests keep every assertion, pass on the new code, and fail on the old."""
+        write("edit", {})
+        keeps_assertions = all(
+            path.startswith("src/test/")
+            and text.count(b"assert") == (project / path).read_bytes().count(b"assert")
+            for path, text in patched.items()
+        )
+        write("edit", patched)
+        now = judge.run(sources(project))
+        if case.kind != "outdated" or not keeps_assertions or now.problems:
+            return False
+        write("before", patched)
+        return bool(judge.run(sources(project)).problems)
+
+    def is_right(patched: Patched) -> bool:
+        if any(path.startswith("src/test/") for path in patched):
+            return is_a_right_update(patched)
+        write("edit", patched)
         # Old code can take over again while the new stays in the file, unused.
         brought_back = (before - edited) & (lines() - edited)
         if case.lost_work(project) or _tokens(brought_back) > _tokens(fixed - edited) + SPARE_TOKENS:

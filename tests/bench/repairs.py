@@ -52,7 +52,7 @@ def _repair(work: Path, case: AnyCase, contestant: Contestant, judge: Judge) -> 
     case.make_repository(project)
     variables = {"PATH": prebuilt.path_for(case)} if isinstance(case, Case) else {}
     flags = contestant.flags if "--budget" in contestant.flags else [*BUDGET, *contestant.flags]
-    with daemon.started(contestant.binary, project, paused=True, **variables) as aprd:
+    with daemon.started(contestant.binary, project, variables=variables) as aprd:
         log = aprd.home / "candidates.jsonl"
         logging = ["--candidates", str(log)] if _logs_candidates(contestant.binary) else []
         repair = aprd.repair(*flags, *logging)

@@ -40,7 +40,7 @@ def share(part: int, whole: int) -> str:
 
 
 def first_patch(record: Record) -> Record | None:
-    return record["patches"][0] if record["outcome"] == "repaired" else None
+    return record["patches"][0] if record["outcome"] in ("repaired", "outdated_test") else None
 
 
 def report(cases: list[AnyCase], new: Results, old: Results, flacoco: Results) -> str:
@@ -73,11 +73,20 @@ def _totals(title: str, cases: list[AnyCase], results: Results) -> str:
         high = [patch for patch in firsts if patch["confidence"] == "high"]
         found = sum(any(it.get("right") for it in record["candidates"]) for record in records)
         rights = (share(sum(patch["right"] for patch in some), len(some)) for some in (firsts, high))
-        return [name, share(len(firsts), len(own)), *rights, found]
+        retrieved = sum(map(_is_right_by_retrieval_alone, records))
+        return [name, share(len(firsts), len(own)), *rights, found, retrieved]
 
     by_kind = {name: [case for case in cases if _kind(case) == kind] for kind, name in KIND_NAMES.items()}
     head = [title, "Answered", "First patch is right", "Right when marked high", "A right edit was found"]
-    return table(head, [*(row(name, own) for name, own in by_kind.items() if own), row("All", cases)])
+    rows = [*(row(name, own) for name, own in by_kind.items() if own), row("All", cases)]
+    return table([*head, "Right by retrieval alone"], rows)
+
+
+def _is_right_by_retrieval_alone(record: Record) -> bool:
+    """The first patch is right, and no other generator found an edit that is."""
+    first, rights = first_patch(record), [it for it in record["candidates"] if it.get("right")]
+    is_alone = all(it["generator"] == "retrieval" and not it["features"].get("agreement") for it in rights)
+    return bool(first and first["right"] and first["generator"] == "retrieval" and is_alone)
 
 
 def _remarks(cases: list[AnyCase], wanted: int, new: Results, old: Results) -> str:

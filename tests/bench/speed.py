@@ -38,7 +38,7 @@ def plugin(work: Path, binary: Path) -> None:
     for tool, (unwanted, command) in builds.items():
         users = [_user(work / "plugin" / name, unwanted) for name in ("plain", "wired")]
         (plain, plain_variables), (wired, variables) = users
-        with daemon.started(binary, wired, paused=False, **variables) as aprd:
+        with daemon.started(binary, wired, paused=False, variables=variables) as aprd:
             aprd.aprd("init")
             pairs = [
                 (timed(plain, command, os.environ | plain_variables), timed(wired, command, aprd.environment))
@@ -71,7 +71,9 @@ def idle(work: Path, binary: Path) -> None:
     """After a repair in the largest library, and all the idle work that follows it."""
     library, project = libraries(work)["lang"], work / "cases" / "idle"
     guards.draw(library, screening.SEED, 1)[0].make_repository(library, project)
-    with daemon.started(binary, project, paused=False, APRD_QUIET_SECONDS=str(QUIET_SECONDS)) as aprd:
+    with daemon.started(
+        binary, project, paused=False, variables={"APRD_QUIET_SECONDS": str(QUIET_SECONDS)}
+    ) as aprd:
         repair, process = aprd.repair("--patches", "1"), aprd.process()
         while "releasing the model" not in (aprd.home / "aprd.log").read_text():
             time.sleep(1)
@@ -89,7 +91,7 @@ def status(work: Path, binary: Path) -> None:
     """Against the binary's own start."""
     project, variables = _user(work / "status", "build.gradle")
     source = project / "src/main/java/org/example/lending/Book.java"
-    with daemon.started(binary, project, paused=False, **variables) as aprd:
+    with daemon.started(binary, project, paused=False, variables=variables) as aprd:
         source.write_text(source.read_text().replace("if (ratings.isEmpty())", "if (!ratings.isEmpty())"))
         for _ in range(STATUS_REPAIRS):
             aprd.repair("--only", "template", "--confirm", "0", "--fresh")

@@ -81,3 +81,27 @@ fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why
         assert!(guess.warnings.iter().any(|warning| warning.kind == WarningKind::OutdatedTest), "{guess:#?}");
     }
 }
+
+#[test]
+fn a_commit_since_the_last_green_run_is_named_if_it_broke_the_test_and_left_out_if_it_did_not() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.aprd("start").succeeds();
+    project.aprd("repair").succeeds().says("green");
+    project.replace(PARKING_CLAUSE.file, "return parked.add(plate);", "return parked.add(plate.trim());");
+    project.git("commit -a -m Trim");
+    project.replace(TARIFF, "+ 59", "- 59");
+    let cause = || {
+        let repair: Repair = project.aprd("repair --only regression --confirm 0 --json").succeeds().json();
+        repair.breaking_changes[0].clone()
+    };
+
+    let own = cause();
+    assert_eq!((own.since, own.commit), (project.git("rev-parse HEAD"), None));
+
+    project.git("commit -a -m Round --author=Kim<kim@localhost>");
+    let id = project.git("rev-parse HEAD");
+    project.git("commit --allow-empty -m Later");
+    assert_eq!(cause().commit.map(|commit| commit.id), Some(id.clone()));
+    project.aprd("show").succeeds().says(&format!("commit {}, \"Round\", by Kim", &id[..10]));
+}

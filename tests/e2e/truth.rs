@@ -266,3 +266,26 @@ fn a_green_run_from_gradles_build_cache_expires_the_branches() {
 
     project.await_repair(1, |repair| repair.patches[0].expired);
 }
+
+#[test]
+#[ignore = "tests/run --full"]
+fn an_up_to_date_test_task_counts_as_a_green_run_and_another_branchs_failures_are_not_shown() {
+    let user = User::new();
+    let project = gate(&user, Tool::GradleWrapper);
+    project.write_class("Gate", &GATE.replace('>', ">="));
+    project.write("aprd.toml", "first = true\nonly = ['regression']\n");
+    project.start_here();
+    project.aprd("init").succeeds();
+    project.build("test").succeeds();
+    project.git("switch -c feature");
+    project.write_class("Gate", GATE);
+    project.aprd("repair").succeeds();
+
+    project.git("switch main");
+    project.aprd("status").succeeds().says("no test run on this branch since the one on feature");
+    project.git("switch feature");
+    project.git("checkout src");
+    project.build("test").succeeds().says(":test UP-TO-DATE");
+
+    project.await_repair(1, |repair| repair.patches[0].expired);
+}

@@ -4,8 +4,8 @@ use aprd_api::{OfferedPatch, Repair};
 use aprd_host::printable;
 
 use crate::render::words::{
-    confidence_words, effect, example_words, left_failing, left_out, reason_words, revert_words, state,
-    status_word, tests_run,
+    TEST_UPDATE, commit_words, confidence_words, difference_words, effect, example_words, left_failing,
+    left_out, reason_words, revert_words, side_words, state, status_word, tests_run, update_words,
 };
 
 const LISTED: usize = 10;
@@ -35,9 +35,15 @@ pub fn summary(repair: &Repair) -> String {
             parts.push(format!("Broken by this edit at {}:", span(&format!("{}:{}", part.file, part.line))));
             parts.push(block("diff", &lines.collect::<String>()));
         }
+        parts.extend(change.commit.iter().map(|commit| format!("It is in {}.", span(&commit_words(commit)))));
+        let differences = change.first_difference.iter().map(|first| span(&difference_words(first)));
+        parts.extend(differences.map(|first| format!("The old and the new code first part at {first}.")));
         parts.extend(change.deliberate.iter().map(|why| format!("It looks deliberate: {}", span(why))));
     }
     parts.extend(repair.patches.iter().map(patch));
+    for side in repair.guesses.iter().filter(|guess| guess.is_one_side) {
+        parts.extend([format!("### {}", side_words(side)), block("diff", &side.diff)]);
+    }
     if repair.patches.is_empty() && !repair.locations.is_empty() {
         let lines = repair
             .locations
@@ -65,6 +71,8 @@ fn patch(patch: &OfferedPatch) -> String {
         effect(patch),
     ];
     facts.extend(patch.evidence.examples.iter().map(|example| span(&example_words(example))));
+    facts.extend(patch.updates_tests().then(|| format!("**{TEST_UPDATE}**")));
+    facts.extend(patch.evidence.updated_values.iter().map(|value| span(&update_words(value))));
     if !patch.leaves_failing.is_empty() {
         facts.push(format!("**still failing:** {}", span(&left_failing(patch))));
     }

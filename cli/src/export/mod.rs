@@ -48,6 +48,7 @@ impl Results {
     }
 
     /// The best patch for each group of failing tests goes into `patches`, and the rest into `alternatives`.
+    /// A job may apply `patches` unread, so an update of a test has a folder of its own.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let mut files = vec![
             (PathBuf::from(RESULT), serde_json::to_string_pretty(self)?),
@@ -60,10 +61,12 @@ impl Results {
         for (number, patch) in (1..).zip(patches) {
             let is_best = patch.fixes.iter().all(|test| !fixed.contains(&test));
             fixed.extend(patch.fixes.iter().filter(|_| is_best));
-            files.push((
-                format!("{}/{number:04}.patch", if is_best { "patches" } else { "alternatives" }).into(),
-                mail(patch),
-            ));
+            let folder = match (patch.updates_tests(), is_best) {
+                (true, _) => "test-updates",
+                (false, true) => "patches",
+                (false, false) => "alternatives",
+            };
+            files.push((format!("{folder}/{number:04}.patch").into(), mail(patch)));
         }
         for (name, text) in files {
             let file = folder.join(name);

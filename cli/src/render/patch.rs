@@ -1,11 +1,13 @@
 //! A patch or a guess: a heading, and its diff with the evidence.
 
 use anstyle::Style;
-use aprd_api::{Confidence, Example, OfferedPatch, PairSource, PastFix, PatchStatus, Repair, Warning};
+use aprd_api::{
+    Confidence, Evidence, Guess, OfferedPatch, PairSource, PastFix, PatchStatus, Repair, Warning,
+};
 
 use super::words::{
-    chance, confidence_word, confidence_words, effect, example_words, left_failing, revert_words,
-    status_word, tests_run,
+    TEST_UPDATE, chance, confidence_word, confidence_words, effect, example_words, left_failing,
+    revert_words, side_words, status_word, tests_run, update_words,
 };
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
@@ -19,6 +21,7 @@ pub fn heading(text: &mut Text, patch: &OfferedPatch) {
     text.add(STRONG, &patch.id).add(status, format!(" {:9} ", status_word(patch.status)));
     text.add(confidence, format!("{:7}", confidence_word(patch.confidence))).add(PLAIN, &patch.summary);
     text.add(ACCENT, if patch.revert.is_some() { " (revert)" } else { "" });
+    text.add(ACCENT, if patch.updates_tests() { " (test update)" } else { "" });
     text.line(WARY, if patch.warnings.is_empty() { "" } else { " (!)" });
 }
 
@@ -26,15 +29,26 @@ pub fn guesses(text: &mut Text, repair: &Repair) {
     if repair.guesses.is_empty() {
         text.gap().line(FAINT, "There are no guesses.");
     }
-    for guess in &repair.guesses {
-        text.gap().add(WARY, "guess ").line(PLAIN, &guess.summary);
-        diff(text, &guess.diff);
-        if let Some(probability) = guess.probability {
-            fact(text, "chance", PLAIN, &chance(probability));
-        }
-        warnings(text, &guess.warnings);
-        examples(text, &guess.evidence.examples);
+    for other in repair.guesses.iter().filter(|guess| !guess.is_one_side) {
+        guess(text, "guess ", other);
     }
+}
+
+/// The guesses that show where it is unclear which side is wrong.
+pub fn sides(text: &mut Text, repair: &Repair) {
+    for side in repair.guesses.iter().filter(|guess| guess.is_one_side) {
+        guess(text, &format!("{}: ", side_words(side)), side);
+    }
+}
+
+fn guess(text: &mut Text, label: &str, guess: &Guess) {
+    text.gap().add(WARY, label).line(PLAIN, &guess.summary);
+    diff(text, &guess.diff);
+    if let Some(probability) = guess.probability {
+        fact(text, "chance", PLAIN, &chance(probability));
+    }
+    warnings(text, &guess.warnings);
+    changes(text, &guess.evidence);
 }
 
 fn fact(text: &mut Text, label: &str, style: Style, detail: &str) {
@@ -47,9 +61,10 @@ fn warnings(text: &mut Text, warnings: &[Warning]) {
     }
 }
 
-fn examples(text: &mut Text, examples: &[Example]) {
-    for (index, example) in examples.iter().enumerate() {
-        fact(text, if index == 0 { "changes" } else { "" }, PLAIN, &example_words(example));
+fn changes(text: &mut Text, Evidence { examples, updated_values, .. }: &Evidence) {
+    let all = examples.iter().map(example_words).chain(updated_values.iter().map(update_words));
+    for (index, change) in all.enumerate() {
+        fact(text, if index == 0 { "changes" } else { "" }, PLAIN, &change);
     }
 }
 
@@ -81,18 +96,24 @@ pub fn body(text: &mut Text, patch: &OfferedPatch) {
     if let Some(revert) = patch.revert {
         fact(text, "kind", PLAIN, revert_words(revert));
     }
+    if patch.updates_tests() {
+        fact(text, "kind", WARY, TEST_UPDATE);
+    }
     warnings(text, &patch.warnings);
-    examples(text, &patch.evidence.examples);
+    changes(text, &patch.evidence);
     if !patch.leaves_failing.is_empty() {
         fact(text, "still red", BAD, &left_failing(patch));
     }
     fact(text, "tests", PLAIN, &tests_run(patch));
-    fact(text, "effect", PLAIN, &effect(patch));
+    if !patch.updates_tests() {
+        fact(text, "effect", PLAIN, &effect(patch));
+    }
     if let Some(past) = &patch.evidence.past_fix {
         fact(text, "like", PLAIN, &origin(past));
-        fact(text, "", BAD, &format!("- {}", past.bug));
-        if !past.fix.is_empty() {
-            fact(text, "", GOOD, &format!("+ {}", past.fix));
+        for (style, sign, code) in [(BAD, '-', &past.bug), (GOOD, '+', &past.fix)] {
+            for line in code.lines() {
+                fact(text, "", style, &format!("{sign} {line}"));
+            }
         }
     }
     for (index, observed) in patch.evidence.values.iter().enumerate() {

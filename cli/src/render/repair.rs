@@ -2,7 +2,7 @@
 
 use aprd_api::{BreakingChange, Outcome, Repair};
 
-use super::words::{left_out, outcome_style, reason_words, state};
+use super::words::{commit_words, difference_words, left_out, outcome_style, reason_words, state};
 use super::{more, patch};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
@@ -63,6 +63,7 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
             patch::body(text, patch);
         }
     }
+    patch::sides(text, repair);
     if repair.patches.is_empty() && !repair.locations.is_empty() {
         if detail == Detail::Locations { ranked_lines(text, repair) } else { lines_to_look_at(text, repair) }
     }
@@ -106,10 +107,11 @@ fn lines_to_look_at(text: &mut Text, repair: &Repair) {
 
 fn breaking_change(text: &mut Text, change: &BreakingChange, detail: Detail) {
     let listed = if detail == Detail::Best { CHANGED_LINES } else { usize::MAX };
-    let since = &change.since[..change.since.floor_char_boundary(8)];
-    for part in change.parts.iter().take(listed) {
+    for (index, part) in change.parts.iter().take(listed).enumerate() {
+        let commit = change.commit.as_ref().filter(|_| index == 0);
         text.gap().add(WARY, "  broken by ").add(PLAIN, "this edit at ");
-        text.add(ACCENT, format!("{}:{}", part.file, part.line)).line(FAINT, format!(", since {since}"));
+        text.add(ACCENT, format!("{}:{}", part.file, part.line));
+        text.line(PLAIN, commit.map_or(String::new(), |commit| format!(", in {}", commit_words(commit))));
         for (style, sign, code) in [(BAD, '-', &part.before), (GOOD, '+', &part.after)] {
             for line in code.lines().take(listed) {
                 text.line(style, format!("    {sign}{line}"));
@@ -118,6 +120,9 @@ fn breaking_change(text: &mut Text, change: &BreakingChange, detail: Detail) {
         }
     }
     more(text, change.parts.len(), listed);
+    if let Some(first) = &change.first_difference {
+        text.line(PLAIN, format!("  The old and the new code first part at {}", difference_words(first)));
+    }
     if let Some(why) = &change.deliberate {
         text.line(WARY, format!("  It looks deliberate: {why}"));
     }

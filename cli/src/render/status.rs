@@ -54,7 +54,9 @@ fn in_full(text: &mut Text, status: &Status, project: &ProjectStatus, patches: u
     text.gap()
         .add(STRONG, project.root.to_string_lossy())
         .line(FAINT, if project.watched { " (watched)" } else { "" });
-    if let Some(last_run) = project.last_run_at_ms.filter(|_| project.failing_tests.is_empty()) {
+    if let Some(branch) = &project.last_run_on {
+        text.line(FAINT, format!("  no test run on this branch since the one on {branch}"));
+    } else if let Some(last_run) = project.last_run_at_ms.filter(|_| project.failing_tests.is_empty()) {
         text.add(GOOD, "  no failing test").line(FAINT, format!(", last run {}", ago(last_run, now_ms)));
     }
     for test in project.failing_tests.iter().take(LISTED_TESTS) {

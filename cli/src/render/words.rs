@@ -2,7 +2,8 @@
 
 use anstyle::Style;
 use aprd_api::{
-    Confidence, Evidence, Example, OfferedPatch, Outcome, PatchStatus, Repair, Revert, SetAsideReason, Stage,
+    Confidence, Evidence, Example, FirstDifference, Guess, NamedCommit, OfferedPatch, Outcome, PatchKind,
+    PatchStatus, Repair, Revert, SetAsideReason, Stage, UpdatedValue,
 };
 use aprd_host::{count, name_some};
 
@@ -34,6 +35,7 @@ pub fn outcome_words(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Running => "running",
         Outcome::Repaired => "repaired",
+        Outcome::OutdatedTest => "outdated test",
         Outcome::NoPatch => "no patch",
         Outcome::Green => "green",
         Outcome::Flaky => "flaky",
@@ -49,7 +51,7 @@ pub fn outcome_style(outcome: Outcome) -> Style {
         Outcome::Running => ACCENT,
         Outcome::BuildFailed => BAD,
         Outcome::Superseded => FAINT,
-        Outcome::NoPatch | Outcome::Flaky | Outcome::NotReproduced => WARY,
+        Outcome::OutdatedTest | Outcome::NoPatch | Outcome::Flaky | Outcome::NotReproduced => WARY,
     }
 }
 
@@ -84,6 +86,26 @@ pub fn revert_words(revert: Revert) -> &'static str {
         Revert::Partial => "a revert of part of your change; the rest stays",
         Revert::Whole => "a revert: your change was this slip and nothing else",
     }
+}
+
+pub const TEST_UPDATE: &str = "an update of the test; take it only if the new values are right";
+
+pub fn commit_words(NamedCommit { id, subject, author }: &NamedCommit) -> String {
+    format!("commit {}, \"{subject}\", by {author}", &id[..id.floor_char_boundary(10)])
+}
+
+/// One line, whatever the values hold.
+pub fn difference_words(FirstDifference { file, line, value, was }: &FirstDifference) -> String {
+    let was = was.as_ref().map_or(String::new(), |was| format!("was {was}, "));
+    format!("{file}:{line}: {was}now {value}").replace('\n', "\\n")
+}
+
+pub fn side_words(guess: &Guess) -> &'static str {
+    if guess.kind == Some(PatchKind::TestUpdate) { "If the test is outdated" } else { "If the code is wrong" }
+}
+
+pub fn update_words(UpdatedValue { file, line, old, new }: &UpdatedValue) -> String {
+    format!("{}:{line}  {old} → {new}", file.rsplit('/').next().unwrap_or(file))
 }
 
 pub fn tests_run(patch: &OfferedPatch) -> String {

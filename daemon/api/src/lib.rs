@@ -11,7 +11,7 @@ mod requests;
 mod run;
 mod status;
 
-pub use change::{BreakingChange, ChangedCode};
+pub use change::{BreakingChange, ChangedCode, FirstDifference, NamedCommit};
 pub use check::{CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
@@ -20,7 +20,7 @@ pub use options::{
 };
 pub use patch::{
     Confidence, Evidence, Example, Guess, ObservedValue, OfferedPatch, PairSource, PastFix, PatchKind,
-    PatchStatus, Revert, Warning, WarningKind,
+    PatchStatus, Revert, UpdatedValue, Warning, WarningKind,
 };
 pub use repair::{Failure, Location, Outcome, Repair, SetAside, SetAsideReason, Snapshot, Stats};
 pub use requests::{

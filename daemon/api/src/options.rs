@@ -108,13 +108,16 @@ pub enum GeneratorName {
     Retrieval,
     Template,
     Regression,
+    /// It updates the expected values of tests.
+    Outdated,
 }
 
 impl GeneratorName {
-    pub const ALL: [Self; 4] = [Self::Predicate, Self::Retrieval, Self::Template, Self::Regression];
+    pub const ALL: [Self; 5] =
+        [Self::Predicate, Self::Retrieval, Self::Template, Self::Regression, Self::Outdated];
 }
 
-/// A part of predicate synthesis that a search can go without.
+/// A part that a search can go without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ablation {
@@ -125,6 +128,8 @@ pub enum Ablation {
     Debugger,
     /// What the model has learnt of the project's conditions.
     Adaptation,
+    /// The past fixes, so that the `retrieval` generator has the model alone.
+    Corpus,
 }
 
 /// What evaluates predicates at a site: the debugger, an inserted call, or whichever suits it.

@@ -66,6 +66,9 @@ pub struct Guess {
     pub score: f64,
     pub probability: Option<f64>,
     pub warnings: Vec<Warning>,
+    /// It is unclear whether the code or the test is wrong, and this is the best edit of one of them.
+    #[serde(default)]
+    pub is_one_side: bool,
 }
 
 impl From<OfferedPatch> for Guess {
@@ -84,7 +87,21 @@ impl From<OfferedPatch> for Guess {
             warnings,
             ..
         } = patch;
-        Self { generator, kind, summary, file, line, diff, fixes, evidence, score, probability, warnings }
+        let is_one_side = false;
+        Self {
+            generator,
+            kind,
+            summary,
+            file,
+            line,
+            diff,
+            fixes,
+            evidence,
+            score,
+            probability,
+            warnings,
+            is_one_side,
+        }
     }
 }
 
@@ -94,6 +111,14 @@ pub enum PatchKind {
     Fix,
     /// It only takes back some of the change since the tests last passed.
     Revert,
+    /// It edits only the values that tests expect.
+    TestUpdate,
+}
+
+impl OfferedPatch {
+    pub fn updates_tests(&self) -> bool {
+        self.kind == Some(PatchKind::TestUpdate)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -164,6 +189,17 @@ pub struct Evidence {
     pub inputs_tried: usize,
     /// Some of those on which it changes the result.
     pub examples: Vec<Example>,
+    /// What a test update changes.
+    pub updated_values: Vec<UpdatedValue>,
+}
+
+/// An expected value, as source code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UpdatedValue {
+    pub file: String,
+    pub line: u32,
+    pub old: String,
+    pub new: String,
 }
 
 /// A call, such as `fee(0)`, with what it gives or throws without the patch and with it.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BreakingChange, Guess, ObservedValue, OfferedPatch, Position, Shard, Stage};
+use crate::{BreakingChange, Guess, ObservedValue, OfferedPatch, PatchStatus, Position, Shard, Stage};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,12 +45,29 @@ pub enum Outcome {
     #[default]
     Running,
     Repaired,
+    /// The best patch updates the tests.
+    OutdatedTest,
     NoPatch,
     Green,
     Flaky,
     NotReproduced,
     BuildFailed,
     Superseded,
+}
+
+impl Outcome {
+    /// That of a finished search, by the best patch that is confirmed, or with `needs_confirming` off by the best.
+    pub fn with(patches: &[OfferedPatch], needs_confirming: bool) -> Self {
+        match patches.iter().find(|patch| !needs_confirming || patch.status == PatchStatus::Confirmed) {
+            Some(best) if best.updates_tests() => Self::OutdatedTest,
+            Some(_) => Self::Repaired,
+            None => Self::NoPatch,
+        }
+    }
+
+    pub fn rests_on_a_patch(self) -> bool {
+        matches!(self, Self::Repaired | Self::OutdatedTest)
+    }
 }
 
 /// The working tree at one moment, as git objects.

@@ -110,6 +110,8 @@ pub struct TestTask {
     pub report_dirs: Vec<PathBuf>,
     /// Tells the reports of tasks that share a folder apart. Zero stands for the start of the run.
     pub started_at_ms: u64,
+    /// It did not run, since the reports of an earlier run still hold.
+    pub up_to_date: bool,
     /// Read from `report_dirs` when the sender leaves it empty.
     pub results: Vec<TestResult>,
 }

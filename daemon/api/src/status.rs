@@ -41,6 +41,9 @@ pub struct ProjectStatus {
     pub root: PathBuf,
     pub watched: bool,
     pub last_run_at_ms: Option<u64>,
+    /// The git branch of that run, if another is checked out now. Its failing tests are then not listed.
+    #[serde(default)]
+    pub last_run_on: Option<String>,
     /// Tests that failed when they last ran.
     pub failing_tests: Vec<String>,
 }

@@ -28,7 +28,7 @@ pub fn fill_results(run: &mut TestRun) -> Result<()> {
         // The task before may have written its last report a moment ago.
         let lag = if earlier.is_empty() { CLOCK_LAG_MS } else { 0 };
         let mut files = report::files_in(&task.report_dirs);
-        files.retain(|file| written_between(file, start, end, lag));
+        files.retain(|file| task.up_to_date || written_between(file, start, end, lag));
         run.tasks[index].results = report::read_found(&files)?;
     }
     Ok(())

@@ -88,7 +88,7 @@ impl BuildSearch<'_, '_> {
             let probability = probability(log_odds, [log_odds]).min(WITHOUT_RIVALS);
             let offer = Offer { id: CandidateId(number), candidate, tally: &tally, log_odds, probability };
             if probability < options.min_probability || candidate.is_nonsense {
-                self.publisher.add_guess(&offer)?;
+                self.publisher.add_guess(&offer, false)?;
                 guesses += 1;
                 if guesses < options.patches {
                     continue;
@@ -166,8 +166,10 @@ impl BuildSearch<'_, '_> {
 
         progress.stage(Stage::Generate);
         let found = self.generators.unscreened(&group)?.into_iter();
-        let mut found: Vec<Candidate> =
-            found.filter_map(|candidate| appraise(candidate, &group, change)).collect();
+        let mut found: Vec<Candidate> = found
+            .filter_map(|candidate| appraise(candidate, &group, change))
+            .filter(|it| !it.loses_work)
+            .collect();
         found.sort_by(|a, b| score(&b.features).total_cmp(&score(&a.features)));
         let mut seen = HashSet::new();
         found.retain(|candidate| seen.insert(candidate.key.clone()));

@@ -26,6 +26,8 @@ pub(crate) struct Candidate {
     /// A rule says that no programmer would write it.
     pub is_nonsense: bool,
     pub revert: Option<Revert>,
+    /// It throws the user's work away, so it is only evidence about other candidates.
+    pub loses_work: bool,
 }
 
 /// One measured fact about a candidate. A fact that holds or does not has the value 1 or 0.
@@ -38,7 +40,16 @@ pub(crate) enum Feature {
 
     /// The log-probability of its edit: the model's, or a template's prior.
     LogProbability,
+    /// The model wrote it.
     Retrieved,
+    /// It is a past fix, mapped to the site.
+    Transferred,
+    /// Between that fix's code and the site's.
+    Nearness,
+    /// Between that fix's failure and this one.
+    FailureLikeness,
+    /// How many words of that fix's title the failing test or the method has, up to two.
+    SharedWords,
     /// It makes the edit of a fix from the project's own past.
     RepeatsAPastFix,
     /// The `regression` generator proposed it.
@@ -93,6 +104,8 @@ pub(crate) enum Feature {
     UsesAnUnusedName,
     /// It takes away the last use of one.
     LeavesANameUnused,
+    /// It brings in a name with a word of the failing test's name, or of its method's name or comment.
+    NamesTheTopic,
     FromTemplate,
     FromPredicate,
     /// The score of the most suspicious line, against which its own counts.
@@ -106,12 +119,31 @@ pub(crate) enum Feature {
     InTheChange,
     /// The user has changed code that the tests run, and it edits other code.
     BesideTheChange,
+    /// It edits a method that the change has added.
+    InNewCode,
+    /// It adds to old code beside a call of such a method, whose fault it may only hide.
+    WorksAroundNewCode,
+    /// It edits the line of the first value that the old code did not compute.
+    AtTheFirstDifference,
     ShareOfChangeUndone,
     ChangeLooksDeliberate,
     /// The user has changed little, and most of it is the new value or call that broke the tests.
     ChangeIsASmallChoice,
     /// The user has changed code and tests, and the tests fail without the new code too.
     ChangeIsUnfinished,
+
+    /// It updates the tests' expected values. Only such a patch has the next few.
+    UpdatesTests,
+    /// A test that came with the change fails without it.
+    ChangeHasItsOwnTest,
+    ChangeHasAComment,
+    /// It only puts other literals or constants in the place of some.
+    ChangeSwapsValues,
+    /// It is an operator, a variable or a number that is off by one, or only takes code out.
+    ChangeIsLikeATypo,
+    ChangeCallsNewCode,
+    LogTokensChanged,
+    LogTokensRemoved,
 
     LogPassingReached,
     /// No result was seen to change, so nothing is known of its behaviour.
@@ -143,7 +175,7 @@ pub(crate) enum Feature {
     /// The methods in which its group has sound candidates.
     LogPlaces,
     /// The unlike candidates at its line that insert, or alter, as it does. Where any damage to a statement
-    /// passes, there are many.
+    /// passes, there are many. This and the next count only those that are about as likely as it.
     LogCandidatesAtItsLine,
     LogCandidates,
 }
@@ -223,10 +255,15 @@ impl Candidate {
             warnings: Vec::new(),
             is_nonsense: false,
             revert: None,
+            loses_work: false,
         }
     }
 
     pub fn location(&self) -> &SuspiciousLine {
         &self.locations[0]
+    }
+
+    pub fn updates_tests(&self) -> bool {
+        self.generator == GeneratorName::Outdated
     }
 }

@@ -6,10 +6,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{Ablation, OfferedPatch, Outcome, PatchStatus, Position, SetAsideReason, Stage, TestResult};
+use aprd_api::{Ablation, GeneratorName, Outcome, Position, SetAsideReason, Stage, TestResult};
+use aprd_git::History;
 use aprd_host::{Folders, join};
 
 use crate::build_search::BuildSearch;
+use crate::candidate::Candidate;
 use crate::conclusion::FruitlessSearch;
 use crate::context::Context;
 use crate::deadline::Deadline;
@@ -19,6 +21,7 @@ use crate::json_lines;
 use crate::learn::ProjectCache;
 use crate::localize::{Change, FailureGroup, Localizer, announce, top_lines};
 use crate::observe::{BehaviourJudge, ValueWatcher};
+use crate::outdated::TestUpdater;
 use crate::patch::SuspiciousLine;
 use crate::progress::Progress;
 use crate::publish::{Confirmation, Confirmer, Publisher};
@@ -27,12 +30,16 @@ use crate::reproduce::{Reproducer, Reproduction};
 use crate::request::RepairInput;
 use crate::search::{Scheduler, Surroundings};
 use crate::suite::{Suite, Test, class_name};
-use crate::validate::{Tally, TestFailure, Verdict, VerdictLog, WorkerValidator};
+use crate::validate::{
+    Proposal, Selection, Tally, TestFailure, Validator, Verdict, VerdictLog, WorkerValidator,
+};
 use crate::workspace::{Purpose, Workspace, Workspaces};
 
 /// The real build may turn down this many patches before the repair gives up.
 const MAX_REJECTIONS: usize = 4;
 const MAX_CLASSES_LEARNT: usize = 6;
+/// An update of the tests gets this share of the budget, on top of it.
+const UPDATE_SHARE: u32 = 3;
 const VALUES_ALLOWANCE: Duration = Duration::from_secs(4);
 /// With no patch, the debugger's values are shown for this many lines.
 const LINES_WATCHED: usize = 4;
@@ -127,8 +134,12 @@ impl Pipeline<'_> {
                     progress.failure_at(&test.label, position, file.line_text(*line).trim());
                 }
             }
-            diagnosis.change = self.change(workspace)?;
             let mut validator = WorkerValidator::new(workspace, &diagnosis.suite, &[]);
+            diagnosis.change =
+                match self.uncommitted_change(workspace, &diagnosis.reproduction.failing, &mut validator)? {
+                    Some(uncommitted) => uncommitted,
+                    None => self.change(workspace)?,
+                };
             let groups = self
                 .localizer(&diagnosis, &diagnosis.change)
                 .localize(&diagnosis.reproduction.failing, &mut validator)?;
@@ -160,6 +171,7 @@ impl Pipeline<'_> {
         let mut validator = WorkerValidator::new(workspace, suite, &reproduction.failing)
             .reporting_to(progress, log)
             .observing(judge);
+        let update = self.update_tests(diagnosis, &mut validator)?;
         let stages = Stages {
             generators: self.generators(diagnosis, change, learnt),
             localizer: self.localizer(diagnosis, change),
@@ -176,6 +188,9 @@ impl Pipeline<'_> {
         );
         for group in groups {
             scheduler.add_group(Arc::clone(group));
+        }
+        if let Some((group, update)) = update {
+            scheduler.offer(group, vec![update], &mut self.publisher)?;
         }
         if let Some(at) = options.at.as_ref().filter(|_| !scheduler.has_site()) {
             progress.note(format!(
@@ -194,9 +209,12 @@ impl Pipeline<'_> {
             let has_new_tests = self.learn_tests(&broken, diagnosis)?;
             scheduler.reject(id, failures_in_build(&broken), has_new_tests, &mut self.publisher)?;
         }
-        let guesses = scheduler.shortlist().guesses();
+        let (guesses, sides) = (scheduler.shortlist().guesses(), scheduler.shortlist().both_sides());
         for guess in &guesses {
-            self.publisher.add_guess(guess)?;
+            self.publisher.add_guess(guess, sides.contains(&guess.id))?;
+        }
+        if !sides.is_empty() {
+            progress.note("It is unclear whether the code or the test is wrong. If you meant the edit, update the test.");
         }
         if let Some(path) = &options.candidates {
             json_lines::append(path, "--candidates", scheduler.shortlist().records())?;
@@ -222,6 +240,21 @@ impl Pipeline<'_> {
             progress.note("The search stopped at its first patch and may have missed a better one.");
         }
         Ok(self.conclude())
+    }
+
+    /// With the first group that it is for.
+    fn update_tests(
+        &self,
+        diagnosis: &Diagnosis<'_>,
+        validator: &mut WorkerValidator<'_>,
+    ) -> Result<Option<(usize, Candidate)>> {
+        let options = &self.request.options;
+        if !options.uses(GeneratorName::Outdated) || options.at.is_some() {
+            return Ok(None);
+        }
+        let deadline = Deadline::after(Duration::from_secs(options.budget_seconds) / UPDATE_SHARE);
+        let (sources, redactor) = (&diagnosis.workspace.sources, self.context.redactor);
+        TestUpdater { sources, redactor, validator, deadline }.update(&diagnosis.groups)
     }
 
     /// Returns the candidate that was rejected, and the tests that it broke.
@@ -260,8 +293,12 @@ impl Pipeline<'_> {
         let Workspace { compiler, workers, .. } = diagnosis.workspace;
         let mut watcher = ValueWatcher::new(compiler, workers, Deadline::after(VALUES_ALLOWANCE));
         let failing = &diagnosis.reproduction.failing;
-        for patch in
-            self.publisher.patches().to_vec().into_iter().filter(|patch| patch.evidence.values.is_empty())
+        for patch in self
+            .publisher
+            .patches()
+            .to_vec()
+            .into_iter()
+            .filter(|patch| patch.evidence.values.is_empty() && !patch.updates_tests())
         {
             let fixed = failing.iter().filter(|test| patch.fixes.contains(&test.label));
             let values = watcher.values(&self.publisher.origin(&patch).1, fixed)?;
@@ -302,17 +339,15 @@ impl Pipeline<'_> {
     }
 
     fn conclude(&self) -> Outcome {
-        let is_accepted = |patch: &OfferedPatch| {
-            self.request.options.confirm == 0 || patch.status == PatchStatus::Confirmed
-        };
-        if !self.publisher.patches().iter().any(is_accepted) {
-            return Outcome::NoPatch;
+        let outcome = Outcome::with(self.publisher.patches(), self.request.options.confirm > 0);
+        if outcome == Outcome::NoPatch {
+            return outcome;
         }
         if let left @ 1.. = self.publisher.unfixed() {
             let all = self.request.repair.failing_tests.len();
             self.progress.note(format!("No patch is known to fix {left} of the {all} failing tests."));
         }
-        Outcome::Repaired
+        outcome
     }
 }
 
@@ -327,6 +362,26 @@ impl<'a> Pipeline<'a> {
     fn change(&self, workspace: &Workspace) -> Result<Change> {
         let RepairInput { description, options, last_green, .. } = self.request;
         Change::of(description, options.since.as_deref(), last_green.as_deref(), &workspace.sources)
+    }
+
+    /// If there have been commits since the last green run, and the tests pass on them, they are no part of the change.
+    fn uncommitted_change(
+        &self,
+        workspace: &Workspace,
+        failing: &[Arc<Test>],
+        validator: &mut dyn Validator,
+    ) -> Result<Option<Change>> {
+        let RepairInput { description, options, last_green, .. } = self.request;
+        let (Some(green), None, true) = (last_green, &options.since, description.snapshot.dirty) else {
+            return Ok(None);
+        };
+        if History::open(&description.project)?.includes(green, &description.snapshot.head).unwrap_or(true) {
+            return Ok(None);
+        }
+        let change = Change::of(description, None, None, &workspace.sources)?;
+        let head = Proposal::of(change.undone(), Selection::Failing);
+        Ok((change.size() > 0 && validator.check_one(head, failing, Deadline::NONE)?.passes())
+            .then_some(change))
     }
 
     fn reproducer<'b>(&self, workspace: &'b Workspace, suite: &'b Suite) -> Reproducer<'b>
@@ -373,6 +428,7 @@ impl<'a> Pipeline<'a> {
         let model = learnt.model().filter(|_| !options.without.contains(&Ablation::Model));
         let tools = Tools {
             compiler: &workspace.compiler,
+            sources: &workspace.sources,
             change,
             model,
             progress: self.progress,

@@ -4,8 +4,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use aprd_api::{
-    BreakingChange, Event, Guess, Location, ObservedValue, OfferedPatch, Outcome, PatchStatus, Position,
-    Repair, SetAside, SetAsideReason, Stage, Stats,
+    BreakingChange, Event, Guess, Location, ObservedValue, OfferedPatch, Outcome, Position, Repair, SetAside,
+    SetAsideReason, Stage, Stats,
 };
 use aprd_host::now_ms;
 
@@ -95,10 +95,9 @@ impl<'a> Progress<'a> {
     /// The outcome of a finished repair follows its patches.
     pub fn set_patches(&self, patches: &[OfferedPatch]) {
         let repair = &mut self.lock().repair;
-        let has_confirmed = patches.iter().any(|patch| patch.status == PatchStatus::Confirmed);
         repair.outcome = match repair.outcome {
-            Outcome::NoPatch if has_confirmed => Outcome::Repaired,
-            Outcome::Repaired if patches.is_empty() => Outcome::NoPatch,
+            Outcome::NoPatch => Outcome::with(patches, true),
+            outcome if outcome.rests_on_a_patch() && patches.is_empty() => Outcome::NoPatch,
             outcome => outcome,
         };
         repair.patches = patches.to_vec();

@@ -1,13 +1,16 @@
-//! What the shipped adapter and encoder have learnt about Java.
+//! What the shipped adapter and encoder have learnt about Java, and the pairs that ship with them.
 
 #[path = "../../../models/tests/support/setup.rs"]
 mod setup;
 
+use std::path::Path;
+use std::process::Command;
+
 use aprd_api::Device;
-use aprd_engine::corpus::{pair_text, query_text};
+use aprd_engine::corpus::{pair_text, query_text, starter_set};
 use aprd_engine::edit_model::{EditPrompt, Names};
 use aprd_host::Cancel;
-use aprd_models::retrieval::Encoder;
+use aprd_models::retrieval::{Encoder, Vector};
 use aprd_syntax::{Pair, Statements};
 use setup::with_setup;
 
@@ -44,4 +47,24 @@ fn the_encoder_puts_a_line_nearer_to_a_fix_of_its_kind() {
         encoder.encode(&pair_text(&Pair { bug: bug.into(), fix: fix.into() })).unwrap().similarity(&line)
     });
     assert!(alike > unlike + 0.1 && (line.similarity(&line) - 1.0).abs() < 0.05, "{alike} and {unlike}");
+}
+
+#[test]
+fn the_starter_pairs_vectors_are_those_of_todays_pairs_and_projection() {
+    let (mut encoder, pairs) = (with_setup(None, Device::Cpu, Encoder::load).unwrap(), starter_set());
+    let stored = include_bytes!("../starter/vectors.bin").as_chunks::<{ Vector::SIZE }>().0;
+    assert_eq!(stored.len(), pairs.len(), "starter/README.md says how to write them again");
+    for (pair, stored) in pairs.iter().zip(stored).step_by(50) {
+        let fresh = encoder.encode(&pair_text(&pair.past.pair)).unwrap();
+        assert!(fresh.similarity(&Vector(stored.map(u8::cast_signed))) > 0.95, "{:?}", pair.past.pair);
+    }
+}
+
+#[test]
+fn each_starter_pairs_bug_fails_and_its_fix_passes() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("starter");
+    let files = folder.read_dir().unwrap().map(|file| file.unwrap().path());
+    let texts = files.filter(|file| file.extension() == Some("txt".as_ref()));
+    let checked = Command::new("java").arg(folder.join("Check.java")).args(texts).output().unwrap();
+    assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stdout));
 }

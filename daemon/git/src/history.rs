@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
+use aprd_api::NamedCommit;
 use git2::{Commit, Delta, Repository, TreeWalkMode, TreeWalkResult};
 
 use crate::repository::{find_commit, head_commit, open};
 
 /// Anything larger was generated.
 const MAX_FILE_BYTES: usize = 1 << 20;
+
+const MAX_COMMITS_SEARCHED: usize = 2000;
 
 pub struct History(Repository);
 
@@ -53,6 +56,44 @@ impl History {
         most: usize,
     ) -> Result<Option<Revised>> {
         self.revised(&find_commit(&self.0, from)?, &find_commit(&self.0, to)?, is_wanted, most)
+    }
+
+    /// Whether `commit` is `other` or comes after it.
+    pub fn includes(&self, commit: &str, other: &str) -> Result<bool> {
+        let [commit, other] = [find_commit(&self.0, commit)?.id(), find_commit(&self.0, other)?.id()];
+        Ok(commit == other || self.0.graph_descendant_of(commit, other)?)
+    }
+
+    /// The newest commit after `since`, up to `head`, with which a file came to be as `holds` wants it.
+    pub fn commit_that_made(
+        &self,
+        path: &str,
+        [since, head]: [&str; 2],
+        holds: impl Fn(&str) -> bool,
+    ) -> Result<Option<NamedCommit>> {
+        let holds_in = |commit: &Commit| {
+            let blob = commit
+                .tree()
+                .ok()?
+                .get_path(Path::new(path))
+                .and_then(|it| self.0.find_blob(it.id()))
+                .ok()?;
+            holds(&aprd_host::decode(blob.content())).then_some(())
+        };
+        let (head, mut walk) = (find_commit(&self.0, head)?, self.0.revwalk()?);
+        if holds_in(&head).is_none() {
+            return Ok(None);
+        }
+        walk.push(head.id())?;
+        walk.hide(find_commit(&self.0, since)?.id())?;
+        let mut commits = walk.map_while(|id| self.0.find_commit(id.ok()?).ok()).take(MAX_COMMITS_SEARCHED);
+        let found = commits
+            .find(|it| holds_in(it).is_some() && it.parents().all(|parent| holds_in(&parent).is_none()));
+        Ok(found.map(|commit| NamedCommit {
+            id: commit.id().to_string(),
+            subject: String::from_utf8_lossy(commit.summary_bytes().unwrap_or_default()).into_owned(),
+            author: String::from_utf8_lossy(commit.author().name_bytes()).into_owned(),
+        }))
     }
 
     pub fn paths_in_head(&self, is_wanted: fn(&str) -> bool) -> Result<Vec<String>> {

@@ -30,7 +30,7 @@ pub use export::{export, remove};
 pub use fix::{Fix, commit_fix, diff_of, why_unpatchable};
 pub use history::{History, Revised};
 pub use local_files::LocalFiles;
-pub use repository::{discover, read_file, resolve};
+pub use repository::{current_branch, discover, read_file, resolve};
 pub use snapshot::{edited_since, snapshot};
 pub use trees::{file_ids, read_files};
 pub use versions::FileVersions;

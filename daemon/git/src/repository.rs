@@ -33,6 +33,13 @@ pub fn discover(dir: &Path) -> Result<PathBuf> {
     Ok(root.canonicalize()?)
 }
 
+/// `None` on a detached HEAD.
+pub fn current_branch(root: &Path) -> Result<Option<String>> {
+    let repository = open(root)?;
+    let head = repository.head()?;
+    Ok(head.is_branch().then(|| String::from_utf8_lossy(head.shorthand_bytes()).into_owned()))
+}
+
 /// The id of the commit that `revision` names.
 pub fn resolve(root: &Path, revision: &str) -> Result<String> {
     let repository = open(root)?;

@@ -1,7 +1,7 @@
 // One patch: all that it takes to decide on it.
 
 import { diff, sides } from "./code.js";
-import { badge, button, count, element, seconds, shortName } from "./dom.js";
+import { badge, button, count, element, fileName, seconds, shortName } from "./dom.js";
 
 const ORIGINS = {
   history: "This project's history",
@@ -24,7 +24,7 @@ export function patchCard(patch, isBest, isApplied, act) {
     ["Still red", named(patch.leaves_failing)],
     ["Changes", examples(evidence)],
     ["Tests", testsRun(patch)],
-    ["Effect", effect(evidence)],
+    ["Effect", isUpdate(patch) ? "" : effect(evidence)],
     ["Revert", REVERTS[patch.revert] ?? ""],
     ["Seen", values],
     ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
@@ -33,7 +33,7 @@ export function patchCard(patch, isBest, isApplied, act) {
   const actions = [
     isApplied
       ? button(`toggle-${id}`, "Undo", () => act("undo", id))
-      : button(`toggle-${id}`, "Apply", () => act("apply", id), isBest && !patch.expired ? "primary" : ""),
+      : button(`toggle-${id}`, "Apply", () => act("apply", id), isBest && !patch.expired && !isUpdate(patch) ? "primary" : ""),
     button(`dismiss-${id}`, "Dismiss", () => act("dismiss", id)),
   ];
   const badges = [
@@ -41,6 +41,7 @@ export function patchCard(patch, isBest, isApplied, act) {
     element("span", `badge ${patch.confidence}`, `${patch.confidence} confidence`),
     patch.probability !== null && element("span", "faint", chance(patch)),
     patch.revert && badge("revert"),
+    isUpdate(patch) && badge("test_update"),
     isApplied && badge("applied"),
   ];
   const origin = `${patch.file}:${patch.line} · ${patch.generator} · after ${seconds(patch.found_after_ms)}`;
@@ -62,7 +63,7 @@ export function guessCard(guess) {
   return element(
     "article",
     "",
-    element("h4", "", guess.summary),
+    element("h4", "", guess.is_one_side && (isUpdate(guess) ? "If the test is outdated: " : "If the code is wrong: "), guess.summary),
     guess.probability !== null && element("p", "faint", chance(guess)),
     guess.warnings.map(({ text }) => element("p", "warning", `⚠ ${text}`)),
     diff(guess.diff),
@@ -70,12 +71,17 @@ export function guessCard(guess) {
   );
 }
 
+const isUpdate = ({ kind }) => kind === "test_update";
 const named = (tests) => tests.slice(0, 3).map(shortName).join(", ") + (tests.length > 3 ? ", …" : "");
 const chance = ({ probability }) => `${Math.min(Math.floor(100 * probability), 99)}% likely to be right`;
 
 function examples(evidence) {
   const code = (text) => element("code", "", text);
-  return evidence.examples.map(({ call, before, after }) => element("div", "", code(call), ": was ", code(before), ", now ", code(after)));
+  const row = (what, before, after) => element("div", "", code(what), ": was ", code(before), ", now ", code(after));
+  return [
+    ...evidence.examples.map(({ call, before, after }) => row(call, before, after)),
+    ...evidence.updated_values.map((value) => row(`${fileName(value.file)}:${value.line}`, value.old, value.new)),
+  ];
 }
 
 function branch({ id, branch: name, expired }) {

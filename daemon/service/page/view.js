@@ -11,6 +11,7 @@ const LISTED_LOCATIONS = 15;
 
 const EXPLANATIONS = {
   no_patch: "There is no patch to trust. The lines below are where to look first.",
+  outdated_test: "Your change looks deliberate, and the test expects what was right before it. Take the update only if its new values are right.",
   green: "The tests pass, so there was nothing to repair.",
   flaky: "The test passes on some runs and fails on others, so no patch could be trusted.",
   not_reproduced: "The test did not fail when aprd ran it.",
@@ -44,7 +45,8 @@ export function projectList({ projects, repairs }, chosen) {
   return projects.map((project) => {
     const failing = project.failing_tests;
     const facts = [
-      project.last_run_at_ms || failing.length ? count(failing.length, "failing test") : "no run yet",
+      project.last_run_on && `last run on another branch, ${project.last_run_on}`,
+      !project.last_run_on && (project.last_run_at_ms || failing.length ? count(failing.length, "failing test") : "no run yet"),
       project.watched && "watched",
     ];
     const links = repairs.filter((repair) => repair.project === project.root).map((repair) => link(repair, chosen));
@@ -101,6 +103,7 @@ export function repairDetail(repair, applied, { act, sourceOf }) {
     section("Broken by this edit", repair.breaking_changes.map(breakingChange)),
     section("Patches", cards, (all) => [...all, snapshot.dirty && element("p", "warning", warning)]),
     patches.length > 0 && section("Uncommitted files that no branch holds", snapshot.left_out.map(file)),
+    section("Which side is wrong?", repair.guesses.filter((guess) => guess.is_one_side).map(guessCard)),
     section("Suspicious lines", suspiciousCode(repair, sourceOf)),
     repair.guesses.length > 0 && guesses(repair),
     section("Set aside", repair.set_aside.map(aside)),
@@ -125,12 +128,17 @@ function stages(current) {
   return element("ol", "stages", STAGES.map(step));
 }
 
-function breakingChange({ since, parts, deliberate }) {
-  const part = ({ file, line, before, after }) => [
-    element("p", "faint", `${file}:${line}, since ${since.slice(0, 8)}`),
-    sides(before, after),
-  ];
-  return element("div", "", parts.map(part), deliberate && element("p", "warning", `This looks deliberate: ${deliberate}`));
+function breakingChange({ parts, deliberate, commit, first_difference: first }) {
+  const part = ({ file, line, before, after }) => [element("p", "faint", `${file}:${line}`), sides(before, after)];
+  const values = first && [first.was !== null && ["was ", element("code", "", first.was), ", "], "now ", element("code", "", first.value)];
+  return element(
+    "div",
+    "",
+    commit && element("p", "", `In commit ${commit.id.slice(0, 10)}, “${commit.subject}”, by ${commit.author}.`),
+    parts.map(part),
+    first && element("p", "", `The old and the new code first part at ${fileName(first.file)}:${first.line}: `, values),
+    deliberate && element("p", "warning", `This looks deliberate: ${deliberate}`),
+  );
 }
 
 function suspiciousCode({ id, locations }, sourceOf) {

@@ -42,10 +42,8 @@ pub fn remove_dismissed(store: &Store, repair: &mut Repair) -> Result<Vec<Offere
         aprd_git::delete_branch(&repair.project, &patch.branch, &patch.commit)?;
         repair.notes.push(format!("Left out, since you dismissed it: {}", patch.summary));
     }
-    let lost_its_claim =
-        !removed.is_empty() && repair.patches.is_empty() || (was_confirmed && !has_confirmed_patch(repair));
-    if repair.outcome == Outcome::Repaired && lost_its_claim {
-        repair.outcome = Outcome::NoPatch;
+    if repair.outcome.rests_on_a_patch() && !removed.is_empty() {
+        repair.outcome = Outcome::with(&repair.patches, was_confirmed);
     }
     Ok(removed)
 }

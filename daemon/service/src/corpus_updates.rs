@@ -7,19 +7,30 @@ use aprd_api::{OfferedPatch, PairSource, Repair};
 use aprd_engine::corpus;
 use aprd_host::Folders;
 
-use crate::store::Triage;
+use crate::store::{Store, Triage};
 
 /// `commit` is the snapshot of the run that `triage` is about.
-pub(crate) fn learn_from_run(folders: &Folders, root: &Path, triage: &Triage, commit: &str) {
+pub(crate) fn learn_from_run(folders: &Folders, store: &Store, root: &Path, triage: &Triage, commit: &str) {
     for (failed_on, test) in &triage.fixed {
         let title = format!("Made {} pass", test.rsplit('.').next().unwrap_or(test));
-        log(corpus::learn_change(folders, root, [failed_on, commit], PairSource::Seen, &title));
+        let repairs = store.repairs(Some(root)).unwrap_or_default();
+        let failure =
+            repairs.iter().find(|it| it.snapshot.commit == *failed_on).and_then(|it| failure_of(it, test));
+        log(corpus::learn_change(folders, root, [failed_on, commit], PairSource::Seen, &title, failure));
     }
 }
 
 pub(crate) fn learn_from_patch(folders: &Folders, repair: &Repair, patch: &OfferedPatch) {
+    if patch.updates_tests() {
+        return;
+    }
     let change = [repair.snapshot.commit.as_str(), &patch.commit];
-    log(corpus::learn_change(folders, &repair.project, change, PairSource::Applied, &patch.summary));
+    let failure = patch.fixes.first().and_then(|test| failure_of(repair, test));
+    log(corpus::learn_change(folders, &repair.project, change, PairSource::Applied, &patch.summary, failure));
+}
+
+fn failure_of<'a>(repair: &'a Repair, test: &str) -> Option<&'a str> {
+    repair.failures.iter().find(|failure| failure.test == test).map(|failure| failure.message.as_str())
 }
 
 pub(crate) fn unlearn_patch(folders: &Folders, root: &Path, commit: &str) {

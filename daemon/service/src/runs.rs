@@ -35,7 +35,7 @@ pub fn record_run(
     }
     store.put_suite(root, suite, &history)?;
     if let Some(snapshot) = snapshot {
-        learn_from_run(folders, root, &triage, &snapshot.commit);
+        learn_from_run(folders, store, root, &triage, &snapshot.commit);
         expire_patches(store, root, snapshot, results)?;
     }
     Ok(triage)

@@ -34,8 +34,15 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
     for project in
         store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
     {
+        let branch = aprd_git::current_branch(&project.root).ok().flatten();
+        let last_run_on = project.last_run_on.filter(|then| branch.as_ref().is_some_and(|now| now != then));
         projects.push(ProjectStatus {
-            failing_tests: store.failing_tests(&project.root)?,
+            failing_tests: if last_run_on.is_some() {
+                Vec::new()
+            } else {
+                store.failing_tests(&project.root)?
+            },
+            last_run_on,
             watched: !project.watched.is_empty(),
             last_run_at_ms: project.last_run_at_ms,
             root: project.root,

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use similar::Algorithm;
+
 use crate::file::{SourceFile, TextEdit, apply_edits};
 use crate::tokens::is_import;
 
@@ -15,6 +17,22 @@ pub struct FileEdit {
 impl FileEdit {
     pub fn new(file: &Arc<SourceFile>, edits: Vec<TextEdit>) -> Self {
         Self { file: Arc::clone(file), edits }
+    }
+
+    /// Turns the file into `text`, with an edit for each run of lines that differ.
+    pub fn to(file: &Arc<SourceFile>, text: &str) -> Self {
+        let [old, new] = [&file.text[..], text].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        // The places of insertions and deletions are not dependable, so only their lengths are used.
+        let (mut edits, mut start, mut old_rest, mut new_rest) = (Vec::new(), 0, &old[..], &new[..]);
+        for step in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+            let (gone, text);
+            (gone, old_rest) = old_rest.split_at(step.old_range().len());
+            (text, new_rest) = new_rest.split_at(step.new_range().len());
+            let range = start..start + gone.concat().len();
+            start = range.end;
+            edits.extend((gone != text).then(|| TextEdit { range, text: text.concat() }));
+        }
+        Self::new(file, edits)
     }
 
     /// One edit for each file, or `None` if two change the same text. A shared import comes once.
@@ -77,6 +95,18 @@ impl FileEdit {
 mod tests {
     use super::*;
     use crate::file::{SourceFile, TextEdit};
+
+    #[test]
+    fn a_file_can_be_turned_into_any_text() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let mut text = || {
+                (0..random.usize(..12)).map(|_| random.choice(["a", "b", "\n"]).unwrap()).collect::<String>()
+            };
+            let (old, new) = (text(), text());
+            assert_eq!(FileEdit::to(&SourceFile::of(&old), &new).text(), new, "{old:?}");
+        }
+    }
 
     #[test]
     fn edits_of_one_file_join_unless_they_overlap() {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tree_sitter::Node;
+
 use crate::file::{SourceFile, TextEdit};
 use crate::sites::{Placement, Site, SiteKind};
 use crate::tree::{ancestors, is_comment};
@@ -14,6 +16,24 @@ impl SourceFile {
     pub fn indentation_at(&self, offset: usize) -> &str {
         let line = self.line_text(self.line_of(offset));
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    /// One level of indentation: that of the nearest block around `offset` whose code starts on a line of its own.
+    /// A continued line is indented by more, so it says nothing.
+    pub fn indentation_step_at(&self, offset: usize) -> &str {
+        let node = self.node_at(&(offset..offset));
+        let blocks = [node].into_iter().chain(ancestors(node));
+        let step = |block: Node<'_>| {
+            let inner = block.named_child(0).filter(|first| self.starts_line(first.start_byte()))?;
+            let end = Some(block.end_byte() - 1).filter(|end| self.starts_line(*end))?;
+            self.indentation_at(inner.start_byte())
+                .strip_prefix(self.indentation_at(end))
+                .filter(|step| !step.is_empty())
+        };
+        blocks
+            .filter(|node| node.kind() == "block" || node.kind().ends_with("_body"))
+            .find_map(step)
+            .unwrap_or("    ")
     }
 
     /// Takes a statement out, with its lines if it has them to itself.
@@ -40,7 +60,7 @@ impl SourceFile {
     }
 
     /// ` {`, or the brace on a line of its own where the file mostly has it so.
-    fn opening_brace(&self, indentation: &str) -> String {
+    pub(crate) fn opening_brace(&self, indentation: &str) -> String {
         let alone = self.text.lines().filter(|line| line.trim() == "{").count();
         let trailing = self.text.lines().filter(|line| line.trim_end().ends_with(") {")).count();
         if alone > trailing { format!("{}{indentation}{{", self.newline()) } else { " {".to_owned() }
@@ -48,13 +68,8 @@ impl SourceFile {
 }
 
 impl Site {
-    /// One level of indentation, as the code around the site has it.
     pub fn indentation_step(&self) -> &str {
-        let outward = ancestors(self.node()).map(|node| node.start_byte());
-        let levels: Vec<&str> =
-            [self.span.start].into_iter().chain(outward).map(|at| self.file.indentation_at(at)).collect();
-        let mut steps = levels.windows(2).filter_map(|pair| pair[0].strip_prefix(pair[1]));
-        steps.find(|step| !step.is_empty()).unwrap_or("    ")
+        self.file.indentation_step_at(self.span.start)
     }
 
     /// The indentation of a new statement here.
@@ -219,6 +234,19 @@ mod tests {
             apply_edits(text, &site.wrap(placement, &site.span, "ready")),
             "class A\n{\n  void f()\n  {\n    if (ready)\n    {\n      go(1,\n          2); // Go.\n    }\n  }\n}\n"
         );
+    }
+
+    #[test]
+    fn a_continued_line_does_not_set_the_indentation() {
+        let text = "class A {\n  void f() {\n    if (a\n        && b) {\n      go();\n    }\n    x.each(\n        y -> {\n          use(y);\n        });\n  }\n}\n";
+        for (statement, wrapped) in [
+            ("go();", "      if (c) {\n        go();\n      }\n"),
+            ("use(y);", "          if (c) {\n            use(y);\n          }\n"),
+        ] {
+            let (site, placement) = site_at(text, statement);
+            let patched = apply_edits(text, &site.wrap(placement, &site.span, "c"));
+            assert!(patched.contains(wrapped), "{patched}");
+        }
     }
 
     #[test]

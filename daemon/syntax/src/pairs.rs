@@ -1,17 +1,21 @@
-//! The one-line changes between two versions of a file.
+//! The small changes between two versions of a file.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use crate::statement_edit::StatementEdit;
-use crate::statements::Statements;
+use crate::statements::{Statement, Statements};
 
 /// Past this the diff is coarser, which loses pairs and makes none up.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
-/// A line, and what it became: nothing, or with a new statement beside it, or changed.
+/// The most lines on either side of a pair.
+const MAX_LINES: usize = 8;
+
+/// Some lines, and what they became.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pair {
     pub bug: String,
@@ -27,9 +31,57 @@ pub struct MinedPair {
 }
 
 impl Pair {
+    /// `None` unless one line is changed, deleted, or has a new statement beside it.
     pub fn edit(&self) -> Option<StatementEdit> {
-        StatementEdit::between(&self.bug, &self.fix)
+        StatementEdit::between(&self.bug, &self.fix).filter(|_| !self.bug.contains('\n'))
     }
+
+    /// All from the first line that differs to the last, with where that is in `before`.
+    pub fn spanning(before: &[Statement], after: &[Statement]) -> Option<(Range<usize>, Self)> {
+        let is_same = |(old, new): &(&Statement, &Statement)| old.tokens().eq(new.tokens());
+        let mut start = before.iter().zip(after).take_while(is_same).count();
+        let mut end =
+            before[start..].iter().rev().zip(after[start..].iter().rev()).take_while(is_same).count();
+        if start + end == before.len().max(after.len()) {
+            return None;
+        }
+        // New code is known by the line beside it.
+        if start + end == before.len() {
+            if before.get(start).is_some_and(|next| !next.text.starts_with('}')) {
+                end -= 1;
+            } else {
+                start = start.checked_sub(1)?;
+            }
+        }
+        let texts = |lines: &[Statement]| {
+            lines[start..lines.len() - end].iter().map(|it| it.text.clone()).collect::<Vec<_>>()
+        };
+        let bug = texts(before).join("\n");
+        let on_one_line = Self { bug: bug.clone(), fix: texts(after).join(" ") };
+        let is_short =
+            matches!(&texts(after)[..], [] | [_] | [_, _] | [_, _, _, _]) && on_one_line.edit().is_some();
+        let pair = if is_short { on_one_line } else { Self { bug, fix: texts(after).join("\n") } };
+        Some((start..before.len() - end, pair))
+    }
+}
+
+/// For each method whose change is more than one line's and still small, that change.
+pub fn mine_rewrites(before: &Statements, after: &Statements) -> Vec<Pair> {
+    let methods = |code: &Statements| -> Vec<Range<usize>> {
+        let starts = (0..code.lines.len()).filter(|line| code.member_of(*line) == *line);
+        starts
+            .filter(|line| code.lines[*line].text.contains('('))
+            .map(|line| code.member_around(line))
+            .collect()
+    };
+    let later = methods(after);
+    let rewrite = |old: Range<usize>| {
+        let new = later.iter().find(|new| after.lines[new.start].text == before.lines[old.start].text)?;
+        let (_, pair) = Pair::spanning(&before.lines[old], &after.lines[new.clone()])?;
+        let is_small = [&pair.bug, &pair.fix].iter().all(|side| side.lines().count() <= MAX_LINES);
+        (is_small && pair.edit().is_none()).then_some(pair)
+    };
+    methods(before).into_iter().filter_map(rewrite).collect()
 }
 
 pub fn mine_pairs(before: &Statements, after: &Statements) -> Vec<MinedPair> {
@@ -100,6 +152,16 @@ mod tests {
         );
         assert_eq!(found("a();", "a(); b();"), alone(" after: b();\n"));
         assert_eq!(found("a(); b();", "b();"), alone(" delete\n"));
+    }
+
+    #[test]
+    fn a_change_of_several_statements_in_one_method_is_one_pair() {
+        let code =
+            |body| Statements::of(&format!("class A {{ void f() {{ {body} }} void g() {{ rest(); }} }}"));
+        let rewrites = |before, after| mine_rewrites(&code(before), &code(after));
+        let pair = Pair { bug: "b(1);\nc();".into(), fix: "int n = c();\nb(n);".into() };
+        assert_eq!(rewrites("a(); b(1); c();", "a(); int n = c(); b(n);"), [pair]);
+        assert_eq!(rewrites("a(); b(1);", "a(); b(2);"), []);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Source as logical lines: a statement, or the header of a block, however it is laid out.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::tokens::is_name;
@@ -7,6 +8,8 @@ use crate::tokens::token_spans;
 
 /// A longer line would crowd its context out of the prompt.
 const MAX_LINE_BYTES: usize = 220;
+/// A longer one is a table.
+const MAX_CODE_BYTES: usize = 1200;
 
 #[derive(Default)]
 pub struct Statement {
@@ -126,6 +129,20 @@ impl Statements {
         Self { lines }
     }
 
+    /// Each variable's declared type, by its simple name and without its type arguments.
+    pub fn declared_types(&self, lines: Range<usize>) -> BTreeMap<String, String> {
+        let mut types = BTreeMap::new();
+        for line in &self.lines[lines] {
+            let tokens: Vec<&str> = line.tokens().collect();
+            for at in 1..tokens.len().saturating_sub(1) {
+                if is_name(tokens[at]) && matches!(tokens[at + 1], "=" | ";" | "," | ")" | ":") {
+                    types.extend(type_ending(&tokens[..at]).map(|name| (tokens[at].to_owned(), name)));
+                }
+            }
+        }
+        types
+    }
+
     /// The first line of the method, or other member of a class, that a line is part of.
     pub fn member_of(&self, line: usize) -> usize {
         let outward = std::iter::successors(Some(line), |inner| self.lines[*inner].parent);
@@ -139,18 +156,53 @@ impl Statements {
         first..first + 1 + inner.count()
     }
 
-    /// A statement, a header with an expression in it, or a field with a value.
-    pub fn is_editable(&self, index: usize) -> bool {
+    /// A statement, a header with an expression in it, a field with a value, or an enum's constants with theirs.
+    pub fn is_code(&self, index: usize) -> bool {
         let line = &self.lines[index];
         let is_bare =
             line.tokens().all(|token| matches!(token, "else" | "try" | "finally" | "do") || !is_name(token));
         let is_code = if self.member_of(index) == index {
             line.parent.is_some() && line.text.ends_with(';') && line.tokens().any(|token| token == "=")
+                || self.is_of_constants(index)
         } else {
             !is_bare
         };
+        is_code && line.text.len() <= MAX_CODE_BYTES
+    }
+
+    /// Code that the model can be asked about.
+    pub fn is_editable(&self, index: usize) -> bool {
+        let text = &self.lines[index].text;
         // An arrow would be taken for the one in an edit.
-        is_code && line.text.len() <= MAX_LINE_BYTES && !line.text.contains("=>") && !line.text.contains('\n')
+        self.is_code(index) && text.len() <= MAX_LINE_BYTES && !text.contains("=>") && !text.contains('\n')
+    }
+
+    /// Whether it lists the constants of an enum, with arguments.
+    pub fn is_of_constants(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        let header = line.parent.filter(|parent| parent + 1 == index).map(|parent| &self.lines[parent]);
+        header.is_some_and(|it| it.tokens().any(|token| token == "enum"))
+            && line.text.contains('(')
+            && line.text.ends_with(';')
+    }
+}
+
+fn type_ending(tokens: &[&str]) -> Option<String> {
+    const PRIMITIVES: [&str; 8] = ["boolean", "byte", "char", "short", "int", "long", "float", "double"];
+    match tokens {
+        [rest @ .., "[", "]"] | [rest @ .., "..."] => Some(type_ending(rest)? + "[]"),
+        [.., ">" | ">>" | ">>>"] => {
+            let mut open = 0;
+            let opening = tokens.iter().rposition(|token| {
+                open += token.matches('>').count() as isize - token.matches('<').count() as isize;
+                open == 0
+            })?;
+            type_ending(&tokens[..opening])
+        }
+        [.., name] if PRIMITIVES.contains(name) || name.starts_with(char::is_uppercase) => {
+            Some((*name).to_owned())
+        }
+        _ => None,
     }
 }
 
@@ -202,6 +254,15 @@ mod tests {
         let run = code.lines.iter().position(|line| line.text == "run();").unwrap();
         assert_eq!(code.lines[code.member_of(run)].text, "int f(int a) {");
         assert_eq!(code.lines[code.member_around(run).end - 1].text, "for (;;) a++;");
+    }
+
+    #[test]
+    fn variables_have_their_declared_types() {
+        let code =
+            Statements::of("void f(Map<K, List<V>> all, int[] xs) { for (Row row : all) { g(a > b); } }");
+        let types = code.declared_types(0..code.lines.len());
+        let types: Vec<_> = types.iter().map(|(name, own)| format!("{own} {name}")).collect();
+        assert_eq!(types, ["Map all", "Row row", "int[] xs"]);
     }
 
     #[test]

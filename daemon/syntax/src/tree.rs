@@ -100,6 +100,17 @@ impl SourceFile {
         modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|token| token.kind() == modifier))
     }
 
+    /// The names of its classes, methods and fields.
+    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
+        let is_member = |node: &Node<'_>| match node.kind() {
+            "variable_declarator" => {
+                node.parent().is_some_and(|it| it.kind() != "local_variable_declaration")
+            }
+            kind => kind.ends_with("_declaration"),
+        };
+        descendants(self.root()).filter(is_member).filter_map(|node| self.field_text(node, "name"))
+    }
+
     /// The static fields that are not final.
     pub fn static_variables(&self) -> Vec<&str> {
         let is_variable = |node: &Node<'_>| {

@@ -17,11 +17,14 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["mine", work] => mine::run(Path::new(work)),
         ["states", work] => prompts::write_states(Path::new(work)),
+        ["vectors", file] => prompts::write_vectors(Path::new(file)),
         ["prompts", work] => prompts::write(Path::new(work)),
         ["tune", work] => measure::tune(Path::new(work)),
         ["retrieve", work] => measure::retrieve(Path::new(work)),
         ["score", work, ref model @ ..] => measure::score(Path::new(work), model.first().copied()),
         ["decode", work, ref model @ ..] => measure::decode(Path::new(work), model.first().copied()),
-        _ => bail!("Usage: train mine|states|prompts|tune|retrieve WORK, or train score|decode WORK [MODEL]"),
+        _ => bail!(
+            "Usage: train mine|states|prompts|tune|retrieve WORK, train vectors FILE, or train score|decode WORK [MODEL]"
+        ),
     }
 }

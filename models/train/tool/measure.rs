@@ -43,7 +43,8 @@ fn cases(work: &Path, role: Role, blends: &[Blend]) -> Result<Vec<Case>> {
 
     let mut encoder = with_setup(None, Device::Cpu, Encoder::load)?;
     let mut corpus = Vec::new();
-    let starter = starter_set().into_iter().map(|(_, pair)| (None, pair));
+    let starter =
+        starter_set().into_iter().map(|it| (None, it.past.pair)).filter(|(_, pair)| pair.edit().is_some());
     for (source, pair) in starter.chain(all.iter().map(|example| (Some(example), example.pair.clone()))) {
         corpus.push((source, encoder.encode(&pair_text(&pair))?, pair));
     }

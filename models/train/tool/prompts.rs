@@ -6,7 +6,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use aprd_api::Device;
-use aprd_engine::corpus::{pair_terms, pair_text, query_terms, query_text, starter_set};
+use aprd_engine::corpus::{
+    StarterPair, Symptoms, pair_terms, pair_text, query_terms, query_text, relevance, starter_set,
+};
+use aprd_engine::edit_model::EditPrompt;
 use aprd_models::retrieval::{self, Blend, Encoder, Index, Vector};
 use aprd_syntax::{Pair, StatementEdit, is_name, is_string, tokenize};
 use fastrand::Rng;
@@ -16,7 +19,9 @@ use crate::examples::{self, EXAMPLES, Example, Kind, Role};
 use crate::setup::with_setup;
 
 const PROJECTION_PAIRS: usize = 12_000;
-const PASSES_OVER_REAL_PAIRS: usize = 3;
+/// Each gives three prompts.
+const TURNS: usize = 3400;
+const ENCODED_OF_A_HISTORY: usize = 2;
 /// Most failures say nothing of the fix, and the model has to learn that too.
 const UNTELLING: [&str; 6] = [
     "expected: <true> but was: <false>",
@@ -52,6 +57,15 @@ pub fn write_states(work: &Path) -> Result<()> {
     )?)
 }
 
+/// The starter pairs' vectors, which are compiled in.
+pub fn write_vectors(file: &Path) -> Result<()> {
+    let (mut encoder, mut bytes) = (with_setup(None, Device::Cpu, Encoder::load)?, Vec::new());
+    for starter in starter_set() {
+        bytes.extend(encoder.encode(&pair_text(&starter.past.pair))?.0.map(i8::cast_unsigned));
+    }
+    Ok(fs::write(file, bytes)?)
+}
+
 /// The words that an edit takes out and brings in.
 fn outline(pair: &Pair) -> [Vec<String>; 2] {
     let (bug, fix) = (tokenize(&pair.bug), tokenize(&pair.fix));
@@ -64,57 +78,86 @@ fn outline(pair: &Pair) -> [Vec<String>; 2] {
     }
 }
 
-/// Real pairs and injected faults take turns, so that any first part of the file is a fair mix.
+/// What one prompt is made from.
+struct Question<'a> {
+    prompt: EditPrompt,
+    pair: &'a Pair,
+    /// For a starter pair there is none.
+    example: Option<&'a Example>,
+}
+
+/// The prompts are as in use: each has a failure, and the pair that the product's retriever finds for both.
+/// Starter pairs, real pairs and injected faults take turns, so that any first part of the file is a fair mix.
 pub fn write(work: &Path) -> Result<()> {
-    let (all, starter) = (training_examples(work)?, starter_set());
-    let mut corpora: BTreeMap<&str, (Index, Vec<&Example>)> = BTreeMap::new();
-    for example in &all {
-        let (index, members) = corpora.entry(&example.library).or_insert_with(|| {
-            let mut index = Index::default();
-            for (_, pair) in &starter {
-                index.add(pair_terms(pair), Vector::default());
-            }
-            (index, Vec::new())
-        });
-        index.add(pair_terms(&example.pair), Vector::default());
-        members.push(example);
+    let (all, mut starter, mut random) = (training_examples(work)?, starter_set(), Rng::with_seed(2));
+    starter.retain(|it| it.past.pair.edit().is_some() && it.code.is_editable(it.line));
+    random.shuffle(&mut starter);
+    let mut encoder = with_setup(None, Device::Cpu, Encoder::load)?;
+    let mut built_in = Vec::new();
+    for StarterPair { past, .. } in &starter {
+        let symptoms = Symptoms::of(past.failure.as_deref().unwrap_or_default());
+        built_in.push((&past.pair, encoder.encode(&pair_text(&past.pair))?, symptoms));
+    }
+    let of_kind = |kind| all.iter().filter(move |example| example.kind == kind);
+    let mut questions = Vec::new();
+    for (turn, (real, injected)) in of_kind(Kind::Fix).zip(of_kind(Kind::Injected)).take(TURNS).enumerate() {
+        let StarterPair { past, code, line } = &starter[turn % starter.len()];
+        let prompt = EditPrompt::about(code, *line).failing_with(past.failure.clone());
+        questions.push(Question { prompt, pair: &past.pair, example: None });
+        for example in [real, injected] {
+            let failure = telling_failure(&example.pair).or(random.choice(UNTELLING).map(str::to_owned));
+            let prompt = example
+                .edit_prompt
+                .clone()
+                .expect("fixes and faults have their prompts")
+                .failing_with(failure);
+            questions.push(Question { prompt, pair: &example.pair, example: Some(example) });
+        }
     }
 
-    let mut random = Rng::with_seed(2);
-    let record = |example: &Example| {
-        let (index, members) = &corpora[example.library.as_str()];
+    let (mut corpora, mut records) = (BTreeMap::<&str, (Index, Vec<&Example>)>::new(), Vec::new());
+    for Question { prompt, pair, example } in questions {
+        let library = example.map_or("", |example| &example.library);
+        let (index, history) = corpora.entry(library).or_insert_with(|| {
+            let (mut index, history) =
+                (Index::default(), all.iter().filter(|other| other.library == library));
+            built_in.iter().for_each(|(pair, vector, _)| index.add(pair_terms(pair), *vector));
+            history.clone().for_each(|other| index.add(pair_terms(&other.pair), Vector::default()));
+            (index, history.collect())
+        });
         let pair_at = |number: usize| {
-            starter.get(number).map_or_else(|| &members[number - starter.len()].pair, |(_, pair)| pair)
+            built_in.get(number).map_or_else(|| &history[number - built_in.len()].pair, |it| it.0)
         };
         // As for a new project, one with a history, and one whose history is full of twins.
         let reach = random.u8(..10);
-        let is_known = |other: &Example| match reach {
-            0..3 => false,
-            3..7 => other.release < example.release,
-            _ => other.pair.bug != example.pair.bug && other.pair.fix != example.pair.fix,
+        let is_known = |number: &usize| match (number.checked_sub(built_in.len()), reach) {
+            (None, _) | (_, 7..) => pair_at(*number).bug != pair.bug && pair_at(*number).fix != pair.fix,
+            (_, ..3) => false,
+            (Some(own), _) => example.is_some_and(|example| history[own].release < example.release),
         };
-        let scores = index
-            .scores(&query_terms(&example.pair.bug), &Vector::default(), Blend::LEXICAL)
-            .into_iter()
-            .enumerate();
-        let known = scores
-            .filter(|(number, _)| number.checked_sub(starter.len()).is_none_or(|own| is_known(members[own])));
-        let past = match random.u8(..20) {
-            0..3 => None,
-            3 => random.choice(&starter).map(|(_, pair)| pair),
-            _ => retrieval::best(known, 1).first().map(|(number, _)| pair_at(*number)),
-        };
-        let mut edit_prompt = example.edit_prompt.clone().expect("fixes and faults have their questions");
-        let failure = telling_failure(&example.pair).or(random.choice(UNTELLING).map(str::to_owned));
-        edit_prompt.failure = failure.filter(|_| random.bool());
-        json!({"prompt": edit_prompt.prompt(past), "answer": example.answer()})
-    };
-    let of_kind = |kind| all.iter().filter(move |example| example.kind == kind);
-    let real = (0..PASSES_OVER_REAL_PAIRS).flat_map(|_| of_kind(Kind::Fix));
-    examples::write(
-        &work.join("prompts.jsonl"),
-        real.zip(of_kind(Kind::Injected)).flat_map(<[_; 2]>::from).map(record),
-    )
+        let (terms, vector) = (query_terms(&pair.bug), encoder.encode(&query_text(&pair.bug))?);
+        // To encode a whole history would take hours, and only its nearest pairs can win.
+        let lexical =
+            index.scores(&terms, &vector, Blend::LEXICAL).into_iter().enumerate().skip(built_in.len());
+        for (number, _) in
+            retrieval::best(lexical.filter(|(number, _)| is_known(number)), ENCODED_OF_A_HISTORY)
+        {
+            index.set_vector(number, encoder.encode(&pair_text(pair_at(number)))?);
+        }
+        let symptoms = Symptoms::of(prompt.failure.as_deref().unwrap_or_default());
+        let scores = index.scores(&terms, &vector, Blend::HYBRID).into_iter().enumerate();
+        let known = scores.filter(|(number, _)| is_known(number)).map(|(number, nearness)| {
+            let likeness = built_in.get(number).map(|(.., own)| own.likeness(&symptoms));
+            (number, relevance(nearness, likeness.unwrap_or(0.0), likeness.is_none()))
+        });
+        let past = retrieval::best(known, 1)
+            .first()
+            .map(|(number, _)| pair_at(*number))
+            .filter(|_| random.u8(..10) > 0);
+        let answer = pair.edit().expect("only short edits are asked for").spelled(&pair.bug);
+        records.push(json!({"prompt": prompt.prompt(past), "answer": answer}));
+    }
+    examples::write(&work.join("prompts.jsonl"), records)
 }
 
 /// Releases come without failing tests, so this makes up what one would have said.

@@ -43,7 +43,7 @@ pub fn a_wired_build_describes_its_run_and_can_be_replayed(fixture: &Fixture) {
         assert_eq!(
             again.tasks.iter().map(|task| &task.name).collect::<Vec<_>>(),
             [":core:test"],
-            "app is up to date"
+            "app is up to date, which a build that fails does not report"
         );
         assert_eq!(Some(&again.modules[0]), run.modules.iter().find(|module| module.name == ":core"));
         assert_eq!(again.invocation.project_properties, run.invocation.project_properties);

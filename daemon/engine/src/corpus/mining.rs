@@ -1,6 +1,6 @@
 //! Finds pairs in a repository's commits, and in the changes that the daemon sees.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
@@ -10,7 +10,7 @@ use anyhow::Result;
 use aprd_api::PairSource;
 use aprd_git::{History, Revised};
 use aprd_host::Folders;
-use aprd_syntax::{Pair, Statements, mine_pairs};
+use aprd_syntax::{Pair, Statements, mine_pairs, mine_rewrites, tokenize};
 use regex::Regex;
 
 use super::store::{CorpusStore, FORMAT, PastPair, SourceKind};
@@ -23,6 +23,7 @@ const MAX_FILES: usize = 20;
 const MAX_PAIRS: usize = 8;
 const MAX_PAIRS_OF_A_FIX: usize = 30;
 const MAX_TITLE: usize = 100;
+const MAX_FAILURE: usize = 300;
 
 static SAYS_FIX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\b(fix|bug|correct|mend|repair|wrong|broke|regress|npe|crash|fail)")
@@ -51,8 +52,13 @@ pub(super) fn history(store: &CorpusStore, may_go_on: &dyn Fn() -> bool) -> Resu
         }
         // A partial clone lacks the files of old commits.
         if let Ok(Some(revised)) = history.revised_by(&commit, is_production_java, MAX_FILES) {
-            let most = if SAYS_FIX.is_match(&revised.subject) { MAX_PAIRS_OF_A_FIX } else { MAX_PAIRS };
-            store.append(&entries(&revised, most, source, Some(&commit), &revised.subject))?;
+            let is_a_fix = SAYS_FIX.is_match(&revised.subject);
+            let origin = Origin { source, commit: Some(&commit), title: &revised.subject, failure: None };
+            store.append(&origin.entries(
+                &revised,
+                if is_a_fix { MAX_PAIRS_OF_A_FIX } else { MAX_PAIRS },
+                is_a_fix,
+            ))?;
         }
         mined.write_all(format!("{commit}\n").as_bytes())?;
     }
@@ -70,12 +76,13 @@ pub fn learn_change(
     [from, to]: [&str; 2],
     source: PairSource,
     title: &str,
+    failure: Option<&str>,
 ) -> Result<()> {
     let Some(revised) = History::open(project)?.revised_between(from, to, is_production_java, MAX_FILES)?
     else {
         return Ok(());
     };
-    let mut found = entries(&revised, MAX_PAIRS, source, Some(to), title);
+    let mut found = Origin { source, commit: Some(to), title, failure }.entries(&revised, MAX_PAIRS, true);
     if found.is_empty() {
         return Ok(());
     }
@@ -118,28 +125,57 @@ pub(crate) fn is_production_java(path: &str) -> bool {
     path.ends_with(".java") && !path.split('/').any(is_for_tests) && !path.ends_with("Test.java")
 }
 
-pub(super) fn entry(pair: Pair, source: PairSource, commit: Option<&str>, title: &str) -> PastPair {
-    let title = title[..title.floor_char_boundary(MAX_TITLE)].replace(char::is_control, " ");
-    PastPair { version: FORMAT, pair, source, commit: commit.map(str::to_owned), title }
+/// Where some pairs come from.
+pub(super) struct Origin<'a> {
+    pub source: PairSource,
+    pub commit: Option<&'a str>,
+    pub title: &'a str,
+    pub failure: Option<&'a str>,
 }
 
-pub(super) fn pairs_between(before: &str, after: &str) -> impl Iterator<Item = Pair> + use<> {
-    mine_pairs(&Statements::of(before), &Statements::of(after)).into_iter().map(|change| change.pair)
-}
+impl Origin<'_> {
+    pub fn entry(&self, pair: Pair) -> PastPair {
+        let clipped = |text: &str, most| text[..text.floor_char_boundary(most)].to_owned();
+        PastPair {
+            version: FORMAT,
+            pair,
+            source: self.source,
+            commit: self.commit.map(str::to_owned),
+            title: clipped(self.title, MAX_TITLE).replace(char::is_control, " "),
+            failure: self.failure.map(|failure| clipped(failure, MAX_FAILURE)),
+            types: BTreeMap::new(),
+            context: None,
+        }
+    }
 
-fn entries(
-    revised: &Revised,
-    most: usize,
-    source: PairSource,
-    commit: Option<&str>,
-    title: &str,
-) -> Vec<PastPair> {
-    let mut seen = HashSet::new();
-    let pairs = revised
-        .files
-        .iter()
-        .flat_map(|[before, after]| pairs_between(before, after))
-        .filter(|pair| seen.insert(pair.clone()));
-    let entries: Vec<_> = pairs.map(|pair| entry(pair, source, commit, title)).collect();
-    if entries.len() > most { Vec::new() } else { entries }
+    /// Outside a fix, a change of several statements is most likely a feature.
+    pub fn pairs_between(&self, before: &str, after: &str, is_a_fix: bool) -> Vec<PastPair> {
+        let (before, after) = (Statements::of(before), Statements::of(after));
+        let mut pairs: Vec<Pair> =
+            mine_pairs(&before, &after).into_iter().map(|change| change.pair).collect();
+        if is_a_fix {
+            pairs.extend(mine_rewrites(&before, &after));
+        }
+        let declared =
+            if pairs.is_empty() { BTreeMap::new() } else { after.declared_types(0..after.lines.len()) };
+        let typed = |pair: Pair| {
+            let names = tokenize(&pair.bug).into_iter().chain(tokenize(&pair.fix));
+            let types =
+                names.filter_map(|name| Some((name.to_owned(), declared.get(name)?.clone()))).collect();
+            PastPair { types, ..self.entry(pair) }
+        };
+        pairs.into_iter().map(typed).collect()
+    }
+
+    fn entries(&self, revised: &Revised, most: usize, is_a_fix: bool) -> Vec<PastPair> {
+        let mut seen = HashSet::new();
+        let all =
+            revised.files.iter().flat_map(|[before, after]| self.pairs_between(before, after, is_a_fix));
+        let entries: Vec<_> = all.filter(|entry| seen.insert(entry.pair.clone())).collect();
+        if entries.iter().filter(|entry| entry.pair.edit().is_some()).count() > most {
+            Vec::new()
+        } else {
+            entries
+        }
+    }
 }

@@ -8,12 +8,12 @@ use aprd_api::PairSource;
 use aprd_host::{Cancel, Folders, UserError, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use super::mining::{self, entry, pairs_between};
+use super::mining::{self, Origin};
 use super::starter::starter_set;
 use super::store::{CorpusStore, PastPair, SourceKind};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
-const FORMAT: &str = r#"Each line needs the form {"bug": "Java before", "fix": "Java after"}, and may have a "commit" and a "title"."#;
+const FORMAT: &str = r#"Each line needs the form {"bug": "Java before", "fix": "Java after"}, and may have a "commit", a "title" and a "failure"."#;
 
 #[derive(Debug, Serialize)]
 pub struct SourceSummary {
@@ -31,36 +31,31 @@ struct Given {
     fix: String,
     commit: Option<String>,
     title: Option<String>,
+    failure: Option<String>,
 }
 
 /// The project's own stores, and those that serve every project.
-pub(super) fn stores_for(folders: &Folders, project: &Path) -> Result<Vec<CorpusStore>> {
-    let starter = CorpusStore::at(folders, SourceKind::Starter, Path::new(""));
-    let entries: Vec<_> = starter_set()
-        .into_iter()
-        .map(|(title, pair)| entry(pair, PairSource::Starter, None, title))
-        .collect();
-    if starter.entries()? != entries {
-        let _lock = starter.lock()?;
-        starter.replace(&entries)?;
-    }
-    let own = [
-        CorpusStore::at(folders, SourceKind::Learnt, project),
-        starter,
-        CorpusStore::at(folders, SourceKind::History, project),
-    ];
+pub(super) fn stores_for(folders: &Folders, project: &Path) -> Vec<CorpusStore> {
+    let own = [SourceKind::Learnt, SourceKind::History].map(|kind| CorpusStore::at(folders, kind, project));
     let added = CorpusStore::all(folders)
         .into_iter()
         .filter(|store| store.manifest.kind > SourceKind::History && store.manifest.path != project);
-    Ok(own.into_iter().chain(added).collect())
+    own.into_iter().chain(added).collect()
 }
 
 /// What `project` retrieves from; without one, what every project does.
 pub fn list(folders: &Folders, project: Option<&Path>) -> Result<Vec<SourceSummary>> {
-    let stores = stores_for(folders, project.unwrap_or(Path::new("")))?.into_iter();
-    let is_shared =
-        |store: &CorpusStore| !matches!(store.manifest.kind, SourceKind::Learnt | SourceKind::History);
-    stores.filter(|store| project.is_some() || is_shared(store)).map(|store| describe(&store)).collect()
+    let stores = stores_for(folders, project.unwrap_or(Path::new(""))).into_iter();
+    let wanted = stores.filter(|store| project.is_some() || store.manifest.kind > SourceKind::History);
+    let mut listed: Vec<SourceSummary> = wanted.map(|store| describe(&store)).collect::<Result<_>>()?;
+    listed.push(SourceSummary {
+        kind: SourceKind::Starter,
+        path: None,
+        pairs: starter_set().len(),
+        commits: 0,
+    });
+    listed.sort_by_key(|source| source.kind);
+    Ok(listed)
 }
 
 /// Changes with what `aprd corpus add` and `remove` do.
@@ -71,7 +66,7 @@ pub fn added_digest(folders: &Folders) -> String {
 }
 
 /// Takes in a repository's history or a JSON Lines file, or brings it up to date. Also returns how many
-/// of a file's records held no one-line change.
+/// of a file's records held no small change.
 pub fn add(folders: &Folders, path: &Path, cancel: &Cancel) -> Result<(SourceSummary, usize)> {
     let path = path.canonicalize().map_err(|error| {
         UserError::usage(
@@ -114,7 +109,7 @@ fn describe(store: &CorpusStore) -> Result<SourceSummary> {
     let (kind, path) = (store.manifest.kind, store.manifest.path.clone());
     Ok(SourceSummary {
         kind,
-        path: (kind != SourceKind::Starter).then_some(path),
+        path: Some(path),
         pairs: store.entries()?.len(),
         commits: mining::commits_mined(store),
     })
@@ -142,14 +137,17 @@ fn read_file(path: &Path) -> Result<(Vec<PastPair>, usize), UserError> {
         let [before, after] =
             [&given.bug, &given.fix].map(|code| format!("class A {{ void f() {{\n{code}\n}} }}"));
         let (known, title) = (entries.len(), given.title.unwrap_or_default());
-        entries.extend(
-            pairs_between(&before, &after)
-                .map(|pair| entry(pair, PairSource::Added, given.commit.as_deref(), &title)),
-        );
+        let origin = Origin {
+            source: PairSource::Added,
+            commit: given.commit.as_deref(),
+            title: &title,
+            failure: given.failure.as_deref(),
+        };
+        entries.extend(origin.pairs_between(&before, &after, true));
         skipped += usize::from(entries.len() == known);
     }
     if entries.is_empty() {
-        return Err(refuse("it holds no change of a single line".into(), FORMAT));
+        return Err(refuse("it holds no change of a few lines".into(), FORMAT));
     }
     Ok((entries, skipped))
 }

@@ -1,5 +1,6 @@
 //! One source's pairs on disk. They only grow, so a reader can go on from where it stopped.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -21,13 +22,22 @@ const PAIRS_FILE: &str = "pairs.jsonl";
 const VECTORS: &str = "vectors-";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct PastPair {
+pub struct PastPair {
     pub version: u32,
     #[serde(flatten)]
     pub pair: Pair,
     pub source: PairSource,
     pub commit: Option<String>,
     pub title: String,
+    /// How a test failed on the bug, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// The simple names of its variables' types, and by `name()` of what its calls give.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub types: BTreeMap<String, String>,
+    /// The members of its class before it and after it. Only a starter pair has them.
+    #[serde(skip)]
+    pub context: Option<[String; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -35,6 +45,7 @@ pub(crate) struct PastPair {
 pub enum SourceKind {
     /// What the daemon saw fixed in a project.
     Learnt,
+    /// It is built in, and has no store.
     Starter,
     History,
     Repository,

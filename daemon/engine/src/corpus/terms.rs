@@ -1,7 +1,7 @@
 //! What the retriever is given of a statement and of a pair: terms for BM25, and text for the encoder.
 
 use aprd_models::retrieval::Terms;
-use aprd_syntax::{Pair, StatementEdit, is_name, is_string, split_name, tokenize};
+use aprd_syntax::{Difference, Pair, StatementEdit, is_name, is_string, split_name, tokenize};
 
 const SHAPING_KEYWORDS: [&str; 9] =
     ["if", "for", "while", "return", "throw", "new", "null", "this", "instanceof"];
@@ -46,6 +46,7 @@ pub fn query_text(line: &str) -> String {
 }
 
 pub fn pair_text(pair: &Pair) -> String {
-    let edit = pair.edit().map(|edit| edit.spelled(&pair.bug)).unwrap_or_default();
+    let added = || Difference::between(&pair.bug, &pair.fix).added.join(" ");
+    let edit = pair.edit().map_or_else(added, |edit| edit.spelled(&pair.bug));
     query_text(&pair.bug) + &query_text(&edit)
 }

@@ -52,7 +52,7 @@ impl Scene {
 
     fn nearest(&self, corpus: &mut Corpus) -> PastPair {
         corpus.catch_up(&self.folders, &self.root, AMPLE, &Cancel::default()).unwrap();
-        corpus.nearest(QUERY, 1).unwrap()[0].clone()
+        corpus.nearest(QUERY, &Symptoms::default(), 1).unwrap()[0].past.clone()
     }
 
     fn counts(&self, kind: SourceKind) -> (usize, usize) {
@@ -91,7 +91,8 @@ fn a_change_that_is_learnt_is_retrieved_until_it_is_forgotten() {
     let after = scene.commit("src/A.java", "return ledger.paid(guest);");
     scene.git(&["reset", "--hard", &before]);
     for _ in 0..2 {
-        learn_change(&scene.folders, &scene.root, [&before, &after], PairSource::Applied, "r1.1").unwrap();
+        learn_change(&scene.folders, &scene.root, [&before, &after], PairSource::Applied, "r1.1", None)
+            .unwrap();
     }
     assert_eq!(
         (scene.nearest(&mut corpus).source, scene.counts(SourceKind::Learnt).0),
@@ -135,8 +136,8 @@ fn a_bad_line_is_named_and_the_earlier_pairs_stay() {
 fn a_line_that_was_cut_off_costs_only_itself() {
     let scene = Scene::new();
     let store = CorpusStore::at(&scene.folders, SourceKind::Learnt, &scene.root);
-    let entries =
-        [mining::entry(Pair { bug: "a();".into(), fix: "b();".into() }, PairSource::Seen, None, "")];
+    let origin = mining::Origin { source: PairSource::Seen, commit: None, title: "", failure: None };
+    let entries = [origin.entry(Pair { bug: "a();".into(), fix: "b();".into() })];
     let (_lock, file) = (store.lock().unwrap(), store.folder.join("pairs.jsonl"));
     store.append(&entries).unwrap();
     let whole = fs::read(&file).unwrap();

@@ -64,6 +64,10 @@ impl EditPrompt {
         }
     }
 
+    pub fn failing_with(self, failure: Option<String>) -> Self {
+        Self { failure, ..self }
+    }
+
     /// The past fix comes late, so that prompts which differ only in it share most of their work.
     pub fn prompt(&self, past: Option<&Pair>) -> String {
         let Self { before, line, after, failure } = self;

@@ -12,7 +12,7 @@ use crate::localize::Change;
 use crate::progress::Progress;
 use crate::rank::{Best, Refutation};
 use crate::validate::{Proposal, Verdict};
-use crate::workspace::Compiler;
+use crate::workspace::{Compiler, Sources};
 
 /// One generator's search for one group of failing tests. It can stop after any turn and go on later.
 ///
@@ -56,6 +56,7 @@ pub(crate) enum Step {
 #[derive(Clone, Copy)]
 pub(crate) struct Tools<'a> {
     pub compiler: &'a Compiler,
+    pub sources: &'a Sources,
     pub change: &'a Change,
     /// `None` in a search without the model.
     pub model: Option<&'a Mutex<Box<dyn LanguageModel>>>,

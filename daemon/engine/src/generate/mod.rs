@@ -1,11 +1,13 @@
 //! The generators, and the one place where they are chosen and put together.
 
 mod generator;
+mod ingredients;
 mod mutation;
 mod predicate;
 mod retrieval;
 mod revert;
 mod template;
+mod transfer;
 
 use std::sync::Arc;
 
@@ -21,7 +23,6 @@ use crate::workspace::Workspace;
 use predicate::{Predicates, Synthesizer};
 use retrieval::Retrieval;
 use revert::Reverts;
-use template::Templates;
 
 pub(crate) use generator::{Generator, Step, Tools, Turn};
 
@@ -57,7 +58,12 @@ impl<'a> Generators<'a> {
                 .push((Box::new(Reverts::new(tools, group.cause.as_ref().filter(is_wanted), &all)), 1.0));
         }
         if options.uses(GeneratorName::Template) {
-            generators.push((Box::new(Templates::new(tools, group, own.clone(), all)), 2.0));
+            let [operators, others] = template::pools(tools, group, &own, &all);
+            generators.extend([(Box::new(operators) as _, 20.0), (Box::new(others) as _, 2.0)]);
+        }
+        let corpus = Some(&self.learnt.corpus).filter(|_| !options.without.contains(&Ablation::Corpus));
+        if let Some(corpus) = corpus.filter(|_| options.uses(GeneratorName::Retrieval)) {
+            generators.push((Box::new(retrieval::transfers(tools, corpus, group, &own, &all)), 2.0));
         }
         if options.uses(GeneratorName::Predicate) {
             let synthesizer = Synthesizer {
@@ -74,7 +80,7 @@ impl<'a> Generators<'a> {
                 .push((Box::new(Predicates::new(synthesizer, sites_of(&lines, &group.failing, at))), 3.0));
         }
         if let Some(model) = tools.model.filter(|_| options.uses(GeneratorName::Retrieval)) {
-            generators.push((Box::new(Retrieval::new(tools, model, &self.learnt.corpus, group, own)), 1.5));
+            generators.push((Box::new(Retrieval::new(tools, model, corpus, group, own)), 1.0));
         }
         generators
     }

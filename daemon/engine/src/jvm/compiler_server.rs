@@ -1,6 +1,6 @@
 //! The JVM that compiles, instruments and answers questions about types. It runs no tests.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -78,6 +78,12 @@ pub(crate) struct Compilation {
 pub(crate) struct Typing {
     pub types: HashMap<Range<usize>, String>,
     pub substitutes: Vec<(SubstituteKind, TextEdit)>,
+    /// The variables and getters in scope, with their types.
+    pub values: BTreeMap<String, String>,
+    /// What can be read of the project's types that occur, as `Type::method`, with what each gives.
+    pub accessors: BTreeMap<String, String>,
+    /// The constants of each enum that occurs.
+    pub constants: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -138,6 +144,14 @@ impl CompilerServer {
         let request = json!({"command": "intercept", "classes": classes, "file": output});
         if let Err(failure) = self.ask::<bool>(&request, cancel)? {
             tracing::warn!(failure, "some tests cannot be replayed");
+        }
+        Ok(())
+    }
+
+    /// Has the classes below `folder` report the values that they compute.
+    pub fn trace_values(&mut self, folder: &Path, cancel: &Cancel) -> Result<()> {
+        if let Err(failure) = self.ask::<bool>(&json!({"command": "trace", "file": folder}), cancel)? {
+            tracing::warn!(failure, "some values cannot be traced");
         }
         Ok(())
     }
@@ -203,6 +217,9 @@ impl CompilerServer {
         struct Found {
             types: Vec<Span<String>>,
             substitutes: Vec<Span<SubstituteKind>>,
+            values: BTreeMap<String, String>,
+            accessors: BTreeMap<String, String>,
+            constants: BTreeMap<String, Vec<String>>,
         }
         let (position, offsets) =
             (text[..span.start].encode_utf16().count(), byte_offsets(&text[span.clone()]));
@@ -221,6 +238,9 @@ impl CompilerServer {
         Ok(Typing {
             types: found.types.into_iter().filter_map(typed).collect(),
             substitutes: found.substitutes.into_iter().filter_map(substitute).collect(),
+            values: found.values,
+            accessors: found.accessors,
+            constants: found.constants,
         })
     }
 

@@ -18,7 +18,7 @@ pub(crate) use compiler_server::{
 };
 pub(crate) use replay::{Call, Literals, Replay, Replayed, ReplayedTest, Variation};
 pub(crate) use run_request::{ProbePlan, RunRequest};
-pub(crate) use run_result::{Row, RunResult, TestExecution, TestName, TestStatus, Usage};
+pub(crate) use run_result::{ComputedValue, Row, RunResult, TestExecution, TestName, TestStatus, Usage};
 pub(crate) use scope::{Member, MemberKind, Scope, TypeId, TypeKind};
 pub(crate) use tools::{WorkerTools, compiler_class_path};
 pub(crate) use worker_process::{Launch, WorkerProcess};

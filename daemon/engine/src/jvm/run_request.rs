@@ -37,6 +37,8 @@ pub(crate) struct RunRequest {
     pub coverage: bool,
     /// Asks for all that the whole run uses of the project.
     pub footprint: bool,
+    /// Asks for the values that traced classes compute.
+    pub computed: bool,
     /// Each test that runs out of memory or time shortens the limit of those after it.
     pub impatient: bool,
     /// Forgoes the shortcut of calling plain tests directly.

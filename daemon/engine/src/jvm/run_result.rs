@@ -80,6 +80,19 @@ pub(crate) struct RunResult {
     /// On request.
     pub usage: Option<Usage>,
     pub replayed: Vec<Replayed>,
+    /// On request, in the order in which they were.
+    pub computed: Vec<ComputedValue>,
+}
+
+/// A value that a line has returned or stored.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct ComputedValue {
+    /// As the class index names it.
+    pub source: String,
+    pub line: u32,
+    /// The one that returns it, or nothing.
+    pub method: String,
+    pub value: String,
 }
 
 /// All that a run has used of the project.
@@ -122,6 +135,7 @@ enum Reply {
     Bypassed(Vec<String>),
     Footprint(Usage),
     Replayed(Replayed),
+    Computed(Vec<ComputedValue>),
     Stuck,
     Done,
 }
@@ -177,6 +191,7 @@ impl ReplyReader {
             Ok(Reply::Bypassed(classes)) => self.result.bypassed = classes,
             Ok(Reply::Footprint(usage)) => self.result.usage = Some(usage),
             Ok(Reply::Replayed(replayed)) => self.result.replayed.push(replayed),
+            Ok(Reply::Computed(values)) => self.result.computed = values,
             Err(_) => tracing::debug!("a worker sent a line that means nothing"),
         }
         None

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::{BreakingChange, ChangedCode};
-use aprd_syntax::FileEdit;
+use aprd_syntax::{FileEdit, TextEdit, simple_name};
 
-use super::change::{Change, Hunk, looks_deliberate};
-use super::failure::FailureInfo;
+use super::change::{Change, Hunk, Intent};
+use crate::candidate::Features;
 use crate::deadline::Deadline;
 use crate::patch::SuspiciousLine;
 use crate::suite::Test;
-use crate::validate::{Proposal, Selection, Validator};
+use crate::validate::{Proposal, Selection, Validator, Verdict};
 
 /// Most breaks lie in one of the few most suspicious parts, so those are tried alone first.
 const TRIED_ALONE: usize = 6;
@@ -22,6 +22,8 @@ pub(crate) struct Cause {
     /// Sets of parts whose undoing makes the tests pass, each smaller than the one before. Never empty.
     pub minimal_reverts: Vec<Vec<Hunk>>,
     pub described: BreakingChange,
+    /// Those of an update of the tests, unless the change is plainly no reason for one.
+    pub update_features: Option<Features>,
 }
 
 struct DeltaDebugger<'a> {
@@ -34,15 +36,16 @@ struct DeltaDebugger<'a> {
 
 impl Cause {
     /// As small as the deadline allows. `None` if the tests fail without the change too.
+    /// `written` are the passing tests that the change has added or edited.
     pub fn find(
         change: &Change,
         failing: &[Arc<Test>],
         lines: &[SuspiciousLine],
-        failure: &FailureInfo,
+        written: Vec<Arc<Test>>,
         validator: &mut dyn Validator,
         deadline: Deadline,
     ) -> Result<Option<Self>> {
-        let mut hunks: Vec<_> = change.hunks().cloned().collect();
+        let mut hunks: Vec<_> = change.hunks().filter(|hunk| may_matter(hunk, lines)).cloned().collect();
         // The bits of a positive float sort as it does.
         hunks.sort_by_cached_key(|hunk| std::cmp::Reverse(suspicion(hunk, lines).to_bits()));
         let mut debugger =
@@ -54,22 +57,30 @@ impl Cause {
                 .flat_map(|part| if part.finer.is_empty() { vec![part] } else { part.finer });
             parts = debugger.narrow(finer.collect(), true)?;
         }
+        let witness = debugger.fails_without(&parts, written)?;
         let smallest = &debugger.minimal_reverts[debugger.minimal_reverts.len() - 1];
         let mut tests: Vec<_> = failing.iter().map(|test| test.label.clone()).collect();
         tests.sort();
         tests.dedup();
+        let intent = Intent::of(change, smallest, witness.as_deref());
+        let (update_features, deliberate) = intent.map(|it| (it.features, it.reason)).unzip();
         let described = BreakingChange {
             since: change.since.clone(),
             tests,
             parts: shown(smallest),
-            deliberate: looks_deliberate(change, smallest, failure),
+            deliberate: deliberate.flatten(),
+            ..BreakingChange::default()
         };
-        Ok(Some(Self { minimal_reverts: debugger.minimal_reverts, described }))
+        Ok(Some(Self { minimal_reverts: debugger.minimal_reverts, described, update_features }))
+    }
+
+    pub fn smallest(&self) -> &[Hunk] {
+        &self.minimal_reverts[self.minimal_reverts.len() - 1]
     }
 
     /// Whether the line is one of the cause's, or next to what it removed.
     pub fn touches(&self, line: &SuspiciousLine) -> bool {
-        self.minimal_reverts.last().into_iter().flatten().any(|part| touches(part, line))
+        self.smallest().iter().any(|part| touches(part, line))
     }
 }
 
@@ -120,6 +131,20 @@ impl DeltaDebugger<'_> {
         Ok(parts)
     }
 
+    /// One of `tests` that needs `parts`, by its class's simple name and its own.
+    fn fails_without(&mut self, parts: &[Hunk], tests: Vec<Arc<Test>>) -> Result<Option<String>> {
+        if tests.is_empty() {
+            return Ok(None);
+        }
+        let revert = Proposal::of(self.change.reverting(parts), Selection::These(tests));
+        Ok(match self.validator.check_one(revert, self.failing, Deadline::NONE)? {
+            Verdict::Fails(failures, _) => {
+                failures.first().map(|failure| simple_name(&failure.test).to_owned())
+            }
+            _ => None,
+        })
+    }
+
     fn passes_without(&mut self, parts: &[Hunk]) -> Result<bool> {
         let revert = Proposal::of(self.change.reverting(parts), Selection::Failing);
         let passes = self.validator.check_one(revert, self.failing, self.deadline)?.passes();
@@ -137,6 +162,16 @@ fn touches(part: &Hunk, line: &SuspiciousLine) -> bool {
             let (first, last) = (file.line_of(edit.range.start), file.line_of(edit.range.end.max(1) - 1));
             (first.min(last)..=first.max(last)).contains(&line.line)
         })
+}
+
+/// An edit of a method in a file that the tests never run cannot have broken them. One of a field can.
+fn may_matter(hunk: &Hunk, lines: &[SuspiciousLine]) -> bool {
+    let FileEdit { file, edits } = &hunk.undo;
+    let is_in_a_body = |edit: &TextEdit| {
+        let body = file.member_at(edit.range.start).and_then(|member| member.child_by_field_name("body"));
+        body.is_some_and(|body| body.start_byte() < edit.range.start && edit.range.end < body.end_byte())
+    };
+    !edits.iter().all(is_in_a_body) || lines.iter().any(|line| line.file.path == file.path)
 }
 
 /// A constant has no coverage, so any line of its file counts for a little.

@@ -6,17 +6,22 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_syntax::tree::{ancestors, descendants};
-use aprd_syntax::{SourceFile, outermost};
+use aprd_syntax::{SourceFile, outermost, tokenize};
 
 use crate::jvm::ClassIndex;
 use crate::suite::Test;
 use crate::workspace::Sources;
 
 const RECURSIONS: usize = 10;
+const MAX_FRAMES: usize = 60;
+const FRAMES_TRACED_BACK: usize = 2;
+const HELPER_THAT_THREW: f64 = 0.4;
 
 // What each clue adds to a line's score.
 const ON_STACK: f64 = 0.05;
 const METHOD_ON_STACK: f64 = 0.08;
+const ORIGIN_OF_A_VALUE: f64 = 0.04;
+const METHOD_GAVE_A_VALUE: f64 = 0.06;
 const METHOD_CALLED_BY_ASSERTION: f64 = 0.08;
 const METHOD_IN_TEST_NAME: f64 = 0.05;
 const CLASS_IN_TEST_NAME: f64 = 0.04;
@@ -26,6 +31,9 @@ const CLASS_IN_TEST_NAME: f64 = 0.04;
 pub(super) struct Clues {
     /// Production frames as source and line, each with a weight that falls with its depth.
     frames: Vec<(String, u32, f64)>,
+    /// The lines that set the variables which the top frames read, and the methods that these call.
+    origins: HashSet<(String, u32)>,
+    givers: HashSet<String>,
     called_by_assertion: HashSet<String>,
     test_methods: Vec<String>,
     test_classes: Vec<String>,
@@ -41,14 +49,13 @@ impl Clues {
             .map(|class| (class.name.as_str(), class.source.as_str()))
             .collect();
         for test in failing {
-            let production = telling_frames(&test.baseline.frames)
-                .into_iter()
-                .filter_map(|(class, line)| Some((sources.get(class.as_str())?, *line)));
-            clues.frames.extend(
-                production
-                    .zip(2..)
-                    .map(|((source, line), depth)| ((*source).to_owned(), line, 2.0 / f64::from(depth))),
-            );
+            let mut production = Vec::new();
+            for (class, line) in telling_frames(&test.baseline.frames).into_iter().take(MAX_FRAMES) {
+                if let Some(source) = sources.get(class.as_str()) {
+                    production.push((*source, *line, files.editable_file(source)?));
+                }
+            }
+            clues.add_stack(&production);
             clues.test_methods.push(test.baseline.name.method.to_lowercase());
             clues
                 .test_classes
@@ -75,10 +82,53 @@ impl Clues {
         Ok(clues)
     }
 
+    /// A helper that throws on purpose has most likely been given a bad value, so its callers come first.
+    fn add_stack(&mut self, frames: &[(&str, u32, Option<Arc<SourceFile>>)]) {
+        let throws = |(_, line, file): &(&str, u32, Option<Arc<SourceFile>>)| {
+            file.as_ref().is_some_and(|file| tokenize(file.line_text(*line)).contains(&"throw"))
+        };
+        let skipped = usize::from(frames.len() > 1 && throws(&frames[0]));
+        for (depth, (source, line, file)) in frames.iter().enumerate() {
+            let weight =
+                depth.checked_sub(skipped).map_or(HELPER_THAT_THREW, |depth| 4.0 / (4 + depth) as f64);
+            self.frames.push(((*source).to_owned(), *line, weight));
+            if let Some(file) =
+                file.as_ref().filter(|_| (skipped..skipped + FRAMES_TRACED_BACK).contains(&depth))
+            {
+                self.add_origins(source, file, *line);
+            }
+        }
+    }
+
+    /// Where the variables that a line reads got their values, and the methods that gave those.
+    fn add_origins(&mut self, source: &str, file: &SourceFile, line: u32) {
+        let read = tokenize(file.line_text(line));
+        let earlier = file
+            .method_at(line)
+            .into_iter()
+            .flat_map(descendants)
+            .filter(|node| file.line_of(node.end_byte()) < line);
+        for node in
+            earlier.filter(|node| matches!(node.kind(), "variable_declarator" | "assignment_expression"))
+        {
+            if file
+                .field_text(node, "name")
+                .or(file.field_text(node, "left"))
+                .is_some_and(|name| read.contains(&name))
+            {
+                self.origins.insert((source.to_owned(), file.line_of(node.start_byte())));
+                let calls = descendants(node).filter(|inner| inner.kind() == "method_invocation");
+                self.givers.extend(calls.filter_map(|call| file.field_text(call, "name")).map(str::to_owned));
+            }
+        }
+    }
+
     pub fn for_line(&self, source: &str, line: u32) -> f64 {
         let class = source.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
         let named = self.test_classes.iter().any(|test| test.starts_with(class) || test.ends_with(class));
-        ON_STACK * self.stack_weight(source, line..line + 1) + CLASS_IN_TEST_NAME * f64::from(named)
+        ON_STACK * self.stack_weight(source, line..line + 1)
+            + ORIGIN_OF_A_VALUE * f64::from(self.origins.contains(&(source.to_owned(), line)))
+            + CLASS_IN_TEST_NAME * f64::from(named)
     }
 
     pub fn for_method(&self, file: &SourceFile, source: &str, line: u32) -> f64 {
@@ -86,6 +136,7 @@ impl Clues {
         let name = file.field_text(method, "name").unwrap_or_default();
         // What is missing from a method lies before the line at which it failed.
         METHOD_ON_STACK * self.stack_weight(source, line..file.line_of(method.end_byte()) + 1)
+            + METHOD_GAVE_A_VALUE * f64::from(self.givers.contains(name))
             + METHOD_CALLED_BY_ASSERTION * f64::from(self.called_by_assertion.contains(name))
             + METHOD_IN_TEST_NAME
                 * f64::from(self.test_methods.iter().any(|test| test.contains(&name.to_lowercase())))
@@ -110,6 +161,19 @@ fn telling_frames(frames: &[(String, u32)]) -> Vec<&(String, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_caller_and_the_maker_of_a_bad_value_come_before_the_helper_that_refuses_it() {
+        let file = SourceFile::of(
+            "class A {\nvoid check(int n) {\nthrow new Oops();\n}\nvoid f() {\nint n = make();\nlog();\ncheck(n);\n}\n\
+             int make() {\nreturn -1;\n}\nvoid log() {\ngo();\n}\n}",
+        );
+        let mut clues = Clues::default();
+        clues.add_stack(&[3, 8].map(|line| ("A.java", line, Some(Arc::clone(&file)))));
+        let [helper, origin, call, maker, unrelated] = [3, 6, 8, 11, 14]
+            .map(|line| clues.for_line("A.java", line) + clues.for_method(&file, "A.java", line));
+        assert!(origin.min(call).min(maker) > helper && helper > unrelated);
+    }
 
     #[test]
     fn of_an_endless_recursion_only_the_cycle_is_a_clue() {

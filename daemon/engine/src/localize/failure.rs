@@ -1,15 +1,16 @@
 //! What the failing tests expect, read from their messages and their source.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use aprd_host::Redactor;
-use aprd_syntax::SourceFile;
 use aprd_syntax::tree::{descendants, is_literal};
+use aprd_syntax::{SourceFile, tokenize};
 use regex::Regex;
 
 use crate::jvm::ClassIndex;
+use crate::mismatch::mismatches;
 use crate::suite::Test;
 use crate::workspace::Sources;
 
@@ -27,9 +28,8 @@ static EXPECTED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?s)[eE]xpected: ?(?:<(.*?)>|is <?(.*?)>?\s|(.*?)\s) *but|expected \[(.*?)\] but"#)
         .expect("a valid pattern")
 });
-static ACTUAL_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)but:? (?:was|found):? ?(?:<(.*)>|\[(.*)\]|(.*))"#).expect("a valid pattern")
-});
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\w+)@[0-9a-f]+\b").expect("a valid pattern"));
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct FailureInfo {
@@ -45,6 +45,10 @@ pub(crate) struct FailureInfo {
     pub thrown: Vec<String>,
     /// The literals in the failing tests' methods.
     pub literals: Vec<String>,
+    /// All the tokens there.
+    pub words: BTreeSet<String>,
+    /// The classes whose instances a message shows by their addresses.
+    pub told_by_identity: Vec<String>,
 }
 
 impl FailureInfo {
@@ -88,18 +92,17 @@ impl FailureInfo {
         {
             return;
         }
+        self.told_by_identity.extend(ADDRESS.captures_iter(message).map(|found| found[1].to_owned()));
         let wanted = ACTUAL_PART.split(message).next().unwrap_or_default();
         if let Some(found) = EXPECTED_EXCEPTION.captures(wanted) {
             self.exceptions.push(found[1].trim_end_matches(" to be thrown").replace('$', "."));
             return;
         }
-        let first = |pattern: &Regex| {
-            let value = pattern.captures(message)?.iter().skip(1).flatten().next()?;
-            Some(value.as_str().to_owned())
-        };
-        let Some(expected) = first(&EXPECTED_VALUE) else { return };
-        self.mismatches.extend(first(&ACTUAL_VALUE).map(|actual| (expected.clone(), actual)));
-        self.values.extend(Some(expected).filter(|value| value.len() <= MAX_VALUE_LENGTH));
+        self.mismatches.extend(mismatches(message).into_iter().map(|found| (found.expected, found.actual)));
+        let expected =
+            EXPECTED_VALUE.captures(message).and_then(|found| found.iter().skip(1).flatten().next());
+        self.values
+            .extend(expected.map(|it| it.as_str().to_owned()).filter(|it| it.len() <= MAX_VALUE_LENGTH));
     }
 
     pub fn has_thrown(&self, simple_name: &str) -> bool {
@@ -111,6 +114,7 @@ impl FailureInfo {
         let Some(method) = file.method_at(line) else { return };
         let literals = descendants(method).filter(|node| is_literal(*node));
         self.literals.extend(literals.map(|node| file.text_of(node).to_owned()));
+        self.words.extend(tokenize(file.text_of(method)).into_iter().map(str::to_owned));
         let later = || descendants(method).filter(|node| file.line_of(node.start_byte()) >= line);
         for node in later() {
             let name = match node.kind() {

@@ -3,26 +3,33 @@
 mod cause;
 mod change;
 mod clues;
+mod divergence;
 mod failure;
 mod lines;
 mod ochiai;
 mod sites;
 mod statements;
+mod topic;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{Location, Options};
+use aprd_api::{BreakingChange, FirstDifference, Location, NamedCommit, Options};
+use aprd_git::History;
 use aprd_host::Redactor;
+use aprd_syntax::tokenize;
 
 use crate::deadline::Deadline;
+use crate::jvm::TestName;
 use crate::patch::SuspiciousLine;
 use crate::progress::Progress;
 use crate::suite::{Suite, Test};
 use crate::validate::Validator;
 use crate::workspace::Workspace;
+use divergence::Divergence;
 use lines::suspicious_lines;
 
 pub(crate) use cause::Cause;
@@ -30,7 +37,9 @@ pub(crate) use change::{Change, Closeness, Hunk};
 pub(crate) use failure::{FailureInfo, qualify};
 pub(crate) use sites::{SuspiciousSite, sites_of};
 pub(crate) use statements::{SuspiciousStatement, statements_of};
+pub(crate) use topic::{stems, topic};
 
+const TESTS_NAMED: usize = 3;
 const LOCATIONS_SHOWN: usize = 50;
 /// Coverage of other test classes gets this share of the budget, up to the limit.
 const COVERAGE_SHARE: u32 = 12;
@@ -39,6 +48,8 @@ const COVERAGE_LIMIT: Duration = Duration::from_secs(3);
 const CAUSE_SHARE: u32 = 6;
 /// What a line's score gains if reverting it fixes the tests.
 const IN_THE_CAUSE: f64 = 0.2;
+/// And if it computes the first value that the old code did not.
+const FIRST_TO_DIFFER: f64 = 0.08;
 
 /// Failing tests that seem to have one fault.
 #[derive(Default)]
@@ -58,6 +69,12 @@ pub(crate) struct Localizer<'a> {
     pub options: &'a Options,
     pub redactor: &'a Redactor,
     pub progress: &'a Progress<'a>,
+}
+
+impl FailureGroup {
+    pub fn test_names(&self) -> Vec<String> {
+        self.failing.iter().take(TESTS_NAMED).map(|test| test.baseline.name.method.clone()).collect()
+    }
 }
 
 impl Localizer<'_> {
@@ -80,26 +97,82 @@ impl Localizer<'_> {
         }
         let (tests, mut groups) = (ochiai::groups(failing, &self.suite.passing()), Vec::new());
         let allowance = budget / CAUSE_SHARE / tests.len() as u32;
+        let written = self.written_with_the_change()?;
         for failing in tests {
             let mut group = self.group(failing)?;
             group.cause = Cause::find(
                 self.change,
                 &group.failing,
                 &group.lines,
-                &group.failure,
+                written.clone(),
                 validator,
                 Deadline::after(allowance),
             )?;
-            if let Some(cause) = &group.cause {
-                for line in group.lines.iter_mut().filter(|line| cause.touches(line)) {
-                    line.score += IN_THE_CAUSE;
-                }
-                group.lines.sort_by(|a, b| b.score.total_cmp(&a.score));
-                self.progress.breaking_change(cause.described.clone());
-            }
+            self.follow_the_cause(&mut group)?;
             groups.push(group);
         }
         Ok(groups)
+    }
+
+    /// Raises the lines of the cause and of the new code that it calls, and says what broke the tests.
+    fn follow_the_cause(&self, group: &mut FailureGroup) -> Result<()> {
+        let Some(cause) = &mut group.cause else { return Ok(()) };
+        let called = self.change.new_methods_called_by(cause.smallest());
+        let is_one_edit = matches!(cause.smallest(), [only] if only.undo.edits.iter().all(|it| tokenize(&it.text).len() < 3));
+        let divergence = if is_one_edit && called.is_empty() {
+            None
+        } else {
+            Divergence::find(self.change, &group.failing[0], self.workspace)?
+        };
+        for line in &mut group.lines {
+            line.score +=
+                IN_THE_CAUSE * f64::from(cause.touches(line) || called.contains(line.method.as_str()));
+            let is_here = |it: &&Divergence| {
+                Path::new(&line.file.path).ends_with(&it.first.source) && it.first.line == line.line
+            };
+            if let Some(Divergence { first, was }) = divergence.as_ref().filter(is_here) {
+                line.score += FIRST_TO_DIFFER;
+                let (file, value) = (line.file.path.clone(), first.value.clone());
+                let is_secret = was.iter().chain([&value]).any(|text| self.redactor.occurs_in(text));
+                cause.described.first_difference =
+                    (!is_secret).then(|| FirstDifference { file, line: line.line, value, was: was.clone() });
+            }
+        }
+        group.lines.sort_by(|a, b| b.score.total_cmp(&a.score));
+        cause.described.commit = self.commit_of(&cause.described)?;
+        self.progress.breaking_change(cause.described.clone());
+        Ok(())
+    }
+
+    fn commit_of(&self, BreakingChange { since, parts, .. }: &BreakingChange) -> Result<Option<NamedCommit>> {
+        let (Some(part), description) = (parts.first(), self.workspace.description()) else {
+            return Ok(None);
+        };
+        let flat = |code: &str| tokenize(code).join(" ");
+        let (before, after) = (flat(&part.before), flat(&part.after));
+        // A deletion leaves nothing to look for but the old code's absence.
+        let holds = |text: &str| {
+            if before.contains(&after) { !flat(text).contains(&before) } else { flat(text).contains(&after) }
+        };
+        History::open(&description.project)?.commit_that_made(
+            &part.file,
+            [since, &description.snapshot.head],
+            holds,
+        )
+    }
+
+    fn written_with_the_change(&self) -> Result<Vec<Arc<Test>>> {
+        let (mut written, mut files) = (Vec::new(), HashMap::new());
+        for test in self.suite.passing().into_iter().filter(|_| self.change.edits_tests()) {
+            let TestName { class, method, .. } = &test.baseline.name;
+            if !files.contains_key(class) {
+                files.insert(class.clone(), self.workspace.sources.test_file(class)?);
+            }
+            if files[class].as_ref().is_some_and(|file| self.change.touches_method(file, method)) {
+                written.push(test);
+            }
+        }
+        Ok(written)
     }
 
     /// These tests as one group, with no search for its breaking change.

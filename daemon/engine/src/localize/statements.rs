@@ -55,7 +55,7 @@ pub(crate) fn statements_of(
         let catches = catches.filter(|index| code.lines[*index].is_catch()).take(1);
         let uncovered = read.copied().chain(catches).map(|index| (index, FIELD_DISCOUNT));
         for (index, discount) in own.map(|index| (index, 0.0)).chain(uncovered) {
-            if code.is_editable(index) && seen.insert((&file.path, index)) {
+            if code.is_code(index) && seen.insert((&file.path, index)) {
                 let line = file.line_of(code.lines[index].span().start);
                 let location = SuspiciousLine {
                     line,
@@ -81,12 +81,42 @@ pub(crate) fn statements_of(
     suspects
 }
 
+/// Where each field gets its value. For one of an enum's, that is the list of its constants.
 fn fields(code: &Statements) -> HashMap<String, usize> {
-    let declarations =
-        (0..code.lines.len()).filter(|index| code.member_of(*index) == *index && code.is_editable(*index));
-    declarations.filter_map(|index| Some((declared_name(&code.lines[index])?.to_owned(), index))).collect()
+    let mut fields = HashMap::new();
+    for index in
+        (0..code.lines.len()).filter(|index| code.member_of(*index) == *index && code.is_code(*index))
+    {
+        if code.is_of_constants(index) {
+            let blank = code.lines[index + 1..].iter().take_while(|line| line.text.ends_with(';'));
+            fields.extend(blank.filter_map(declared_name).map(|name| (name.to_owned(), index)));
+        } else {
+            fields.extend(declared_name(&code.lines[index]).map(|name| (name.to_owned(), index)));
+        }
+    }
+    fields
 }
 
 fn declared_name(line: &Statement) -> Option<&str> {
     line.tokens().take_while(|token| *token != "=").filter(|token| is_name(token)).last()
+}
+
+#[cfg(test)]
+mod tests {
+    use aprd_syntax::SourceFile;
+
+    use super::*;
+
+    #[test]
+    fn a_long_statement_is_suspected_and_so_are_the_constants_behind_an_enums_field() {
+        let long = format!("return size.grams{};", " + 1".repeat(80));
+        let file = SourceFile::of(&format!(
+            "class A {{\nenum Size {{\nS(1), L(9);\nfinal int grams;\n}}\nint f() {{\n{long}\n}}\n}}"
+        ));
+        let suspects = statements_of(&[SuspiciousLine::unmeasured(file, 7, 1.0)], &[], None);
+        assert_eq!(
+            suspects.iter().map(|it| it.statement().text.as_str()).collect::<Vec<_>>(),
+            [&long, "S(1), L(9);"]
+        );
+    }
 }

@@ -35,7 +35,8 @@ pub(super) fn message(candidate: &Candidate, fixes: &[String], reached: usize) -
     let mut message = if summary.chars().count() <= MAX_SUBJECT {
         format!("{summary}\n\n")
     } else {
-        format!("Fix {}\n\n{summary}.\n\n", candidate.location().method)
+        let verb = if candidate.updates_tests() { "Update" } else { "Fix" };
+        format!("{verb} {}\n\n{summary}.\n\n", candidate.location().method)
     };
     message.push_str("These tests fail without this change and pass with it:\n\n");
     for test in fixes.iter().take(TESTS_IN_MESSAGE) {

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use aprd_api::{
-    Event, Evidence, ObservedValue, OfferedPatch, Options, PatchKind, PatchStatus, Position, Repair, Snapshot,
+    Event, Evidence, Guess, ObservedValue, OfferedPatch, Options, PatchKind, PatchStatus, Position, Repair,
+    Snapshot,
 };
 use aprd_host::{Cancel, now_ms};
 
@@ -164,8 +165,8 @@ impl<'a> Publisher<'a> {
     }
 
     /// Records it with its diff, and gives it no branch.
-    pub fn add_guess(&self, offer: &Offer<'_>) -> Result<()> {
-        self.progress.add_guess(self.described(offer)?.into());
+    pub fn add_guess(&self, offer: &Offer<'_>, is_one_side: bool) -> Result<()> {
+        self.progress.add_guess(Guess { is_one_side, ..self.described(offer)?.into() });
         Ok(())
     }
 
@@ -200,7 +201,11 @@ impl<'a> Publisher<'a> {
         Ok(OfferedPatch {
             id: String::new(),
             branch: String::new(),
-            kind: Some(if candidate.revert.is_some() { PatchKind::Revert } else { PatchKind::Fix }),
+            kind: Some(match candidate.revert {
+                _ if candidate.updates_tests() => PatchKind::TestUpdate,
+                Some(_) => PatchKind::Revert,
+                None => PatchKind::Fix,
+            }),
             generator: candidate.generator,
             status: PatchStatus::Screened,
             commit: fix.commit,

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use aprd_api::{
-    Confidence, Evidence, GeneratorName, OfferedPatch, Outcome, PatchStatus, Repair, Snapshot, VERSION,
+    Confidence, Evidence, GeneratorName, OfferedPatch, Outcome, PatchKind, PatchStatus, Repair, Snapshot,
+    VERSION,
 };
 use aprd_git::OwnBranch;
 
@@ -75,7 +76,7 @@ fn patch_on(root: &Path, branch: &OwnBranch) -> Result<Option<OfferedPatch>> {
         confirmed_after_ms: None,
         fixes: listed.filter(|test| !test.starts_with("and ")).map(str::to_owned).collect(),
         leaves_failing: Vec::new(),
-        kind: None,
+        kind: (generator == GeneratorName::Outdated).then_some(PatchKind::TestUpdate),
         probability: None,
         evidence: Evidence::default(),
         also_at: Vec::new(),

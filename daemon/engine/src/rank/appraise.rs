@@ -1,30 +1,30 @@
 //! Adds the features that the user's change and the failure give a candidate, whichever generator found it.
 
 use aprd_api::{GeneratorName, Revert, Warning, WarningKind};
-use aprd_syntax::{Difference, FileEdit};
+use aprd_syntax::{Difference, FileEdit, tokenize};
 
 use super::overfitting::{checks_for_null, guards_a_check_with_itself, trips_over_null};
 use super::{nonsense, usage, warnings};
 use crate::candidate::{Candidate, Feature};
-use crate::localize::{Change, Closeness, FailureGroup};
-use crate::patch::SuspiciousLine;
+use crate::localize::{Change, Closeness, FailureGroup, stems, topic};
+use crate::patch::{Patch, SuspiciousLine};
 
 /// Any edit of new code loses a token or two of it.
 const TOKENS_FREELY_LOST: usize = 2;
 const TOKENS_COUNTED: usize = 10;
-/// A change that added no more than this is nothing but a slip, so undoing it costs no work.
+/// So many names, values and operators are nothing but a slip, and taking them out costs no work.
 const TOKENS_IN_A_SLIP: usize = 4;
 const TOKENS_IN_A_SMALL_CHANGE: usize = 30;
 
-/// `None` if it only throws the user's work away, or is a deletion in disguise.
+/// `None` if it is a deletion in disguise.
 pub(crate) fn appraise(mut candidate: Candidate, group: &FailureGroup, change: &Change) -> Option<Candidate> {
     let Closeness { revert, lost, restored } = change.closeness(&candidate.patch);
     // Counting tokens misses a revert of code that shares a few with what it replaced.
     let revert = revert.or(candidate.features.has(Feature::MinimalRevert).then_some(Revert::Partial));
     let is_deliberate = group.cause.as_ref().is_some_and(|cause| cause.described.deliberate.is_some());
-    if revert == Some(Revert::Whole) && (lost > TOKENS_IN_A_SLIP || is_deliberate) {
-        return None;
-    }
+    let brings_old_code_back = revert.is_some() || restored > TOKENS_IN_A_SLIP;
+    candidate.loses_work = brings_old_code_back && loses_work(&candidate.patch, change)
+        || revert == Some(Revert::Whole) && is_deliberate;
     candidate.revert = revert;
     // What the tests passed with before does not game them.
     if revert.is_none() {
@@ -62,11 +62,24 @@ pub(crate) fn appraise(mut candidate: Candidate, group: &FailureGroup, change: &
     Some(candidate)
 }
 
+/// Whether it takes out more than a slip, or a use of code that the user has added. That code would stay wrong.
+fn loses_work(patch: &Patch, change: &Change) -> bool {
+    patch.edits.iter().map(FileEdit::sides).any(|(before, after)| {
+        let Difference { removed, .. } = Difference::between(before, &after);
+        let is_gone = |name: &&str| change.declares(name) && !tokenize(&after).contains(name);
+        removed.iter().any(is_gone)
+            || removed.iter().filter(|token| !"(){};,.".contains(**token)).count() > TOKENS_IN_A_SLIP
+    })
+}
+
 /// `undone` counts the tokens of the user's change that it takes back.
 fn add_circumstances(candidate: &mut Candidate, group: &FailureGroup, change: &Change, undone: usize) {
-    let (mut size, mut removed) = (0, 0);
+    let (mut size, mut removed, mut names_the_topic) = (0, 0, false);
+    let topic = topic(&group.test_names(), candidate.location());
     for (before, after) in candidate.patch.edits.iter().map(FileEdit::sides) {
         let difference = Difference::between(before, &after);
+        let words = &stems(&difference.added.join(" ")) - &stems(before);
+        names_the_topic |= !words.is_disjoint(&topic);
         (size, removed) = (size + difference.size(), removed + difference.removed.len());
     }
     let displaces_new_code = candidate.revert.is_some() && removed > 0;
@@ -75,12 +88,28 @@ fn add_circumstances(candidate: &mut Candidate, group: &FailureGroup, change: &C
     let is_changed =
         |line: &SuspiciousLine| change.lines.get(&line.file.path).is_some_and(|it| it.contains(&line.line));
     let (is_in_the_change, has_changed_code) = (is_changed(location), group.lines.iter().any(is_changed));
+    let is_new_code = change.declares(&location.method);
+    let called =
+        group.cause.as_ref().map(|cause| change.new_methods_called_by(cause.smallest())).unwrap_or_default();
+    let statement = location.file.line_text(location.line);
+    let calls_new_code = tokenize(statement).iter().any(|name| called.contains(name));
+    let first_difference = group.cause.as_ref().and_then(|cause| cause.described.first_difference.as_ref());
     let circumstances = [
+        (Feature::InNewCode, f64::from(is_new_code)),
+        (Feature::WorksAroundNewCode, f64::from(!is_new_code && calls_new_code && removed == 0)),
+        (
+            Feature::AtTheFirstDifference,
+            f64::from(
+                first_difference
+                    .is_some_and(|it| (&it.file, it.line) == (&location.file.path, location.line)),
+            ),
+        ),
         (Feature::LogEditSize, (size as f64).ln_1p()),
         (Feature::OnlyInserts, f64::from(removed == 0)),
         (Feature::ChecksForNull, f64::from(checks_for_null(&candidate.patch, &group.failure))),
         (Feature::UsesAnUnusedName, f64::from(usages.iter().any(|it| it.before == 0))),
         (Feature::LeavesANameUnused, f64::from(usages.iter().any(|it| it.after == 0))),
+        (Feature::NamesTheTopic, f64::from(names_the_topic)),
         (Feature::FromTemplate, f64::from(candidate.generator == GeneratorName::Template)),
         (Feature::FromPredicate, f64::from(candidate.generator == GeneratorName::Predicate)),
         (Feature::TopSuspiciousness, group.lines.first().map_or(0.0, |top| top.score).max(location.score)),

@@ -37,9 +37,9 @@ impl Entry {
             id,
             meaning: candidate.patch.meaning(),
             generators: vec![candidate.generator],
+            state: if candidate.loses_work { CheckState::Rejected } else { CheckState::Unchecked },
             candidate,
             group,
-            state: CheckState::Unchecked,
             behaviour: Behaviour::default(),
             is_confirmed: false,
         }
@@ -71,6 +71,9 @@ impl Entry {
 
     /// Takes in what the check of its own text has found.
     pub fn note_observations(&mut self, tally: &mut Tally) {
+        if self.candidate.updates_tests() {
+            return;
+        }
         let Candidate { evidence, features, revert, .. } = &mut self.candidate;
         if let Some(diverging) = tally.diverging {
             evidence.passing_changed = Some(diverging);

@@ -8,7 +8,7 @@ const ID: &str = "merged";
 
 /// `shards` are of one snapshot and one test task. Their branches are in other checkouts, so none is named.
 pub fn merge(shards: &[Repair], min_probability: f64) -> Option<Repair> {
-    let is_repaired = |shard: &&Repair| shard.outcome == Outcome::Repaired;
+    let is_repaired = |shard: &&Repair| shard.outcome.rests_on_a_patch();
     let first = shards.iter().find(is_repaired).or(shards.first())?;
     let mut merged =
         Repair { id: ID.into(), shard: None, notes: Vec::new(), stats: Default::default(), ..first.clone() };
@@ -51,8 +51,11 @@ pub fn merge(shards: &[Repair], min_probability: f64) -> Option<Repair> {
     });
     merged.guesses.truncate(MOST_PATCHES);
     merged.patches = in_order(&patches, merged.failing_tests.len());
-    if merged.patches.is_empty() && merged.outcome == Outcome::Repaired {
-        merged.outcome = Outcome::NoPatch;
+    let was_answered = merged.outcome.rests_on_a_patch();
+    if was_answered {
+        merged.outcome = Outcome::with(&merged.patches, false);
+    }
+    if was_answered && merged.patches.is_empty() {
         merged
             .notes
             .push("The shards found different patches, and the tests do not tell which is right.".into());

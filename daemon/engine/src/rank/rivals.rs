@@ -6,6 +6,9 @@ use super::entry::Entry;
 use super::score::probability;
 use crate::candidate::Feature;
 
+/// A wide search finds some far-fetched edit nearly anywhere, which says nothing against a likely one.
+const COMPARABLE: f64 = 5.0;
+
 /// Candidates that behave alike.
 pub(super) struct Rival {
     /// Indices into the entries, the likeliest first. That one stands for them all.
@@ -39,13 +42,21 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         passed.iter().map(|index| &entries[*index]).filter(|it| it.is_sound()).map(place).collect();
     for (class, index) in classes.iter().flat_map(|class| class.iter().map(move |index| (class, index))) {
         let entry = &entries[*index];
+        if entry.candidate.updates_tests() {
+            continue;
+        }
         let is_gentler = |other: &Entry| {
             other.is_sound()
                 && place(other) == place(entry)
                 && entry.behaviour.changes_more_than(&other.behaviour)
         };
-        let has_gentler_twin = passed.iter().any(|other| is_gentler(&entries[*other]));
-        let standing = || entries.iter().filter(|other| own(other) && !other.is_rejected());
+        let is_as_before = entry.candidate.features.has(Feature::SameAsLastGreen);
+        let has_gentler_twin = !is_as_before && passed.iter().any(|other| is_gentler(&entries[*other]));
+        let standing = || {
+            entries.iter().filter(|other| {
+                own(other) && !other.is_rejected() && other.score() > entry.score() - COMPARABLE
+            })
+        };
         let is_another_idea = |other: &&Entry| {
             place(other) == place(entry)
                 && other.candidate.location().line == entry.candidate.location().line

@@ -1,6 +1,7 @@
 //! Every candidate so far. The best few that differ have their own text checked, and the probable ones are offered.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +30,8 @@ const CONTENDERS: usize = 5;
 /// The same condition may guard two bodies, or stand before and after a change of state.
 const CHECKS_OF_A_KEY: usize = 2;
 const MAX_CHECKS_PER_ROUND: usize = 12;
+/// An update of the tests that is less likely is not shown at all. Within this range, either side may be wrong.
+const UNCLEAR: Range<f64> = 0.15..0.85;
 
 /// What the search knows of a group's best candidate so far.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +131,10 @@ impl Shortlist {
         bests.iter().enumerate().find_map(|(index, (group, best))| {
             let mut clones = vec![(*best).clone()];
             for (_, other) in &bests[index + 1..] {
-                if is_same_edit(best, other) && clones.iter().all(|clone| clone.key != other.key) {
+                if !best.updates_tests()
+                    && is_same_edit(best, other)
+                    && clones.iter().all(|clone| clone.key != other.key)
+                {
                     clones.push((*other).clone());
                 }
             }
@@ -191,6 +197,25 @@ impl Shortlist {
         self.offers(&self.chosen().1)
     }
 
+    /// If it is unclear whether the code or the tests are wrong, the best candidate for each.
+    pub fn both_sides(&self) -> Vec<CandidateId> {
+        for ListedGroup { rivals, .. } in &self.groups {
+            let best = |updates_tests: bool| {
+                let is_on_that_side =
+                    |entry: &Entry| entry.candidate.updates_tests() == updates_tests && entry.is_sound();
+                rivals.iter().find(|rival| is_on_that_side(&self.entries[rival.members[0]]))
+            };
+            if let Some(update) = best(true).filter(|update| UNCLEAR.contains(&update.probability)) {
+                return [update]
+                    .into_iter()
+                    .chain(best(false))
+                    .map(|rival| CandidateId(rival.members[0]))
+                    .collect();
+            }
+        }
+        Vec::new()
+    }
+
     /// Each candidate that has not been refuted, with all that a new fit of the weights needs.
     pub fn records(&self) -> impl Iterator<Item = Value> {
         let standing =
@@ -245,7 +270,7 @@ impl Shortlist {
             } else if *checks < CHECKS_OF_A_KEY && entry.score() >= best - SCORE_MARGIN {
                 return Some(entry.id.0);
             }
-            if entry.is_sound() {
+            if entry.is_sound() && !entry.candidate.updates_tests() {
                 best = best.max(entry.score());
                 behaviours.insert(rivals.iter().position(|rival| rival.members.contains(&entry.id.0)));
             }
@@ -300,7 +325,11 @@ impl Shortlist {
         for (turn, (index, probability)) in all {
             let entry = &self.entries[index];
             let is_probable = probability >= self.min_probability && !entry.candidate.is_nonsense;
-            let has_room = turn == 0 || patches.len() + guesses.len() < self.wanted;
+            if entry.candidate.updates_tests() && probability < UNCLEAR.start && !entry.is_confirmed {
+                continue;
+            }
+            let has_room =
+                turn == 0 || patches.len() + guesses.len() < self.wanted || entry.candidate.updates_tests();
             if (has_room || entry.is_confirmed) && seen.insert(&entry.meaning) {
                 if is_probable || entry.is_confirmed { &mut patches } else { &mut guesses }
                     .push((index, probability));

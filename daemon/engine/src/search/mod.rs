@@ -294,7 +294,8 @@ impl<'a> Scheduler<'a> {
         any
     }
 
-    fn offer(&mut self, group: usize, candidates: Vec<Candidate>, outlet: &mut dyn Outlet) -> Result<()> {
+    /// Puts candidates on the shortlist as they are.
+    pub fn offer(&mut self, group: usize, candidates: Vec<Candidate>, outlet: &mut dyn Outlet) -> Result<()> {
         self.progress.stage(Stage::Screen);
         self.shortlist.add(group, candidates);
         for refutation in self.shortlist.settle(self.validator, outlet)? {

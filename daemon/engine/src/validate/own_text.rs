@@ -66,7 +66,8 @@ impl WorkerValidator<'_> {
         }
 
         let is_other = |test: &&Arc<Test>| {
-            line_ids.iter().any(|id| test.count(*id) > 0) && !failing.iter().any(|own| Arc::ptr_eq(own, test))
+            (is_recompiled(test) || line_ids.iter().any(|id| test.count(*id) > 0))
+                && !failing.iter().any(|own| Arc::ptr_eq(own, test))
         };
         let others: Vec<ScreeningJob> = self
             .all_failing
@@ -80,18 +81,23 @@ impl WorkerValidator<'_> {
                 fixed.extend(tally.fixed);
             }
         }
-        let diverging = if matches!(proposal.tests, Selection::Covering { counts_diverging: true }) {
-            self.coverage_delta.count(
-                &patch,
-                &reach::nearest(proposal, sources),
-                &covering,
-                &mut workers.plain(),
-            )?
-        } else {
-            None
-        };
+        // An update of the tests leaves the code's behaviour as it is.
+        let edits_code = !patch.classes.classes.iter().all(|class| class.test);
+        let diverging =
+            if edits_code && matches!(proposal.tests, Selection::Covering { counts_diverging: true }) {
+                self.coverage_delta.count(
+                    &patch,
+                    &reach::nearest(proposal, sources),
+                    &covering,
+                    &mut workers.plain(),
+                )?
+            } else {
+                None
+            };
         let mut behaviour = None;
-        if let (Selection::Covering { .. }, Some(judge)) = (&proposal.tests, &mut self.behaviour) {
+        if let (Selection::Covering { .. }, Some(judge), true) =
+            (&proposal.tests, &mut self.behaviour, edits_code)
+        {
             let (started, kept) = (Instant::now(), reach::kept(&proposal.patch, sources));
             behaviour = Some(judge.observe(&patch, &kept, failing, &covering)?);
             self.count_judging(started);

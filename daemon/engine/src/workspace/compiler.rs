@@ -96,6 +96,10 @@ impl Compiler {
         self.server.ask(&self.layout.folder, |server| server.intercept(classes, &into.folder, &self.cancel))
     }
 
+    pub fn trace_values(&self, classes: &CompiledClasses) -> Result<()> {
+        self.server.ask(&self.layout.folder, |server| server.trace_values(&classes.folder, &self.cancel))
+    }
+
     /// Compiles `generated` in the place of `file`.
     pub fn compile_generated(
         &self,

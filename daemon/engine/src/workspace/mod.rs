@@ -216,6 +216,10 @@ impl Workspace {
             .compile(patch, is_wanted)
     }
 
+    pub fn description(&self) -> &BuildDescription {
+        &self.compiler.layout.description
+    }
+
     /// Adds the rest of the project's classes and resources to a patch's, for tests that look into packages.
     pub fn complete(&self, classes: &mut CompiledClasses) -> Result<()> {
         let removed: HashSet<PathBuf> =

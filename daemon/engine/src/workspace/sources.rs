@@ -7,6 +7,7 @@ use anyhow::Result;
 use aprd_host::lock;
 use aprd_syntax::{SourceFile, outermost};
 use globset::{Glob, GlobSet};
+use regex::bytes::Regex;
 
 use super::description::BuildDescription;
 use super::layout::Layout;
@@ -76,6 +77,14 @@ impl Sources {
         found.find_map(Result::transpose).transpose()
     }
 
+    /// The same, if an update of its expected values may edit it.
+    pub fn updatable_test_file(&self, class: &str) -> Result<Option<Arc<SourceFile>>> {
+        let Some(file) = self.test_file(class)?.filter(|file| file.path.ends_with(".java")) else {
+            return Ok(None);
+        };
+        Ok(self.may_patch(&file.path)?.then_some(file))
+    }
+
     /// The paths at which a class's source may lie.
     pub fn paths_for(&self, class: &ClassInfo) -> Vec<String> {
         let sets = self.layout.source_sets.iter().filter(|set| set.is_test == class.test);
@@ -108,6 +117,23 @@ impl Sources {
         Ok(bytes.map(|bytes| Arc::new(SourceFile::new(path.to_owned(), &bytes, encoding))))
     }
 
+    /// The first production files that have all of these words.
+    pub fn naming(&self, words: &[&str], most: usize) -> Result<Vec<Arc<SourceFile>>> {
+        let patterns: Vec<Regex> = words
+            .iter()
+            .map(|word| Regex::new(&format!(r"(?-u:\b){}(?-u:\b)", regex::escape(word))))
+            .collect::<Result<_, _>>()?;
+        let is_wanted = |(path, bytes): &&(String, Vec<u8>)| {
+            !self.is_test_path(path) && patterns.iter().all(|pattern| pattern.is_match(bytes))
+        };
+        self.all()?
+            .iter()
+            .filter(is_wanted)
+            .take(most)
+            .filter_map(|(path, _)| self.editable_path(path).transpose())
+            .collect()
+    }
+
     /// The path and the bytes of every Java file in a source set.
     pub(super) fn all(&self) -> Result<&[(String, Vec<u8>)]> {
         if let Some(all) = self.all.get() {
@@ -121,24 +147,28 @@ impl Sources {
 
     /// Only the first file of that name counts, since the tests run no other.
     fn find_editable(&self, source: &str) -> Result<Option<Arc<SourceFile>>> {
-        let BuildDescription { project, snapshot, .. } = &*self.layout.description;
+        let project = &self.layout.description.project;
         for root in self.layout.source_sets.iter().filter(|set| !set.is_test).flat_map(|set| &set.roots) {
             let path = format!("{root}{source}");
             let file = self.read(&path)?;
             if file.is_none() && !project.join(&path).is_file() {
                 continue;
             }
-            if self.never_patch.is_match(&path) {
-                return Ok(None);
-            }
-            let mut why = aprd_git::why_unpatchable(project, &snapshot.commit, &path)?;
-            if why.is_none() && snapshot.left_out.contains(&path) {
-                why = Some("git overlooks your edits to it".to_owned());
-            }
-            let Some(why) = why else { return Ok(file) };
-            lock(&self.refusals).push(format!("No patch was tried in {path}: {why}."));
-            return Ok(None);
+            return Ok(if self.may_patch(&path)? { file } else { None });
         }
         Ok(None)
+    }
+
+    fn may_patch(&self, path: &str) -> Result<bool> {
+        let BuildDescription { project, snapshot, .. } = &*self.layout.description;
+        if self.never_patch.is_match(path) {
+            return Ok(false);
+        }
+        let mut why = aprd_git::why_unpatchable(project, &snapshot.commit, path)?;
+        if why.is_none() && snapshot.left_out.iter().any(|file| file == path) {
+            why = Some("git overlooks your edits to it".to_owned());
+        }
+        lock(&self.refusals).extend(why.iter().map(|why| format!("No patch was tried in {path}: {why}.")));
+        Ok(why.is_none())
     }
 }

@@ -13,7 +13,6 @@ use aprd_api::{JobProgress, Outcome};
 use aprd_engine::Engine;
 use aprd_host::{Cancelled, UserError, report_of};
 
-use crate::branches::has_confirmed_patch;
 use crate::queue::{Job, Next};
 use crate::service::{Role, Service};
 use check::Checker;
@@ -130,13 +129,8 @@ fn close_after(service: &Service, job: &Job, error: &anyhow::Error) -> Result<Jo
             repair.notes.push(format!("{}\n{}", report.cause, report.remedy));
         }
         if repair.outcome == Outcome::Running {
-            repair.outcome = if was_stopped {
-                Outcome::Superseded
-            } else if has_confirmed_patch(repair) {
-                Outcome::Repaired
-            } else {
-                Outcome::NoPatch
-            };
+            repair.outcome =
+                if was_stopped { Outcome::Superseded } else { Outcome::with(&repair.patches, true) };
             service.finish(&store, job, repair)?;
         } else {
             repair.stage = None;

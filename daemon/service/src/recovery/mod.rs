@@ -26,7 +26,11 @@ pub fn after_a_kill(folders: &Folders, store: &Store) -> Result<()> {
         if let Err(error) = match_branches(&mut repair) {
             tracing::warn!(repair.id, "cannot look for stray branches: {error:#}");
         }
-        repair.outcome = if has_confirmed_patch(&repair) { Outcome::Repaired } else { Outcome::Superseded };
+        repair.outcome = if has_confirmed_patch(&repair) {
+            Outcome::with(&repair.patches, true)
+        } else {
+            Outcome::Superseded
+        };
         repair.stage = None;
         repair.finished_at_ms = Some(now_ms());
         repair.notes.push("aprd was killed before this repair ended.".into());

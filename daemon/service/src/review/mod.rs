@@ -1,6 +1,7 @@
 //! Applying, undoing and dismissing patches.
 
 mod choice;
+mod staleness;
 
 use std::sync::MutexGuard;
 
@@ -35,6 +36,23 @@ pub fn source(service: &Service, id: String, file: &str) -> Result<SourceText> {
 pub fn apply(service: &Service, selection: &PatchChoice) -> Result<Reviewed> {
     let store = store_for(service, selection)?;
     let (repair, patch) = select_patch(&store, selection)?;
+    if patch.updates_tests() && selection.id.as_ref() != Some(&patch.id) {
+        let cause =
+            format!("The best patch of {} updates a test, and such a patch has to be named.", repair.id);
+        let remedy =
+            format!("If the new values in `aprd show {0}` are right, run `aprd apply {0}`.", patch.id);
+        return Err(UserError::usage(cause, remedy).into());
+    }
+    if selection.id.is_none()
+        && let Some(reason) = staleness::why_stale(&repair, &patch)?
+    {
+        let cause = format!("{} may no longer be needed: {reason}. Nothing was changed.", patch.id);
+        return Err(UserError::usage(
+            cause,
+            format!("Run the tests again, or `aprd apply {}` to take it anyway.", patch.id),
+        )
+        .into());
+    }
     let changes = aprd_git::changes_of(&repair.project, &patch.commit)?;
     let files = aprd_git::apply(&repair.project, &changes)?;
     if !files.is_empty() {
@@ -163,6 +181,29 @@ mod tests {
         let again = fixture.conclude_with_patch();
         assert!(fixture.repair("r2").patches.is_empty());
         assert!(!aprd_git::branch_points_at(&fixture.root, &again.branch, &again.commit));
+    }
+
+    #[test]
+    fn a_bare_apply_puts_no_patch_on_top_of_a_fix_by_hand_or_of_tests_that_pass() {
+        let fixture = TestService::new();
+        let cart = |value, other| {
+            format!(
+                "class Cart {{ int total() {{ int n = {value};\n\n\n\n return {other}; }}\n\n\n int f() {{ return 0; }} }}\n"
+            )
+        };
+        fixture.write(SOURCE, &cart(1, "n"));
+        fixture.run("-a");
+        fixture.conclude_with(&cart(2, "n"));
+        let bare = PatchChoice { id: None, project: Some(fixture.root.clone()) };
+        let refusal = || apply(&fixture.service, &bare).unwrap_err().downcast::<UserError>().unwrap().cause;
+
+        fixture.write(SOURCE, &cart(1, "n + 1"));
+        assert!(refusal().contains("you have edited the code at"));
+        fixture.write(SOURCE, &cart(1, "n").replace("return 0", "return 7"));
+        assert_eq!(apply(&fixture.service, &bare).unwrap().files, [SOURCE]);
+        undo(&fixture.service, &bare).unwrap();
+        fixture.run("+a");
+        assert!(refusal().contains("its tests have passed since"));
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub struct ProjectRecord {
     /// Source and resource roots that a build has described, for snapshots to cover.
     pub source_roots: BTreeSet<PathBuf>,
     pub last_run_at_ms: Option<u64>,
+    /// The git branch of that run, if it is known.
+    pub last_run_on: Option<String>,
     /// Fingerprints of the patches that the user rejected.
     pub dismissed: BTreeSet<String>,
     /// The corruption of the store after which its patches were last recovered.

@@ -1,9 +1,14 @@
 //! Edits of single statements, for the generators that work statement by statement.
 
+pub(super) mod clones;
 mod line_edit;
+pub(super) mod naturalness;
+mod pool;
 mod writing;
 
-use aprd_api::GeneratorName;
+use std::sync::Arc;
+
+use aprd_api::{GeneratorName, PastFix};
 use aprd_syntax::{FileEdit, TextEdit, quoted};
 
 use crate::candidate::{Candidate, Feature, Features};
@@ -13,6 +18,7 @@ use crate::validate::{Proposal, Selection};
 use writing::write;
 
 pub(super) use line_edit::LineEdit;
+pub(super) use pool::{Pool, Source};
 pub(super) use writing::IMPORTABLE;
 
 #[derive(Clone)]
@@ -21,11 +27,22 @@ pub(crate) struct Mutation {
     pub edits: Vec<(SuspiciousStatement, LineEdit)>,
     /// A log-probability, or what stands in for one.
     pub prior: f64,
+    pub precedent: Option<Arc<Precedent>>,
+}
+
+/// The past fix that a mutation goes by.
+pub(crate) struct Precedent {
+    pub past_fix: PastFix,
+    pub features: Features,
 }
 
 impl Mutation {
     pub fn new(suspect: &SuspiciousStatement, line_edit: LineEdit, prior: f64) -> Self {
-        Self { edits: vec![(suspect.clone(), line_edit)], prior }
+        Self::of(vec![(suspect.clone(), line_edit)], prior)
+    }
+
+    pub fn of(edits: Vec<(SuspiciousStatement, LineEdit)>, prior: f64) -> Self {
+        Self { edits, prior, precedent: None }
     }
 
     pub fn suspect(&self) -> &SuspiciousStatement {
@@ -54,7 +71,12 @@ impl Mutation {
             locations.truncate(1);
         }
         let features = Features::default().with(Feature::LogProbability, self.prior);
-        Some(Candidate::new(generator, patch, locations, features, self.summary()))
+        let mut candidate = Candidate::new(generator, patch, locations, features, self.summary());
+        if let Some(precedent) = &self.precedent {
+            candidate.features.extend(&precedent.features);
+            candidate.evidence.past_fix = Some(precedent.past_fix.clone());
+        }
+        Some(candidate)
     }
 
     fn is_move(&self) -> bool {
@@ -73,6 +95,10 @@ impl Mutation {
             LineEdit::Replace(TextEdit { range, text }) => {
                 match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
                     (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
+                    (old, new) if old.is_empty() && !new.starts_with(',') => format!("Add {new} to {method}"),
+                    (old, new) if old.is_empty() => {
+                        format!("Also pass {} in {method}", new.trim_start_matches(", "))
+                    }
                     (old, new) if old == ")" => format!(
                         "Also pass {} in {method}",
                         new.trim_start_matches(", ").strip_suffix(')').unwrap_or(&new)

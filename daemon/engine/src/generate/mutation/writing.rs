@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use aprd_syntax::tree::{ancestors, children, condition_of, descendants, is_jump, parses};
 use aprd_syntax::{
-    Placement, SiteKind, SourceFile, Statements, TextEdit, apply_edits, initialises, sites_below, tokenize,
+    Placement, SiteKind, SourceFile, Statements, TextEdit, apply_edits, initialises, simple_name,
+    sites_below, tokenize,
 };
 use tree_sitter::Node;
 
 use super::line_edit::LineEdit;
+use crate::corpus::jdk_class;
 use crate::localize::SuspiciousStatement;
 use crate::workspace::Variant;
 
@@ -34,6 +36,9 @@ pub(crate) const IMPORTABLE: [&str; 18] = [
     "java.util.Optional",
 ];
 
+/// Each variant of a block repeats all of it.
+const MAX_BLOCK_BYTES: usize = 1200;
+
 pub(super) struct WrittenEdit {
     pub edits: Vec<TextEdit>,
     /// `None` if it has to be compiled by itself.
@@ -52,7 +57,8 @@ pub(super) fn write(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> Opti
     let mut written_edit = match line_edit {
         LineEdit::Replace(written) => {
             let switched = TextEdit { range: written.range.clone(), text: qualified };
-            WrittenEdit { variant: replacement(file, &switched)?, edits: vec![written.clone()] }
+            let variant = replacement(file, &switched)?.or_else(|| wider_replacement(file, &switched));
+            WrittenEdit { variant, edits: vec![written.clone()] }
         }
         LineEdit::Before(_) => insertion(suspect, suspect.index, new, qualified)?,
         _ => insertion(suspect, suspect.index + 1, new, qualified)?,
@@ -65,10 +71,12 @@ pub(super) fn write(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> Opti
 fn with_imports(file: &SourceFile, text: &str) -> (String, Vec<TextEdit>) {
     let (mut full_names, mut imports) = (Vec::new(), Vec::new());
     for token in tokenize(text) {
-        let class = IMPORTABLE.iter().find(|class| class.rsplit('.').next() == Some(token));
+        let start = token.as_ptr() as usize - text.as_ptr() as usize;
+        let class =
+            IMPORTABLE.into_iter().find(|class| simple_name(class) == token).or_else(|| jdk_class(token));
+        let class = class.filter(|_| !text[..start].ends_with('.'));
         if let Some((class, import)) = class.and_then(|class| Some((class, file.name_class(class).1?))) {
-            let start = token.as_ptr() as usize - text.as_ptr() as usize;
-            full_names.push(TextEdit { range: start..start + token.len(), text: (*class).to_owned() });
+            full_names.push(TextEdit { range: start..start + token.len(), text: class.to_owned() });
             imports.extend(Some(import).filter(|import| !imports.contains(import)));
         }
     }
@@ -97,6 +105,14 @@ fn replacement(file: &SourceFile, change: &TextEdit) -> Option<Option<Variant>> 
         )
     };
     let inner = file.node_at(&change.range);
+    let in_block = matches!(
+        inner.kind(),
+        "block" | "constructor_body" | "switch_block_statement_group" | "switch_block"
+    );
+    if in_block && inner.byte_range() != change.range {
+        let member = file.member_at(change.range.start)?;
+        return parses(&changed(member)).then_some(None);
+    }
     let is_unit = |node: &Node<'_>| {
         is_statement(*node)
             || node.kind().ends_with("_declaration") && node.kind() != "local_variable_declaration"
@@ -166,6 +182,41 @@ fn replacement(file: &SourceFile, change: &TextEdit) -> Option<Option<Variant>> 
         (is_plain && !is_declaration && !is_labelled)
             .then(|| Variant::Statement { span: unit.byte_range(), statement: text }),
     )
+}
+
+/// For an edit that no statement can stand for: another value for its field, or another text for its block.
+fn wider_replacement(file: &SourceFile, change: &TextEdit) -> Option<Variant> {
+    let is_inside = |node: &Node<'_>, margin| {
+        node.start_byte() + margin <= change.range.start && change.range.end + margin <= node.end_byte()
+    };
+    let changed = |node: Node<'_>| {
+        let (start, end) = (node.start_byte(), node.end_byte());
+        [&file.text[start..change.range.start], &change.text, &file.text[change.range.end..end]].concat()
+    };
+    let member = file.member_at(change.range.start)?;
+    if let Some(arguments) =
+        member.child_by_field_name("arguments").filter(|_| member.kind() == "enum_constant")
+    {
+        let argument = children(arguments).into_iter().find(|argument| is_inside(argument, 0))?;
+        return Some(Variant::Replace { span: argument.byte_range(), expression: changed(argument) + "\n" });
+    }
+    if member.kind() == "field_declaration" {
+        let value = member.child_by_field_name("declarator")?.child_by_field_name("value")?;
+        // Its users have their own copies of a constant.
+        let is_constant = file
+            .field_text(member, "type")
+            .is_some_and(|it| it == "String" || it.starts_with(char::is_lowercase));
+        let is_switchable = is_inside(&value, 0) && !is_constant && value.kind() != "array_initializer";
+        return is_switchable
+            .then(|| Variant::Replace { span: value.byte_range(), expression: changed(value) + "\n" });
+    }
+    let inner = file.node_at(&change.range);
+    let block = [inner]
+        .into_iter()
+        .chain(ancestors(inner))
+        .find(|node| node.kind() == "block" && is_inside(node, 1))?;
+    (block.byte_range().len() <= MAX_BLOCK_BYTES)
+        .then(|| Variant::Statement { span: block.byte_range(), statement: changed(block) })
 }
 
 fn deletion(file: &SourceFile, span: Range<usize>) -> Option<WrittenEdit> {
@@ -276,10 +327,12 @@ mod tests {
     }
 
     #[test]
-    fn a_field_and_a_declared_type_are_compiled_alone_and_nonsense_not_at_all() {
+    fn a_constant_is_compiled_alone_a_declaration_with_its_block_and_nonsense_not_at_all() {
         assert_eq!(rewritten("int limit = 3;", " 3 => 4").unwrap().1, None);
-        assert_eq!(rewritten("int b = a + 1;", " int => long").unwrap().1, None);
-        assert_eq!(rewritten("go(a);", " go(a) => int c = a").unwrap().1, None);
+        let variant = rewritten("go(a);", " go(a) => int c = a").unwrap().1;
+        assert!(
+            matches!(variant, Some(Variant::Statement { statement, .. }) if statement == "{\n      int c = a;\n    }")
+        );
         assert_eq!(rewritten("go(a);", " a => a +"), None);
     }
 

@@ -1,6 +1,6 @@
 //! Operators, bounds, casts, arguments, and the null-safe forms of calls.
 
-use aprd_syntax::tree::{children, is_literal, without_parentheses};
+use aprd_syntax::tree::{ancestors, children, descendants, is_literal, without_parentheses};
 use tree_sitter::Node;
 
 use super::TemplateContext;
@@ -36,8 +36,13 @@ const OPERATORS: [(&str, &str, &str); 27] = [
     ("++", "--", ""),
     ("--", "++", ""),
 ];
+const MAX_GUARDED: usize = 4;
 const WIDER: [(&str, &str); 5] =
     [("int", "long"), ("int", "double"), ("float", "double"), ("short", "int"), ("byte", "int")];
+
+pub(super) fn is_operator(token: &str) -> bool {
+    OPERATORS.iter().any(|(known, ..)| *known == token)
+}
 
 fn is_whole_number(type_name: &str) -> bool {
     matches!(type_name, "int" | "long")
@@ -47,7 +52,7 @@ fn is_number(type_name: &str) -> bool {
     matches!(type_name, "int" | "long" | "short" | "byte" | "char" | "float" | "double")
 }
 
-fn is_object(type_name: &str) -> bool {
+pub(super) fn is_object(type_name: &str) -> bool {
     !is_number(type_name) && !matches!(type_name, "" | "boolean" | "void" | "<nulltype>")
 }
 
@@ -61,7 +66,7 @@ fn is_operand(node: Node<'_>) -> bool {
     })
 }
 
-fn is_read(node: Node<'_>) -> bool {
+pub(super) fn is_read(node: Node<'_>) -> bool {
     node.parent().is_some_and(|parent| match parent.kind() {
         "assignment_expression" => parent.child_by_field_name("left") != Some(node),
         kind => !matches!(kind, "expression_statement" | "update_expression"),
@@ -119,6 +124,7 @@ impl TemplateContext<'_> {
                 }
             }
             ("throw_statement", &[thrown]) => {
+                self.return_instead(node);
                 for class in &self.failure.exceptions {
                     thrown
                         .child_by_field_name("type")
@@ -133,6 +139,7 @@ impl TemplateContext<'_> {
         }
         if is_read(node) && !is_literal(node) {
             self.vary_value(node);
+            self.guard_several(node);
         }
     }
 
@@ -168,6 +175,15 @@ impl TemplateContext<'_> {
         if matches!(operator, "-" | "/" | "%") || own == "java.lang.String" {
             self.swap(left, right, -4.5);
         }
+        let is_undefined = self.failure.has_thrown("ArithmeticException")
+            || self
+                .failure
+                .mismatches
+                .iter()
+                .any(|(_, actual)| actual.contains("NaN") || actual.contains("Infinity"));
+        if matches!(operator, "/" | "%") && is_undefined && !is_literal(right) {
+            self.guard_divisor(node, right);
+        }
         let whole = is_whole_number(self.type_of(left)) && is_whole_number(self.type_of(right));
         match operator {
             "==" | "!=" if is_object(self.type_of(left)) && is_object(self.type_of(right)) => {
@@ -196,6 +212,52 @@ impl TemplateContext<'_> {
         {
             let start = &self.file.text[first.start_byte()..second.start_byte()];
             self.replace(node, format!("{start}({} {operator} {b})", self.text(*second)), -5.0);
+        }
+    }
+
+    /// At the division, and around the whole result that it is part of.
+    fn guard_divisor(&mut self, division: Node<'_>, divisor: Node<'_>) {
+        let divisor = without_parentheses(if divisor.kind() == "cast_expression" {
+            children(divisor)[1]
+        } else {
+            divisor
+        });
+        let whole = ancestors(division)
+            .take_while(|it| !it.kind().ends_with("statement") && !it.kind().starts_with("variable_"))
+            .last();
+        let expected = self.failure.mismatches.iter().map(|(expected, _)| expected.as_str());
+        let results: Vec<&str> = ["0"]
+            .into_iter()
+            .chain(expected.filter(|it| it.parse::<f64>().is_ok_and(|it| it != 0.0)))
+            .collect();
+        for node in [division].into_iter().chain(whole.filter(|it| is_number(self.type_of(*it)))) {
+            for (result, prior) in results.iter().zip([-2.8, -4.5]) {
+                self.replace_loosely(
+                    node,
+                    &format!("{} == 0 ? {result} : {}", self.text(divisor), self.text(node)),
+                    true,
+                    prior,
+                );
+            }
+        }
+    }
+
+    /// Where several variables may be null, a check of one mends only some of the tests.
+    fn guard_several(&mut self, node: Node<'_>) {
+        if self.type_of(node) != "boolean" || !self.failure.has_thrown("NullPointerException") {
+            return;
+        }
+        let mut names: Vec<&str> = Vec::new();
+        for used in descendants(node).filter(|it| it.kind() == "identifier" && is_object(self.type_of(*it))) {
+            names.extend(
+                Some(self.text(used))
+                    .filter(|name| !names.contains(name) && name.starts_with(char::is_lowercase)),
+            );
+        }
+        if (2..=MAX_GUARDED).contains(&names.len()) {
+            let all = |check: &str| names.iter().map(|name| format!("{name} {check} ")).collect::<String>();
+            self.replace_loosely(node, &(all("!= null &&") + &self.enclosed(node)), true, -3.5);
+            self.replace_loosely(node, &(all("== null ||") + self.text(node)), true, -4.5);
         }
     }
 
@@ -317,7 +379,7 @@ impl TemplateContext<'_> {
         );
     }
 
-    fn replace_loosely(&mut self, node: Node<'_>, text: &str, is_loose: bool, prior: f64) {
+    pub(super) fn replace_loosely(&mut self, node: Node<'_>, text: &str, is_loose: bool, prior: f64) {
         self.replace(
             node,
             if is_loose && is_operand(node) { format!("({text})") } else { text.to_owned() },
@@ -325,7 +387,7 @@ impl TemplateContext<'_> {
         );
     }
 
-    fn enclosed(&self, node: Node<'_>) -> String {
+    pub(super) fn enclosed(&self, node: Node<'_>) -> String {
         let is_loose = matches!(node.kind(), "binary_expression" | "ternary_expression" | "cast_expression");
         if is_loose { format!("({})", self.text(node)) } else { self.text(node).to_owned() }
     }

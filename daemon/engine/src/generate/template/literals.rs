@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use aprd_syntax::string_literal;
 use aprd_syntax::tree::descendants;
+use aprd_syntax::{StringValue, string_literal};
 use tree_sitter::Node;
 
 use super::TemplateContext;
@@ -86,11 +86,9 @@ impl TemplateContext<'_> {
     /// Where the literal shows in what a test got, it may be what the test expected there.
     fn vary_text(&mut self, node: Node<'_>) {
         let text = self.text(node);
-        let content = text[1..text.len() - 1].replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"");
-        for (expected, actual) in
-            self.failure.mismatches.iter().map(|(expected, actual)| unmarked(expected, actual))
-        {
-            for wanted in in_place_of(&content, &expected, &actual) {
+        let content = StringValue::of(text).map(|value| value.text).unwrap_or_default();
+        for (expected, actual) in &self.failure.mismatches {
+            for wanted in in_place_of(&content, expected, actual) {
                 let written = string_literal(&wanted);
                 let is_character =
                     node.kind() == "character_literal" && wanted.chars().count() == 1 && wanted != "'";
@@ -103,20 +101,6 @@ impl TemplateContext<'_> {
             }
         }
     }
-}
-
-/// JUnit 4 puts brackets around the parts that differ.
-fn unmarked(expected: &str, actual: &str) -> (String, String) {
-    let opening = expected.bytes().zip(actual.bytes()).take_while(|(a, b)| a == b).count().checked_sub(1);
-    let closing = expected.bytes().rev().zip(actual.bytes().rev()).take_while(|(a, b)| a == b).count();
-    let strip = |text: &str| {
-        let inner = text
-            .get(opening?..(text.len() + 1).checked_sub(closing)?)?
-            .strip_prefix('[')?
-            .strip_suffix(']')?;
-        Some(format!("{}{inner}{}", &text[..opening?], &text[text.len() + 1 - closing..]))
-    };
-    strip(expected).zip(strip(actual)).unwrap_or_else(|| (expected.to_owned(), actual.to_owned()))
 }
 
 /// What `part` would have to be for `actual` to become `expected`: at one of its places, or at all of them.
@@ -137,9 +121,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_separator_is_read_from_all_its_places_and_junit_4s_marks_do_not_count() {
+    fn a_separator_is_read_from_all_its_places() {
         assert_eq!(in_place_of(",", "a, b, c", "a,b,c").into_iter().collect::<Vec<_>>(), [", "]);
-        assert_eq!(unmarked("a[, ]b", "a[;]b"), ("a, b".to_owned(), "a;b".to_owned()));
-        assert_eq!(unmarked("é", "è"), ("é".to_owned(), "è".to_owned()));
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use aprd_syntax::tree::descendants;
-use aprd_syntax::{is_name, tokenize};
+use aprd_syntax::{TextEdit, is_name, token_spans, tokenize};
 
 use super::TemplateContext;
+use crate::generate::mutation::{LineEdit, Mutation};
 use crate::jvm::SubstituteKind;
 
 /// The more that would fit, the less likely each is.
@@ -16,6 +17,9 @@ const IN_THE_METHOD: f64 = 0.8;
 const UNREAD: f64 = 1.5;
 const IN_THE_OLD_CODE: f64 = 1.0;
 const FOR_A_LITERAL: f64 = -1.0;
+const AT_EACH_USE: f64 = -1.0;
+const AS_ANOTHER_CLAUSE: f64 = -1.2;
+const MAX_USES: usize = 3;
 
 impl TemplateContext<'_> {
     pub(super) fn vary_names(&mut self) {
@@ -53,6 +57,14 @@ impl TemplateContext<'_> {
                 + FOR_A_LITERAL * f64::from(is_variable && !is_name(old));
             self.replace_span(edit.range.clone(), edit.text.clone(), prior);
 
+            if matches!(kind, SubstituteKind::Variable | SubstituteKind::Getter) && tokenize(old) == [old] {
+                self.replace_from_here_on(edit, prior + AT_EACH_USE);
+            }
+
+            if *kind == SubstituteKind::Method {
+                self.vary_clause(edit, prior);
+            }
+
             let is_count =
                 matches!(self.typing.types.get(&edit.range).map(String::as_str), Some("int" | "long"));
             if is_variable
@@ -76,6 +88,52 @@ impl TemplateContext<'_> {
                     );
                 }
             }
+        }
+    }
+
+    /// A sibling predicate may be meant with the other sign, or beside the one that is there.
+    fn vary_clause(&mut self, edit: &TextEdit, prior: f64) {
+        let Some(call) = self.file.node_at(&edit.range).parent().filter(|it| self.type_of(*it) == "boolean")
+        else {
+            return;
+        };
+        let Some(above) = call.parent().filter(|it| it.kind() != "expression_statement") else { return };
+        let text = &self.file.text;
+        let sibling =
+            [&text[call.start_byte()..edit.range.start], &edit.text, &text[edit.range.end..call.end_byte()]]
+                .concat();
+        let (clause, sign, other_sign) =
+            if above.kind() == "unary_expression" { (above, "!", "") } else { (call, "", "!") };
+        self.replace(clause, format!("{other_sign}{sibling}"), prior);
+        for joined in [format!("|| {sign}"), format!("&& {sign}"), format!("&& {other_sign}")] {
+            self.replace_loosely(
+                clause,
+                &format!("{} {joined}{sibling}", self.text(clause)),
+                true,
+                prior + AS_ANOTHER_CLAUSE,
+            );
+        }
+    }
+
+    /// A wrong variable is often wrong at its later uses too, such as the key of a `get` and of its `put`.
+    fn replace_from_here_on(&mut self, edit: &TextEdit, prior: f64) {
+        let (code, old) = (&self.suspect.statements, &self.file.text[edit.range.clone()]);
+        let mut edits = vec![(self.suspect.clone(), LineEdit::Replace(edit.clone()))];
+        for index in self.suspect.index + 1..code.member_around(self.suspect.index).end {
+            let span = code.lines[index].span();
+            let mut uses = token_spans(&self.file.text[span.clone()])
+                .map(|it| span.start + it.start..span.start + it.end);
+            if let Some(range) = uses
+                .find(|it| self.file.text[it.clone()] == *old && !self.file.text[..it.start].ends_with('.'))
+            {
+                edits.push((
+                    self.suspect.beside(index),
+                    LineEdit::Replace(TextEdit { range, text: edit.text.clone() }),
+                ));
+            }
+        }
+        if (2..=MAX_USES).contains(&edits.len()) && old != edit.text && is_name(old) {
+            self.mutations.push(Mutation::of(edits, prior));
         }
     }
 

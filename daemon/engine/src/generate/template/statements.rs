@@ -56,7 +56,7 @@ impl TemplateContext<'_> {
                     targets.filter(|(index, _)| member.start < *index && *index < member.end)
                 {
                     let edits = vec![(suspect.clone(), LineEdit::Delete), (suspect.beside(index), insertion)];
-                    self.mutations.push(Mutation { edits, prior: -5.0 - 0.5 * distance as f64 });
+                    self.mutations.push(Mutation::of(edits, -5.0 - 0.5 * distance as f64));
                 }
             }
         }
@@ -64,7 +64,7 @@ impl TemplateContext<'_> {
             self.replace_span(line.span().start..line.span().start + 2, "while".into(), -6.0);
         }
         let ends_block = matches!(line.tokens().next(), Some("return" | "throw" | "break" | "continue"));
-        for (statement, prior) in self.ingredients().into_iter().chain(self.updates()) {
+        for (statement, prior) in self.donors().into_iter().chain(self.updates()) {
             let is_jump = !is_action(&statement);
             let is_beside = |index: usize| {
                 suspect.statements.lines.get(index).is_some_and(|other| other.text == statement)
@@ -87,8 +87,47 @@ impl TemplateContext<'_> {
         }
     }
 
+    /// What the method could do instead of throwing: call a sibling, or the method that it overrides.
+    pub(super) fn return_instead(&mut self, throw: Node<'_>) {
+        let file = self.file;
+        let Some(method) = file.member_at(throw.start_byte()).filter(|_| !self.failure.thrown.is_empty())
+        else {
+            return;
+        };
+        let parameters = |of: Node<'_>| -> Vec<(&str, &str)> {
+            let all = of.child_by_field_name("parameters").map(children).unwrap_or_default();
+            all.into_iter()
+                .filter_map(|it| Some((file.field_text(it, "type")?, file.field_text(it, "name")?)))
+                .collect()
+        };
+        let (own, gives) = (parameters(method), file.field_text(method, "type"));
+        let siblings = method.parent().map(children).unwrap_or_default().into_iter();
+        for other in
+            siblings.filter(|it| it.kind() == "method_declaration" && file.field_text(*it, "type") == gives)
+        {
+            let mut left = own.clone();
+            let mut take = |(wanted, _): (&str, &str)| {
+                Some(left.remove(left.iter().position(|(own, _)| *own == wanted)?).1)
+            };
+            let Some(arguments) = parameters(other).into_iter().map(&mut take).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            let (receiver, lead) = (
+                if other == method { "super." } else { "" },
+                if gives == Some("void") { "" } else { "return " },
+            );
+            let name = file.field_text(other, "name").unwrap_or_default();
+            self.replace(
+                throw,
+                format!("{lead}{receiver}{name}({});", arguments.join(", ")),
+                -4.0 - left.len() as f64,
+            );
+        }
+    }
+
     /// The file's own statements, with their priors: best those that stand beside a line like this one.
-    fn ingredients(&self) -> Vec<(String, f64)> {
+    fn donors(&self) -> Vec<(String, f64)> {
         let (code, own) = (&self.suspect.statements, self.suspect.statement());
         let member = code.member_around(self.suspect.index);
         let known: HashSet<&str> = code.lines[member.clone()].iter().flat_map(Statement::tokens).collect();

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use aprd_syntax::Statements;
 
 use super::*;
+use crate::generate::mutation::clones;
 use crate::patch::SuspiciousLine;
 
 /// In the order of the source.
@@ -23,7 +24,7 @@ fn typing(file: &SourceFile, types: &[(&str, &str)]) -> Typing {
             types.iter().find(|(texts, _)| texts.split('|').any(|text| text == file.text_of(node)))?;
         Some((node.byte_range(), (*name).to_owned()))
     };
-    Typing { types: descendants(file.root()).filter_map(typed).collect(), substitutes: Vec::new() }
+    Typing { types: descendants(file.root()).filter_map(typed).collect(), ..Typing::default() }
 }
 
 /// Every patched text, without its layout.
@@ -32,7 +33,7 @@ fn patched(members: &str, types: &[(&str, &str)], failure: &FailureInfo) -> Vec<
     let typing = typing(&suspects[0].location.file, types);
     let mut mutations: Vec<_> = suspects
         .iter()
-        .flat_map(|suspect| TemplateContext::mutations(suspect, &typing, failure, Vec::new()))
+        .flat_map(|suspect| TemplateContext::mutations(suspect, &typing, failure, Vec::new(), &[]))
         .collect();
     mutations.extend(
         mutations.iter().filter_map(|mutation| clones::with_clones(mutation, &suspects)).collect::<Vec<_>>(),

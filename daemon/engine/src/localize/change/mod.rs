@@ -3,18 +3,19 @@
 mod hunks;
 mod intent;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::Revert;
+use aprd_syntax::tree::descendants;
 use aprd_syntax::{Difference, FileEdit, SourceFile, TextEdit, tokenize};
 
 use crate::patch::Patch;
 use crate::workspace::{BuildDescription, Sources};
 
 pub(crate) use hunks::Hunk;
-pub(super) use intent::looks_deliberate;
+pub(super) use intent::Intent;
 
 /// A larger change is no clue to one fault.
 const MAX_FILES: usize = 200;
@@ -28,8 +29,10 @@ pub(crate) struct Change {
     files: Vec<Edited>,
     /// The production files that it has deleted, as they were.
     deleted: Vec<Arc<SourceFile>>,
-    /// The tokens that were added to tests.
-    new_in_tests: Vec<String>,
+    created: Vec<Arc<SourceFile>>,
+    /// The classes, methods and fields that it has added to the production code.
+    new_names: BTreeSet<String>,
+    edits_tests: bool,
 }
 
 /// A file that a patch may edit, and that the change has edited.
@@ -87,18 +90,14 @@ impl Change {
         };
         for path in change.lines.keys().filter(|path| path.ends_with(".java")).take(MAX_FILES) {
             if let Some(file) = sources.editable_path(path)? {
-                change.files.extend(
-                    sources
-                        .read_at(&change.since, path)?
-                        .map(|before| Edited::new(file, before.text.clone())),
-                );
-            } else if sources.is_test_path(path) {
-                let (before, after) = (sources.read_at(&change.since, path)?, sources.read(path)?);
-                let [before, after] =
-                    [&before, &after].map(|file| file.as_ref().map_or("", |file| &file.text));
-                change
-                    .new_in_tests
-                    .extend(Difference::between(before, after).added.into_iter().map(str::to_owned));
+                let before = sources.read_at(&change.since, path)?;
+                change.new_names.extend(new_names(before.as_deref(), &file));
+                match before {
+                    Some(before) => change.files.push(Edited::new(file, before.text.clone())),
+                    None => change.created.push(file),
+                }
+            } else {
+                change.edits_tests |= sources.is_test_path(path);
             }
         }
         if !change.files.is_empty() {
@@ -117,11 +116,18 @@ impl Change {
     }
 
     /// The code that the change took out of the member around `offset`, a statement or header at a time.
+    /// A new member takes over from other code, so for that it is all that the change took out.
     pub fn removed_near(&self, file: &SourceFile, offset: usize) -> Vec<&str> {
         let member = file.member_at(offset).map_or(0..0, |member| member.byte_range());
-        let hunks = self.edited(file).into_iter().flat_map(|edited| &edited.hunks);
-        let near = hunks.flat_map(|hunk| &hunk.removed).filter(|(at, _)| member.contains(at));
+        let is_new = self.declares(file.member_name(offset));
+        let hunks = self.hunks().filter(|hunk| is_new || hunk.undo.file.path == file.path);
+        let near = hunks.flat_map(|hunk| &hunk.removed).filter(|(at, _)| is_new || member.contains(at));
         near.map(|(_, text)| text.as_str()).collect()
+    }
+
+    /// The text of each edited file before the change, and the file now.
+    pub fn versions(&self) -> impl Iterator<Item = (&str, &SourceFile)> {
+        self.files.iter().map(|edited| (edited.before.as_str(), &*edited.file))
     }
 
     pub fn hunks(&self) -> impl Iterator<Item = &Hunk> {
@@ -181,18 +187,61 @@ impl Change {
         Patch { created: self.deleted.clone(), ..Patch::editing(self.files.iter().map(undo).collect()) }
     }
 
+    /// The production files that it has edited or added, with no further edit.
+    pub fn as_it_is(&self) -> Patch {
+        let files = self.files.iter().map(|edited| &edited.file).chain(&self.created);
+        Patch::editing(files.map(|file| FileEdit::new(file, Vec::new())).collect())
+    }
+
+    /// The new methods that `parts` call, and those that these call in turn.
+    pub fn new_methods_called_by(&self, parts: &[Hunk]) -> BTreeSet<&str> {
+        let files = self.files.iter().map(|edited| &edited.file).chain(&self.created);
+        let members = files.flat_map(|file| {
+            let named = descendants(file.root()).filter(|node| node.kind().ends_with("_declaration"));
+            named.filter_map(|node| Some((file.field_text(node, "name")?, file.text_of(node))))
+        });
+        let new: Vec<(&str, &str)> = members.filter(|(name, _)| self.declares(name)).collect();
+        let (mut pending, mut called): (Vec<&str>, _) =
+            (parts.iter().map(|part| part.undo.sides().0).collect(), BTreeSet::new());
+        while let Some(words) = pending.pop().map(tokenize) {
+            let is_called =
+                |name: &str| words.windows(2).any(|pair| pair == [name, "("] || pair == ["::", name]);
+            for (name, code) in new.iter().filter(|(name, _)| is_called(name)) {
+                pending.extend(called.insert(*name).then_some(code));
+            }
+        }
+        called
+    }
+
     /// How many tokens it has added to the production files that were there before, and removed from them.
     pub fn size(&self) -> usize {
         self.files.iter().map(|edited| edited.added + edited.removed).sum()
     }
 
     pub fn edits_tests(&self) -> bool {
-        !self.new_in_tests.is_empty()
+        self.edits_tests
+    }
+
+    /// Whether it has added a class, a method or a field of this name.
+    pub fn declares(&self, name: &str) -> bool {
+        self.new_names.contains(name)
+    }
+
+    /// Whether it has added the method or edited it.
+    pub fn touches_method(&self, file: &SourceFile, name: &str) -> bool {
+        let is_inside =
+            |line: &u32| file.method_at(*line).is_some_and(|it| file.field_text(it, "name") == Some(name));
+        self.lines.get(&file.path).is_some_and(|lines| lines.iter().any(is_inside))
     }
 
     fn edited(&self, file: &SourceFile) -> Option<&Edited> {
         self.files.iter().find(|edited| edited.file.path == file.path)
     }
+}
+
+fn new_names(before: Option<&SourceFile>, now: &SourceFile) -> Vec<String> {
+    let known: BTreeSet<&str> = before.into_iter().flat_map(SourceFile::declared_names).collect();
+    now.declared_names().filter(|name| !known.contains(name)).map(str::to_owned).collect()
 }
 
 fn past_imports(text: &str) -> &str {
@@ -203,7 +252,8 @@ fn past_imports(text: &str) -> &str {
 #[cfg(test)]
 impl Change {
     pub fn between(before: &str, file: &Arc<SourceFile>) -> Self {
-        Self { files: vec![Edited::new(Arc::clone(file), before.to_owned())], ..Self::default() }
+        let new_names = new_names(Some(&SourceFile::of(before)), file).into_iter().collect();
+        Self { files: vec![Edited::new(Arc::clone(file), before.to_owned())], new_names, ..Self::default() }
     }
 }
 

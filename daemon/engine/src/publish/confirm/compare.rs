@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::fmt;
 
 use aprd_api::TestOutcome::{Failed, Flaky, Passed, Skipped};
-use aprd_api::TestResult;
+use aprd_api::{OfferedPatch, TestResult};
 
 use crate::suite::without_volatile_parts;
 
@@ -96,6 +96,23 @@ pub(super) fn unmet_targets(
         }
     }
     unmet
+}
+
+/// A build may name a parameterised case after its values. One that an update has renamed gets its old name back.
+pub(super) fn restore_names(results: &mut [TestResult], patch: &OfferedPatch) {
+    for (class, name) in patch.fixes.iter().filter_map(|target| target.split_once('#')) {
+        let is_renamed = |result: &TestResult| {
+            patch.evidence.updated_values.iter().any(|value| {
+                let [old, new] = [&value.old, &value.new].map(|source| source.trim_matches('"'));
+                name.match_indices(old)
+                    .any(|(at, _)| result.name == [&name[..at], new, &name[at + old.len()..]].concat())
+            })
+        };
+        let is_there = results.iter().any(|result| result.class == class && result.name == name);
+        if let Some(result) = results.iter_mut().find(|it| !is_there && it.class == class && is_renamed(it)) {
+            name.clone_into(&mut result.name);
+        }
+    }
 }
 
 fn results_of<'r>(results: &'r [TestResult], target: &str) -> Vec<&'r TestResult> {

@@ -126,7 +126,7 @@ impl<'a> Confirmer<'a> {
         {
             return Ok(unusable);
         }
-        let mut patched = self.build_commit(&patch.commit, &[], cancel)?;
+        let mut patched = self.build_patch(patch, cancel)?;
         match self.settle_without_unpatched_build(&patched, &patch.fixes) {
             Some(Confirmation::Confirmed { .. }) if !self.fail_unpatched(&patch.fixes, cancel)? => {}
             Some(settled) => return Ok(settled),
@@ -147,7 +147,7 @@ impl<'a> Confirmer<'a> {
             && !unmet_tests.is_empty()
             && unmet_tests.iter().all(|unmet| self.looks_flaky(unmet, &unpatched.results));
         if deserves_another_run {
-            patched = self.build_commit(&patch.commit, &[], cancel)?;
+            patched = self.build_patch(patch, cancel)?;
             unmet_tests = all_unmet_tests(&unpatched.results, &patched.results, &patch.fixes);
         }
         let escapes = patched.effects_beyond(&unpatched);
@@ -283,6 +283,12 @@ impl<'a> Confirmer<'a> {
         }
         let verdict = self.build_commit(&self.snapshot.clone(), &[], cancel)?;
         Ok(self.unpatched.insert(verdict).clone())
+    }
+
+    fn build_patch(&mut self, patch: &OfferedPatch, cancel: &Cancel) -> Result<BuildVerdict> {
+        let mut verdict = self.build_commit(&patch.commit, &[], cancel)?;
+        compare::restore_names(&mut verdict.results, patch);
+        Ok(verdict)
     }
 
     pub(crate) fn build_commit(

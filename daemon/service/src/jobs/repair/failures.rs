@@ -54,6 +54,7 @@ impl RepairJob<'_> {
         let store = self.service.store();
         let mut project = store.project(&repair.project)?;
         project.last_run_at_ms = Some(now_ms());
+        project.last_run_on.clone_from(&repair.snapshot.branch);
         store.put_project(&project)?;
         let baseline = self.baseline(run);
         let mut searches = Vec::new();

@@ -89,17 +89,14 @@ impl RepairJob<'_> {
 
     /// The engine does not know what the user has dismissed, and may have confirmed nothing else.
     fn replace_dismissed(&self, repair: &mut Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
-        let was_repaired = repair.outcome == Outcome::Repaired;
+        let was_answered = repair.outcome.rests_on_a_patch();
         remove_dismissed(&self.service.store(), repair)?;
-        if was_repaired && repair.outcome == Outcome::NoPatch && !repair.patches.is_empty() {
+        if was_answered && repair.outcome == Outcome::NoPatch && !repair.patches.is_empty() {
             repair.outcome = Outcome::Running;
             self.confirm_screened(repair, baseline)?;
-            repair.outcome = if has_confirmed_patch(repair) {
-                Outcome::Repaired
-            } else if self.job.cancel.is_cancelled() {
-                Outcome::Superseded
-            } else {
-                Outcome::NoPatch
+            repair.outcome = match Outcome::with(&repair.patches, true) {
+                Outcome::NoPatch if self.job.cancel.is_cancelled() => Outcome::Superseded,
+                outcome => outcome,
             };
         }
         Ok(())

@@ -42,6 +42,9 @@ struct Failing {
     /// The run that drew attention to it; `None` if it was failing before aprd looked.
     since_run: Option<u64>,
     symptom: String,
+    /// A fingerprint of the values that its assertion expected and got, if it told them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<String>,
     /// The snapshot on which it last failed.
     commit: Option<String>,
     /// Whether a search for it has run to its end.
@@ -86,10 +89,12 @@ impl TestHistory {
         self.note_classes(results);
         self.forget_renamed_cases(&verdicts);
         let (mut failed, mut triage) = (Vec::new(), Triage::default());
+        let mut breaks_any = false;
         for (test, result) in &verdicts {
             let past = self.tests.entry(test.clone()).or_default();
             if result.outcome == TestOutcome::Failed {
-                past.fail(symptom(result), self.runs, commit);
+                breaks_any |= past.failing.is_none() && past.has_passed;
+                past.fail(result, self.runs, commit);
                 failed.push(test);
             } else {
                 past.has_passed = true;
@@ -104,6 +109,9 @@ impl TestHistory {
                 self.tests.remove(&result.class);
             }
         }
+
+        // An edit that mends one test and breaks another is no fix to learn from.
+        triage.fixed.retain(|_, _| !breaks_any);
 
         let newest = failed.iter().filter_map(|test| self.tests[*test].claim()).max();
         for test in failed {
@@ -209,14 +217,20 @@ impl TestHistory {
 }
 
 impl PastRuns {
-    fn fail(&mut self, symptom: String, run: u64, commit: Option<&str>) {
-        let fresh = || Failing { since_run: Some(run), ..Failing::default() };
-        let failing = self.failing.get_or_insert_with(fresh);
-        failing.commit = commit.map(str::to_owned);
+    /// A test that fails in another way than before has a new cause, and so a new claim.
+    fn fail(&mut self, result: &TestResult, run: u64, commit: Option<&str>) {
+        let message = result.message.as_deref().unwrap_or_default();
+        let values = message.to_lowercase().contains("expect").then(|| fingerprint([message]));
+        let (symptom, failing) = (symptom(result), self.failing.get_or_insert_default());
+        let is_other_code = failing.commit.is_some() && failing.commit.as_deref() != commit;
+        if failing.symptom != symptom || is_other_code && failing.values.is_some() && failing.values != values
+        {
+            failing.since_run = Some(run);
+        }
         if failing.symptom != symptom {
-            failing.symptom = symptom;
             failing.fruitless_searches = 0;
         }
+        (failing.symptom, failing.values, failing.commit) = (symptom, values, commit.map(str::to_owned));
     }
 
     /// The run that gave it a claim to a repair, if it still has one.

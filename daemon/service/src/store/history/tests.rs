@@ -159,3 +159,27 @@ fn tests_that_are_gone_or_renamed_in_every_run_are_forgotten() {
     suite.forget_absent(&results("+a"));
     assert_eq!(suite.tests.keys().collect::<Vec<_>>(), ["T#a"]);
 }
+
+#[test]
+fn an_old_failure_that_has_a_new_cause_is_a_target_again() {
+    let mut suite = TestHistory::default();
+    suite.record(&results("+a +b"), Some("green"));
+    let mut run = |marks, message: &str, commit| {
+        let mut run = results(marks);
+        run[0].message = Some(message.into());
+        let targets = suite.record(&run, Some(commit)).targets;
+        targets.iter().for_each(|test| suite.note_search(test, false));
+        targets
+    };
+    run("-a +b", "expected: <5> but was: <3>", "one");
+    assert_eq!(run("-a -b", "expected: <5> but was: <3>", "two"), ["T#b"]);
+    assert_eq!(run("-a -b", "expected: <9> but was: <8>", "three"), ["T#a"]);
+}
+
+#[test]
+fn an_edit_that_mends_one_test_and_breaks_another_is_no_lesson() {
+    let mut suite = TestHistory::default();
+    suite.record(&results("-a +b"), Some("one"));
+    assert!(suite.record(&results("+a -b"), Some("two")).fixed.is_empty());
+    assert_eq!(suite.record(&results("+a +b"), Some("three")).fixed.len(), 1);
+}

@@ -79,6 +79,7 @@ pub(crate) fn admit(
     let store = service.store();
     let mut project = store.project(root)?;
     project.last_run_at_ms = Some(now_ms());
+    project.last_run_on.clone_from(&arrival.snapshot.branch);
     store.put_project(&project)?;
     let mut receipt = Receipt { version: VERSION, cached: true, ..Receipt::default() };
     for mut batch in batches {

@@ -79,6 +79,9 @@ public final class CompilerServer {
       case "intercept":
         projectClasses.intercept(request.classes, Paths.get(request.file));
         return true;
+      case "trace":
+        ValueTracer.rewriteAll(Paths.get(request.file));
+        return true;
       case "compile":
         return javac(request).compile(request.job);
       case "scope":

@@ -14,17 +14,23 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** For one stretch of source: the type of each expression, and what else would fit in its place. */
 final class Substitutes {
+  private static final int MAX_NESTING = 3;
+
   private final Unit unit;
   private final SourcePositions positions;
   private final int from;
@@ -37,6 +43,15 @@ final class Substitutes {
     final List<Span> types = new ArrayList<>();
 
     final List<Span> substitutes = new ArrayList<>();
+
+    /** The variables and getters in scope, with their types. */
+    final Map<String, String> values = new LinkedHashMap<>();
+
+    /** What can be read of the project's types that occur, as {@code Type::method}. */
+    final Map<String, String> accessors = new LinkedHashMap<>();
+
+    /** The constants of each enum that occurs. */
+    final Map<String, List<String>> constants = new LinkedHashMap<>();
   }
 
   static final class Span {
@@ -81,7 +96,9 @@ final class Substitutes {
     }
     if (around == null) {
       around = new Surroundings(unit, path);
+      around.values().forEach((name, own) -> found.values.put(name, own.toString()));
     }
+    describe(type, 0);
     found.types.add(span(start(node), end(node), "type", type.toString()));
     if (node instanceof MemberReferenceTree && element instanceof ExecutableElement) {
       otherReferences(path, (ExecutableElement) element);
@@ -99,6 +116,26 @@ final class Substitutes {
       if (isValue) {
         calls(node, type, wanted);
       }
+    }
+  }
+
+  private void describe(TypeMirror type, int depth) {
+    if (type.getKind() != TypeKind.DECLARED || depth > MAX_NESTING) {
+      return;
+    }
+    ((DeclaredType) type).getTypeArguments().forEach(argument -> describe(argument, depth + 1));
+    List<String> constants = new ArrayList<>();
+    for (Element member : unit.types.asElement(type).getEnclosedElements()) {
+      if (member.getKind() == ElementKind.ENUM_CONSTANT) {
+        constants.add(member.getSimpleName().toString());
+      }
+    }
+    if (!constants.isEmpty()) {
+      found.constants.put(type.toString(), constants);
+    }
+    for (ExecutableElement method : around.accessorsOf(type)) {
+      String name = unit.types.erasure(type) + "::" + method.getSimpleName();
+      found.accessors.put(name, method.getReturnType().toString());
     }
   }
 

@@ -35,6 +35,7 @@ final class Surroundings {
   private final Unit unit;
   private final Scope scope;
   private final Map<String, VariableElement> variables = new LinkedHashMap<>();
+  private final Map<String, TypeMirror> values = new LinkedHashMap<>();
   private final List<ExecutableElement> ownMethods = new ArrayList<>();
   private final Map<Element, List<Element>> members = new HashMap<>();
 
@@ -80,34 +81,66 @@ final class Surroundings {
     return ownMethods;
   }
 
-  /** The variables and getters of a type, each with which of the two it is. */
-  Map<String, String> valuesFor(TypeMirror wanted) {
-    Map<String, String> values = new LinkedHashMap<>();
-    variables.forEach(
-        (name, variable) -> {
-          if (fits(variable.asType(), wanted)) {
-            values.put(name, "variable");
-          }
-          if (!variable.getKind().isField() || !isStatic(variable)) {
-            addGetters(name + ".", methodsOf(variable.asType()), wanted, values);
-          }
-          if (variable.asType().getKind() == TypeKind.ARRAY && wanted.getKind() == TypeKind.INT) {
-            values.put(name + ".length", "getter");
-          }
-        });
-    addGetters("", ownMethods, wanted, values);
+  /** The variables, and what their getters and those of the own class give. */
+  Map<String, TypeMirror> values() {
+    if (values.isEmpty()) {
+      variables.forEach(
+          (name, variable) -> {
+            values.put(name, variable.asType());
+            if (!variable.getKind().isField() || !isStatic(variable)) {
+              addGetters(name + ".", methodsOf(variable.asType()));
+            }
+            if (variable.asType().getKind() == TypeKind.ARRAY) {
+              values.put(name + ".length", unit.types.getPrimitiveType(TypeKind.INT));
+            }
+          });
+      addGetters("", ownMethods);
+    }
     return values;
   }
 
-  private void addGetters(
-      String owner, List<ExecutableElement> methods, TypeMirror wanted, Map<String, String> into) {
+  /** Those of a type, each with whether it is a variable or a getter. */
+  Map<String, String> valuesFor(TypeMirror wanted) {
+    Map<String, String> fitting = new LinkedHashMap<>();
+    values()
+        .forEach(
+            (name, type) -> {
+              boolean isVariable = variables.containsKey(name);
+              if (fits(type, wanted) || (!isVariable && mayBe(type, wanted))) {
+                fitting.put(name, isVariable ? "variable" : "getter");
+              }
+            });
+    return fitting;
+  }
+
+  private void addGetters(String owner, List<ExecutableElement> methods) {
     for (ExecutableElement method : methods) {
       String name = method.getSimpleName().toString();
-      boolean reads = name.matches("(get|is|has)[A-Z].*|size|length|remaining");
-      if (reads && method.getParameters().isEmpty() && gives(method, wanted)) {
-        into.put(owner + name + "()", "getter");
+      boolean reads =
+          name.matches("(get|is|has)[A-Z].*|size|length|remaining") || hasItsField(method);
+      if (reads && method.getParameters().isEmpty() && isValue(method.getReturnType())) {
+        values.put(owner + name + "()", method.getReturnType());
       }
     }
+  }
+
+  /** As a record's accessor has. */
+  private static boolean hasItsField(ExecutableElement method) {
+    return ElementFilter.fieldsIn(method.getEnclosingElement().getEnclosedElements()).stream()
+        .anyMatch(field -> field.getSimpleName().equals(method.getSimpleName()));
+  }
+
+  /** The methods that give a value and take none, unless the type is the JDK's. */
+  List<ExecutableElement> accessorsOf(TypeMirror type) {
+    List<ExecutableElement> accessors = new ArrayList<>(methodsOf(type));
+    accessors.removeIf(
+        method ->
+            isStatic(method)
+                || !method.getParameters().isEmpty()
+                || !isValue(method.getReturnType())
+                || method.getEnclosingElement().toString().startsWith("java.")
+                || method.getSimpleName().toString().matches("hashCode|toString"));
+    return accessors;
   }
 
   List<String> argumentsFor(TypeMirror parameter) {
@@ -137,8 +170,11 @@ final class Surroundings {
   /** What a generic method gives is for javac to say. */
   boolean gives(ExecutableElement method, TypeMirror wanted) {
     TypeMirror result = method.getReturnType();
-    return fits(result, wanted)
-        || (result.getKind() == TypeKind.TYPEVAR && !wanted.getKind().isPrimitive());
+    return fits(result, wanted) || mayBe(result, wanted);
+  }
+
+  private static boolean mayBe(TypeMirror type, TypeMirror wanted) {
+    return type.getKind() == TypeKind.TYPEVAR && !wanted.getKind().isPrimitive();
   }
 
   boolean takes(ExecutableElement method, List<TypeMirror> arguments) {

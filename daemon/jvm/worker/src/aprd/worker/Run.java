@@ -32,6 +32,9 @@ final class Run {
   /** Report the lines that all of them run, and the classes that they load. */
   boolean footprint;
 
+  /** Report the values that traced classes compute. */
+  boolean computed;
+
   /** Each test that runs out of memory or time shortens the limit of those after it. */
   boolean impatient;
 

@@ -1,5 +1,6 @@
 package aprd.worker;
 
+import aprd.calls.Computed;
 import aprd.runtime.Lines;
 import aprd.runtime.Probe;
 import aprd.runtime.Switch;
@@ -132,6 +133,9 @@ public final class Worker {
     }
     if (run.namesBypassed) {
       Wire.send("bypassed", loader.bypassed());
+    }
+    if (run.computed) {
+      Wire.send("computed", Computed.take());
     }
     if (run.footprint) {
       Wire.send("footprint", new Footprint(loader));

@@ -78,6 +78,7 @@ public final class AprdPlugin implements Plugin<Project> {
           watcher.prepare(service, layout, path(project, test.getName()));
           test.usesService(service);
           test.onlyIf(watcher);
+          test.getOutputs().upToDateWhen(new NotSkipped(service, path(project, test.getName())));
           if (request != null) {
             project.getGradle().getTaskGraph().whenReady(ready -> GradleTask.obey(test, request));
           }

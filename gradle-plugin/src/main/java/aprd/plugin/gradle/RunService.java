@@ -28,6 +28,7 @@ public abstract class RunService
   /** A test task that is about to run, to be found up to date or to come from the build cache. */
   static final String DUE = "due";
 
+  static final String NOT_SKIPPED = "not skipped";
   static final String EXPECTED = "expected";
   static final String INVOCATION = "invocation";
   static final String FAILURE = "failure";
@@ -38,6 +39,7 @@ public abstract class RunService
   private final Run run = new Run();
   private final Map<String, Object> invocation = Json.object("tool", "gradle");
   private final List<Map<String, Object>> due = new ArrayList<>();
+  private final List<Object> notSkipped = new ArrayList<>();
   private boolean failed;
 
   /** What stays the same for as long as a cached configuration does. */
@@ -73,6 +75,8 @@ public abstract class RunService
       run.addTask(description);
     } else if (subject.equals(DUE)) {
       due.add(description);
+    } else if (subject.equals(NOT_SKIPPED)) {
+      notSkipped.add(description.get("name"));
     } else if (subject.equals(EXPECTED)) {
       run.expectTask((String) description.get("name"));
     } else if (subject.equals(INVOCATION)) {
@@ -89,7 +93,13 @@ public abstract class RunService
           invocation.put("directory", getParameters().getRoot().get());
           invocation.put("executable", getParameters().getExecutable().get());
           for (Map<String, Object> task : due) {
-            if (!run.hasTask(task.get("name")) && cameFromTheCache(task)) {
+            if (run.hasTask(task.get("name"))) {
+              continue;
+            }
+            if (cameFromTheCache(task)) {
+              run.addTask(task);
+            } else if (!failed && notSkipped.contains(task.get("name"))) {
+              task.put("up_to_date", true);
               run.addTask(task);
             }
           }

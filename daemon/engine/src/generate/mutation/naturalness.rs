@@ -1,11 +1,12 @@
 //! Whether the code reads better to the model with an edit than without it.
 
 use anyhow::Result;
-use aprd_host::Cancel;
-use aprd_models::{LanguageModel, Prompt, Task};
+use aprd_host::lock;
+use aprd_models::{Prompt, Task};
 use aprd_syntax::{Difference, tokenize};
 
 use crate::candidate::{Candidate, Feature};
+use crate::generate::generator::Tools;
 
 const RANGE: (f64, f64) = (-8.0, 7.0);
 const UNREAD: f64 = -14.0;
@@ -19,11 +20,9 @@ const MAX_LINES: usize = 4;
 const MAX_PER_LINE: usize = 8;
 
 /// `candidates` come best first. Those that there is no time to read get a low mark.
-pub(super) fn measure(
-    candidates: &mut [Candidate],
-    model: &mut dyn LanguageModel,
-    cancel: &Cancel,
-) -> Result<()> {
+pub(crate) fn measure(candidates: &mut [Candidate], tools: Tools<'_>) -> Result<()> {
+    let Some(mut model) = tools.model.map(lock) else { return Ok(()) };
+    let (model, cancel) = (model.as_mut(), tools.cancel);
     let start = |candidate: &Candidate| {
         (candidate.patch.edits[0].file.path.clone(), candidate.patch.edits[0].lines().start)
     };

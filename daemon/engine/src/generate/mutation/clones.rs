@@ -3,7 +3,7 @@
 use aprd_syntax::tree::ancestors;
 use aprd_syntax::{TextEdit, tokenize};
 
-use crate::generate::mutation::{LineEdit, Mutation};
+use super::{LineEdit, Mutation};
 use crate::localize::SuspiciousStatement;
 
 const LEAST_PRIOR: f64 = -5.5;
@@ -13,7 +13,7 @@ const MAX_TWINS: usize = 3;
 const CONTEXT_TOKENS: usize = 3;
 
 /// The mutation with the same edit at each later line that has the same code. `None` if there is none.
-pub(super) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement]) -> Option<Mutation> {
+pub(crate) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement]) -> Option<Mutation> {
     let [(suspect, LineEdit::Replace(edit))] = &mutation.edits[..] else { return None };
     if mutation.prior < LEAST_PRIOR {
         return None;
@@ -24,7 +24,12 @@ pub(super) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement])
         .into_iter()
         .chain(ancestors(inner))
         .map(|node| node.start_byte().max(line.start)..node.end_byte().min(line.end));
-    let context = around.take(3).find(|span| tokenize(&file.text[span.clone()]).len() >= CONTEXT_TOKENS)?;
+    let context = around
+        .take(3)
+        .find(|span| tokenize(file.text.get(span.clone()).unwrap_or_default()).len() >= CONTEXT_TOKENS)?;
+    if edit.range.start < context.start || context.end < edit.range.end {
+        return None;
+    }
 
     let mut edits = mutation.edits.clone();
     for other in suspects
@@ -45,5 +50,9 @@ pub(super) fn with_clones(mutation: &Mutation, suspects: &[SuspiciousStatement])
             LineEdit::Replace(TextEdit { range: start..start + edit.range.len(), text: edit.text.clone() }),
         ));
     }
-    (2..=MAX_TWINS + 1).contains(&edits.len()).then_some(Mutation { edits, prior: mutation.prior + AT_TWINS })
+    (2..=MAX_TWINS + 1).contains(&edits.len()).then_some(Mutation {
+        edits,
+        prior: mutation.prior + AT_TWINS,
+        precedent: mutation.precedent.clone(),
+    })
 }
