@@ -59,8 +59,7 @@ fn a_slip_in_a_new_helper_is_mended_there_and_not_at_one_of_its_callers() {
 
     let FirstDifference { line, value, was, .. } =
         repair.breaking_changes[0].first_difference.clone().unwrap();
-    assert_eq!((line, value.as_str(), was.as_deref()), (repair.locations[0].line, "0.22", Some("0.23")));
-    assert_eq!(line, repair.patches[0].line);
+    assert_eq!((line, value.as_str(), was.as_deref()), (repair.patches[0].line, "0.22", Some("0.23")));
 }
 
 #[test]

@@ -31,7 +31,6 @@ fn fees<'a>(user: &'a User, tool: Tool, tests: &str) -> Project<'a> {
 #[test]
 fn a_raised_rate_gets_an_update_of_each_kind_of_assertion_that_has_to_be_asked_for_by_name() {
     let tests = r#"
-    static <T> void check(T actual, org.hamcrest.Matcher<? super T> matcher) { org.hamcrest.MatcherAssert.assertThat(actual, matcher); }
     @Test void junit() {
       assertEquals(0, Fees.fee(0));
       assertEquals(§, Fees.fee(200));

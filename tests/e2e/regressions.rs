@@ -92,7 +92,8 @@ fn a_commit_since_the_last_green_run_is_named_if_it_broke_the_test_and_left_out_
     project.git("commit -a -m Trim");
     project.replace(TARIFF, "+ 59", "- 59");
     let cause = || {
-        let repair: Repair = project.aprd("repair --only regression --confirm 0 --json").succeeds().json();
+        let repair: Repair =
+            project.aprd("repair --only regression --confirm 0 --fresh --json").succeeds().json();
         repair.breaking_changes[0].clone()
     };
 

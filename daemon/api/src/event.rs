@@ -36,7 +36,7 @@ pub enum Event {
         locations: Vec<Location>,
     },
     BreakingChangeFound {
-        change: BreakingChange,
+        change: Box<BreakingChange>,
     },
     SearchAdvanced {
         candidates: u64,

@@ -98,6 +98,8 @@ pub(crate) enum Feature {
     /// In tokens.
     LogEditSize,
     OnlyInserts,
+    /// It adds a `break` with no condition.
+    EndsALoopEarly,
     /// The failure is about a null, and it adds a check for one.
     ChecksForNull,
     /// It reads a variable or calls a private method that nothing used.
@@ -121,7 +123,7 @@ pub(crate) enum Feature {
     BesideTheChange,
     /// It edits a method that the change has added.
     InNewCode,
-    /// It adds to old code beside a call of such a method, whose fault it may only hide.
+    /// It adds to old code beside a use of such a method or of a new variable, whose fault it may only hide.
     WorksAroundNewCode,
     /// It edits the line of the first value that the old code did not compute.
     AtTheFirstDifference,
@@ -167,11 +169,15 @@ pub(crate) enum Feature {
     SameAsLastGreen,
     /// It changes a result on which the last green version and the unpatched code agree.
     DepartsFromLastGreen,
+    /// On what share of the inputs. A rewrite may mean to differ on a few odd ones.
+    DepartsWidely,
     /// Of the inputs whose results the user has changed.
     NeitherOldNorNew,
     StillDiffersFromLastGreen,
     /// A sound rival in the same method changes only some of what it does.
     ChangesMoreThanATwin,
+    /// The logarithm of how many times larger it is than the smallest edit that behaves like it.
+    LargerThanATwin,
     /// The methods in which its group has sound candidates.
     LogPlaces,
     /// The unlike candidates at its line that insert, or alter, as it does. Where any damage to a statement

@@ -89,7 +89,7 @@ impl<'a> Progress<'a> {
 
     pub fn breaking_change(&self, change: BreakingChange) {
         self.lock().repair.breaking_changes.push(change.clone());
-        self.emit(Event::BreakingChangeFound { change });
+        self.emit(Event::BreakingChangeFound { change: Box::new(change) });
     }
 
     /// The outcome of a finished repair follows its patches.

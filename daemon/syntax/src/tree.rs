@@ -100,15 +100,13 @@ impl SourceFile {
         modifiers.is_some_and(|list| list.children(&mut list.walk()).any(|token| token.kind() == modifier))
     }
 
-    /// The names of its classes, methods and fields.
-    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
-        let is_member = |node: &Node<'_>| match node.kind() {
-            "variable_declarator" => {
-                node.parent().is_some_and(|it| it.kind() != "local_variable_declaration")
-            }
-            kind => kind.ends_with("_declaration"),
-        };
-        descendants(self.root()).filter(is_member).filter_map(|node| self.field_text(node, "name"))
+    /// Its classes, methods, fields and local variables, each with its name.
+    pub fn declarations(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
+        let declares =
+            |node: &Node<'_>| node.kind() == "variable_declarator" || node.kind().ends_with("_declaration");
+        descendants(self.root())
+            .filter(declares)
+            .filter_map(|node| Some((self.field_text(node, "name")?, node)))
     }
 
     /// The static fields that are not final.

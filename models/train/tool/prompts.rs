@@ -121,7 +121,9 @@ pub fn write(work: &Path) -> Result<()> {
         let (index, history) = corpora.entry(library).or_insert_with(|| {
             let (mut index, history) =
                 (Index::default(), all.iter().filter(|other| other.library == library));
-            built_in.iter().for_each(|(pair, vector, _)| index.add(pair_terms(pair), *vector));
+            for (pair, vector, _) in &built_in {
+                index.add(pair_terms(pair), *vector);
+            }
             history.clone().for_each(|other| index.add(pair_terms(&other.pair), Vector::default()));
             (index, history.collect())
         });

@@ -33,7 +33,7 @@ use divergence::Divergence;
 use lines::suspicious_lines;
 
 pub(crate) use cause::Cause;
-pub(crate) use change::{Change, Closeness, Hunk};
+pub(crate) use change::{Change, Closeness, Hunk, sets_one_of};
 pub(crate) use failure::{FailureInfo, qualify};
 pub(crate) use sites::{SuspiciousSite, sites_of};
 pub(crate) use statements::{SuspiciousStatement, statements_of};
@@ -114,10 +114,10 @@ impl Localizer<'_> {
         Ok(groups)
     }
 
-    /// Raises the lines of the cause and of the new code that it calls, and says what broke the tests.
+    /// Raises the lines of the cause and of the new code that it uses, and says what broke the tests.
     fn follow_the_cause(&self, group: &mut FailureGroup) -> Result<()> {
         let Some(cause) = &mut group.cause else { return Ok(()) };
-        let called = self.change.new_methods_called_by(cause.smallest());
+        let called = self.change.new_code_used_by(cause.smallest());
         let is_one_edit = matches!(cause.smallest(), [only] if only.undo.edits.iter().all(|it| tokenize(&it.text).len() < 3));
         let divergence = if is_one_edit && called.is_empty() {
             None
@@ -125,8 +125,12 @@ impl Localizer<'_> {
             Divergence::find(self.change, &group.failing[0], self.workspace)?
         };
         for line in &mut group.lines {
-            line.score +=
-                IN_THE_CAUSE * f64::from(cause.touches(line) || called.contains(line.method.as_str()));
+            line.score += IN_THE_CAUSE
+                * f64::from(
+                    cause.touches(line)
+                        || called.contains(line.method.as_str())
+                        || sets_one_of(line.file.line_text(line.line), &called),
+                );
             let is_here = |it: &&Divergence| {
                 Path::new(&line.file.path).ends_with(&it.first.source) && it.first.line == line.line
             };

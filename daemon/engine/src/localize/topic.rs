@@ -9,6 +9,13 @@ use crate::patch::SuspiciousLine;
 
 const COMMON: &str =
     "afte befo each ever from inst into keep only para retu test than that them this valu what when with";
+const SYNONYMS: [&str; 5] = [
+    "last late rece newe",
+    "firs earl olde",
+    "larg high maxi bigg grea",
+    "smal lowe mini leas",
+    "dupl repe twic",
+];
 
 /// From the failing tests' names, and from the name and the comment of the line's method.
 pub(crate) fn topic(
@@ -24,7 +31,11 @@ pub(crate) fn topic(
 pub(crate) fn stems(text: &str) -> BTreeSet<String> {
     let words = split_name(text);
     let stems = words.split(|letter: char| !letter.is_alphabetic()).filter_map(|word| word.get(..4));
-    stems.filter(|stem| !COMMON.contains(stem)).map(str::to_owned).collect()
+    stems.filter(|stem| !COMMON.contains(stem)).map(usual).map(str::to_owned).collect()
+}
+
+fn usual(stem: &str) -> &str {
+    SYNONYMS.iter().find(|same| same.split(' ').any(|other| other == stem)).map_or(stem, |same| &same[..4])
 }
 
 #[cfg(test)]

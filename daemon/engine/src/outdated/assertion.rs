@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use aprd_syntax::tree::{ancestors, children, descendants, is_literal, without_parentheses};
-use aprd_syntax::{SourceFile, TextEdit};
+use aprd_syntax::{SourceFile, TextEdit, simple_name};
 use tree_sitter::Node;
 
 use super::expectation::{Expectation, Item, Leaf};
@@ -202,8 +202,10 @@ fn gather_arguments(parameter: Node<'_>, frames: &[Frame], hops: usize, found: &
     let passed =
         |call: Node<'_>| children(call.child_by_field_name("arguments")?).get(index).map(Node::byte_range);
     let annotation = |name| {
-        descendants(method)
-            .find(|node| node.kind().ends_with("annotation") && file.field_text(*node, "name") == Some(name))
+        descendants(method).find(|node| {
+            node.kind().ends_with("annotation")
+                && file.field_text(*node, "name").map(simple_name) == Some(name)
+        })
     };
     if let Some(rows) = annotation("CsvSource") {
         let cells = descendants(rows)

@@ -90,10 +90,13 @@ impl Leaf {
 
     /// Where it shows in a value's text.
     fn places(&self, text: &str) -> Vec<Range<usize>> {
+        if self.value == text {
+            return std::iter::once(0..text.len()).collect();
+        }
         let number = self.value.parse::<f64>().ok();
         let equal = NUMBER.find_iter(text).filter(|found| found.as_str().parse().ok() == number);
         let mut places: Vec<_> = equal.map(|found| found.range()).collect();
-        if places.is_empty() && self.kind != LeafKind::Number && !self.value.is_empty() {
+        if places.is_empty() && (number.is_none() || self.kind == LeafKind::Text) && !self.value.is_empty() {
             places.extend(text.match_indices(&self.value).map(|(at, found)| at..at + found.len()));
         }
         places
@@ -162,20 +165,30 @@ impl Expectation {
                     .into_iter()
                     .chain(edited.map(|edit| vec![edit]))
             });
-        let is_as_written = leaves.len() == 1 && expected.parse::<f64>().is_ok();
         let mut updates = Vec::new();
         let all = (relisted(false).filter(|_| !self.is_partial))
             .chain(rounded(&leaves, expected, actual))
             .chain(in_place(&leaves, expected, actual))
             .chain(relisted(true).filter(|_| !self.is_partial))
-            .chain(alone)
-            .chain(in_proportion(&leaves, expected, actual).into_iter().filter(|_| !is_as_written));
+            .chain(alone);
         for update in all {
             if !update.is_empty() && !updates.contains(&update) {
                 updates.push(update);
             }
         }
         updates
+    }
+
+    /// The same for a quantity that is written in one unit and shown in another, such as cents or a `Duration`.
+    pub fn rescalings(&self, Mismatch { expected, actual }: &Mismatch) -> Vec<Vec<TextEdit>> {
+        let leaves: Vec<&Leaf> = self.lists[0].iter().flat_map(|item| &item.leaves).collect();
+        let is_as_written = leaves.len() == 1 && expected.parse::<f64>().is_ok();
+        let scaled = |leaf: &&Leaf| {
+            let number = leaf.value.parse::<f64>().ok()? * quantity(actual)? / quantity(expected)?;
+            let text = number.is_finite().then(|| format!("{number:.0$}", leaf.decimals()))?;
+            Some(vec![leaf.becoming(&text)?])
+        };
+        leaves.iter().filter(|_| !is_as_written).filter_map(scaled).collect()
     }
 
     /// The list with the actual elements: its own items where they fit, and else a neighbour with other literals.
@@ -212,7 +225,7 @@ fn in_place(leaves: &[Leaf], expected: &str, actual: &str) -> Vec<Vec<TextEdit>>
     let mut found: Vec<(Range<usize>, &Leaf)> = Vec::new();
     for leaf in leaves {
         let after = found.last().map_or(0, |(place, _)| place.end);
-        let mut places = if leaf.value == expected { vec![0..expected.len()] } else { leaf.places(expected) };
+        let mut places = leaf.places(expected);
         places.retain(|place| {
             found.iter().all(|(taken, _)| taken.end <= place.start || place.end <= taken.start)
         });
@@ -263,18 +276,6 @@ fn rounded(leaves: &[Leaf], expected: &str, actual: &str) -> Option<Vec<TextEdit
     let is_a_real = leaf.kind == LeafKind::Number && leaf.decimals() > 0 && expected.parse::<f64>().is_ok();
     let number = actual.parse::<f64>().ok().filter(|_| is_a_real)?;
     Some(vec![leaf.becoming(&format!("{number:.0$}", leaf.decimals()))?])
-}
-
-/// For a quantity that is written in one unit and shown in another, such as cents or a `Duration`.
-fn in_proportion(leaves: &[Leaf], expected: &str, actual: &str) -> Vec<Vec<TextEdit>> {
-    let Some(factor) = quantity(actual).zip(quantity(expected)).map(|(new, old)| new / old) else {
-        return Vec::new();
-    };
-    let scaled = |leaf: &Leaf| {
-        let number = Some(leaf.value.parse::<f64>().ok()? * factor).filter(|number| number.is_finite())?;
-        Some(vec![leaf.becoming(&format!("{number:.0$}", leaf.decimals()))?])
-    };
-    leaves.iter().filter_map(scaled).collect()
 }
 
 fn quantity(text: &str) -> Option<f64> {

@@ -24,6 +24,7 @@ use crate::suite::Test;
 use crate::validate::{Proposal, Selection, TestFailure, Validator, Verdict};
 use crate::workspace::Sources;
 use assertion::Frame;
+use expectation::Expectation;
 
 /// A test stops at its first wrong value, so each further one takes a round.
 const MAX_ROUNDS: usize = 24;
@@ -108,6 +109,7 @@ impl TestUpdater<'_> {
                 _ => TestFailure::default(),
             };
         }
+        tracing::debug!(test.label, failure.message, "an update is due");
         // What is read here ends up in a commit.
         if !self.redactor.occurs_in(&failure.message) {
             failed.mismatches = mismatches(&failure.message);
@@ -131,9 +133,11 @@ impl Failed {
             if !updates.is_empty() {
                 break;
             }
-            for expectation in &expectations {
-                let own = expectation.updates(mismatch).into_iter();
-                updates.extend(own.map(|edits| (Arc::clone(&expectation.file), edits)));
+            for ways in [Expectation::updates, Expectation::rescalings] {
+                for expectation in &expectations {
+                    let own = ways(expectation, mismatch).into_iter();
+                    updates.extend(own.map(|edits| (Arc::clone(&expectation.file), edits)));
+                }
             }
         }
         updates
@@ -147,7 +151,8 @@ impl Failed {
         let values = |mismatch: &Mismatch| [mismatch.expected.clone(), mismatch.actual.clone()];
         self.place() != earlier.place()
             || self.mismatches.len() < earlier.mismatches.len()
-            || values(now).iter().all(|value| !values(then).contains(value))
+            || self.mismatches.len() == earlier.mismatches.len()
+                && values(now).iter().all(|value| !values(then).contains(value))
     }
 
     /// An update can move lines, so this counts the semicolons before each frame's line ends.

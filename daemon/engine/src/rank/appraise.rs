@@ -1,12 +1,13 @@
 //! Adds the features that the user's change and the failure give a candidate, whichever generator found it.
 
 use aprd_api::{GeneratorName, Revert, Warning, WarningKind};
+use aprd_syntax::tree::{ancestors, is_loop};
 use aprd_syntax::{Difference, FileEdit, tokenize};
 
 use super::overfitting::{checks_for_null, guards_a_check_with_itself, trips_over_null};
 use super::{nonsense, usage, warnings};
 use crate::candidate::{Candidate, Feature};
-use crate::localize::{Change, Closeness, FailureGroup, stems, topic};
+use crate::localize::{Change, Closeness, FailureGroup, sets_one_of, stems, topic};
 use crate::patch::{Patch, SuspiciousLine};
 
 /// Any edit of new code loses a token or two of it.
@@ -74,10 +75,11 @@ fn loses_work(patch: &Patch, change: &Change) -> bool {
 
 /// `undone` counts the tokens of the user's change that it takes back.
 fn add_circumstances(candidate: &mut Candidate, group: &FailureGroup, change: &Change, undone: usize) {
-    let (mut size, mut removed, mut names_the_topic) = (0, 0, false);
+    let (mut size, mut removed, mut names_the_topic, mut ends_a_loop) = (0, 0, false, false);
     let topic = topic(&group.test_names(), candidate.location());
     for (before, after) in candidate.patch.edits.iter().map(FileEdit::sides) {
         let difference = Difference::between(before, &after);
+        ends_a_loop |= difference.added == ["break", ";"] || difference.added == [";", "break"];
         let words = &stems(&difference.added.join(" ")) - &stems(before);
         names_the_topic |= !words.is_disjoint(&topic);
         (size, removed) = (size + difference.size(), removed + difference.removed.len());
@@ -88,11 +90,15 @@ fn add_circumstances(candidate: &mut Candidate, group: &FailureGroup, change: &C
     let is_changed =
         |line: &SuspiciousLine| change.lines.get(&line.file.path).is_some_and(|it| it.contains(&line.line));
     let (is_in_the_change, has_changed_code) = (is_changed(location), group.lines.iter().any(is_changed));
+    let around = ancestors(location.file.node_at(&location.file.line_span(location.line)));
+    let is_in_a_switch =
+        around.take_while(|node| !is_loop(*node)).any(|node| node.kind() == "switch_expression");
     let is_new_code = change.declares(&location.method);
     let called =
-        group.cause.as_ref().map(|cause| change.new_methods_called_by(cause.smallest())).unwrap_or_default();
+        group.cause.as_ref().map(|cause| change.new_code_used_by(cause.smallest())).unwrap_or_default();
     let statement = location.file.line_text(location.line);
-    let calls_new_code = tokenize(statement).iter().any(|name| called.contains(name));
+    let calls_new_code =
+        tokenize(statement).iter().any(|name| called.contains(name)) && !sets_one_of(statement, &called);
     let first_difference = group.cause.as_ref().and_then(|cause| cause.described.first_difference.as_ref());
     let circumstances = [
         (Feature::InNewCode, f64::from(is_new_code)),
@@ -109,6 +115,7 @@ fn add_circumstances(candidate: &mut Candidate, group: &FailureGroup, change: &C
         (Feature::ChecksForNull, f64::from(checks_for_null(&candidate.patch, &group.failure))),
         (Feature::UsesAnUnusedName, f64::from(usages.iter().any(|it| it.before == 0))),
         (Feature::LeavesANameUnused, f64::from(usages.iter().any(|it| it.after == 0))),
+        (Feature::EndsALoopEarly, f64::from(ends_a_loop && !is_in_a_switch)),
         (Feature::NamesTheTopic, f64::from(names_the_topic)),
         (Feature::FromTemplate, f64::from(candidate.generator == GeneratorName::Template)),
         (Feature::FromPredicate, f64::from(candidate.generator == GeneratorName::Predicate)),

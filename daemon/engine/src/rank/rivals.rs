@@ -9,6 +9,9 @@ use crate::candidate::Feature;
 /// A wide search finds some far-fetched edit nearly anywhere, which says nothing against a likely one.
 const COMPARABLE: f64 = 5.0;
 
+/// Among edits of up to three tokens, the size says nothing.
+const LOG_SMALL_EDIT: f64 = 1.39;
+
 /// Candidates that behave alike.
 pub(super) struct Rival {
     /// Indices into the entries, the likeliest first. That one stands for them all.
@@ -69,10 +72,15 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
             .map(|other| other.candidate.trigger.as_ref().unwrap_or(&other.candidate.key))
             .collect();
         let (all, beside) = (standing().count(), ideas.len());
+        let size = |member: &usize| {
+            entries[*member].candidate.features.get(Feature::LogEditSize).max(LOG_SMALL_EDIT)
+        };
+        let excess = class.iter().map(|other| size(index) - size(other)).fold(0.0, f64::max);
         let features = &mut entries[*index].candidate.features;
         features.set(Feature::LogCandidates, (all as f64).ln());
         features.set(Feature::LogCandidatesAtItsLine, (beside as f64).ln_1p());
         features.set(Feature::ChangesMoreThanATwin, has_gentler_twin);
+        features.set(Feature::LargerThanATwin, excess);
         features.set(Feature::LogPlaces, (places.len().max(1) as f64).ln());
     }
 

@@ -96,6 +96,9 @@ impl Mutation {
                 match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
                     (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
                     (old, new) if old.is_empty() && !new.starts_with(',') => format!("Add {new} to {method}"),
+                    (old, new) if old.is_empty() && suspect.statement().text.contains("switch (") => {
+                        format!("Add the label {} to {method}", new.trim_start_matches(", "))
+                    }
                     (old, new) if old.is_empty() => {
                         format!("Also pass {} in {method}", new.trim_start_matches(", "))
                     }

@@ -109,9 +109,9 @@ impl TemplateContext<'_> {
                     }
                 });
                 vec![
-                    (format!("{left} && {right}"), -1.0),
-                    (format!("{own} || {text}"), -1.0),
-                    (format!("{right} && {left}"), -1.5),
+                    (format!("{left} && {right}"), -2.5),
+                    (format!("{own} || {text}"), -2.5),
+                    (format!("{right} && {left}"), -3.0),
                 ]
             }
             (IngredientKind::Call, _)
@@ -120,7 +120,7 @@ impl TemplateContext<'_> {
                     && !is_literal(node)
                     && !own.ends_with(text.as_str()) =>
             {
-                vec![(self.with_call(node, text), -1.0)]
+                vec![(self.with_call(node, text), -1.5)]
             }
             (IngredientKind::Wrapper, _) if !own_type.is_empty() && is_read(node) => {
                 vec![(text.replace('§', own), -1.5)]

@@ -98,7 +98,8 @@ impl TemplateContext<'_> {
         if label.parent().is_some_and(|arm| arm.kind() == "switch_rule") || children(label).len() > 1 {
             return TextEdit::insert(label.end_byte(), format!(", {value}"));
         }
-        TextEdit::insert(label.end_byte(), format!(":{}case {value}", self.before(label)))
+        let colon = label.next_sibling().unwrap_or(label);
+        TextEdit::insert(colon.end_byte(), format!("{}case {value}:", self.before(label)))
     }
 
     /// `None` if it is its arm's only label.

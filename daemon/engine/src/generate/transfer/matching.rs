@@ -12,7 +12,7 @@ use crate::jvm::Typing;
 const SAME_METHOD: f64 = 1.0;
 const SAME_TOKEN: f64 = 0.4;
 /// An element of a pattern, in a string of the same kind.
-pub(super) const SAME_ELEMENT: f64 = 2.0;
+pub(super) const SAME_ELEMENT: f64 = 3.5;
 const IN_THE_CHANGE: f64 = 2.6;
 const AROUND_THE_CHANGE: f64 = 2.6;
 /// What is further out counts for this share.

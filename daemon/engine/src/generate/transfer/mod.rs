@@ -25,8 +25,8 @@ use matching::Match;
 use rule::Rule;
 use tree::Tree;
 
-/// So many pairs are retrieved for a statement. Few of them match it.
-pub(super) const RETRIEVED: usize = 1000;
+/// So many pairs are retrieved for a statement. Few of them match it, and one that is far in words may match well.
+pub(super) const RETRIEVED: usize = 4000;
 /// A prior is this, with the match's evidence and what follows.
 const BASE_PRIOR: f64 = -10.0;
 const PER_NEARNESS: f64 = 1.5;

@@ -69,7 +69,12 @@ impl Rule {
         let components =
             bug_tree.all().into_iter().filter(|it| it.kind == "record_declaration").flat_map(Tree::all);
         let components = components.filter(|it| it.field == "name").map(|it| it.text.as_str());
-        let own_names = fix.declared_names().chain(components).filter(|_| past.context.is_some());
+        let own_names = fix
+            .declarations()
+            .filter(|(_, node)| node.kind() != "variable_declarator")
+            .map(|(name, _)| name)
+            .chain(components)
+            .filter(|_| past.context.is_some());
         let method = around
             .iter()
             .find(|node| node.kind.ends_with("r_declaration") || node.kind == "method_declaration");

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::Revert;
-use aprd_syntax::tree::descendants;
 use aprd_syntax::{Difference, FileEdit, SourceFile, TextEdit, tokenize};
+use tree_sitter::Node;
 
 use crate::patch::Patch;
 use crate::workspace::{BuildDescription, Sources};
@@ -30,7 +30,7 @@ pub(crate) struct Change {
     /// The production files that it has deleted, as they were.
     deleted: Vec<Arc<SourceFile>>,
     created: Vec<Arc<SourceFile>>,
-    /// The classes, methods and fields that it has added to the production code.
+    /// The classes, methods and variables that it has added to the production code.
     new_names: BTreeSet<String>,
     edits_tests: bool,
 }
@@ -193,24 +193,24 @@ impl Change {
         Patch::editing(files.map(|file| FileEdit::new(file, Vec::new())).collect())
     }
 
-    /// The new methods that `parts` call, and those that these call in turn.
-    pub fn new_methods_called_by(&self, parts: &[Hunk]) -> BTreeSet<&str> {
+    /// The new methods and variables that `parts` use, and those that these use in turn.
+    pub fn new_code_used_by(&self, parts: &[Hunk]) -> BTreeSet<&str> {
         let files = self.files.iter().map(|edited| &edited.file).chain(&self.created);
-        let members = files.flat_map(|file| {
-            let named = descendants(file.root()).filter(|node| node.kind().ends_with("_declaration"));
-            named.filter_map(|node| Some((file.field_text(node, "name")?, file.text_of(node))))
+        let declared = files.flat_map(|file| {
+            let code = file
+                .declarations()
+                .filter(|(_, node)| matches!(node.kind(), "method_declaration" | "variable_declarator"));
+            code.map(|(name, node)| (name, file.text_of(node)))
         });
-        let new: Vec<(&str, &str)> = members.filter(|(name, _)| self.declares(name)).collect();
-        let (mut pending, mut called): (Vec<&str>, _) =
+        let new: Vec<(&str, &str)> = declared.filter(|(name, _)| self.declares(name)).collect();
+        let (mut pending, mut used): (Vec<&str>, _) =
             (parts.iter().map(|part| part.undo.sides().0).collect(), BTreeSet::new());
         while let Some(words) = pending.pop().map(tokenize) {
-            let is_called =
-                |name: &str| words.windows(2).any(|pair| pair == [name, "("] || pair == ["::", name]);
-            for (name, code) in new.iter().filter(|(name, _)| is_called(name)) {
-                pending.extend(called.insert(*name).then_some(code));
+            for (name, code) in new.iter().filter(|(name, _)| words.contains(name)) {
+                pending.extend(used.insert(*name).then_some(code));
             }
         }
-        called
+        used
     }
 
     /// How many tokens it has added to the production files that were there before, and removed from them.
@@ -222,7 +222,7 @@ impl Change {
         self.edits_tests
     }
 
-    /// Whether it has added a class, a method or a field of this name.
+    /// Whether it has added a class, a method or a variable of this name.
     pub fn declares(&self, name: &str) -> bool {
         self.new_names.contains(name)
     }
@@ -240,8 +240,18 @@ impl Change {
 }
 
 fn new_names(before: Option<&SourceFile>, now: &SourceFile) -> Vec<String> {
-    let known: BTreeSet<&str> = before.into_iter().flat_map(SourceFile::declared_names).collect();
-    now.declared_names().filter(|name| !known.contains(name)).map(str::to_owned).collect()
+    let known: BTreeSet<&str> = before.into_iter().flat_map(|file| tokenize(&file.text)).collect();
+    let declared_before: BTreeSet<&str> =
+        before.into_iter().flat_map(SourceFile::declarations).map(|(name, _)| name).collect();
+    let is_new = |(name, node): &(&str, Node<'_>)| {
+        !(if node.kind() == "variable_declarator" { &known } else { &declared_before }).contains(name)
+    };
+    now.declarations().filter(is_new).map(|(name, _)| name.to_owned()).collect()
+}
+
+/// Whether a line gives one of the variables a value.
+pub(crate) fn sets_one_of(line: &str, names: &BTreeSet<&str>) -> bool {
+    tokenize(line).windows(2).any(|pair| names.contains(pair[0]) && pair[1] == "=")
 }
 
 fn past_imports(text: &str) -> &str {

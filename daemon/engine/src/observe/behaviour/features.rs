@@ -144,6 +144,7 @@ fn against_last_green(legal: &[Trial<'_>], features: &mut Features) {
     };
     features.set(Feature::SameAsLastGreen, !legal.iter().any(|trial| any(trial, differs)));
     features.set(Feature::DepartsFromLastGreen, legal.iter().any(departs));
+    features.set(Feature::DepartsWidely, extent(legal, departs));
     features.set(Feature::NeitherOldNorNew, extent(&broken, is_neither));
     features.set(Feature::StillDiffersFromLastGreen, extent(&broken, |trial| any(trial, differs)));
 }

@@ -168,7 +168,9 @@ fn an_old_failure_that_has_a_new_cause_is_a_target_again() {
         let mut run = results(marks);
         run[0].message = Some(message.into());
         let targets = suite.record(&run, Some(commit)).targets;
-        targets.iter().for_each(|test| suite.note_search(test, false));
+        for test in &targets {
+            suite.note_search(test, false);
+        }
         targets
     };
     run("-a +b", "expected: <5> but was: <3>", "one");
