@@ -14,7 +14,7 @@ const LOG_SMALL_EDIT: f64 = 1.39;
 
 /// Candidates that behave alike.
 pub(super) struct Rival {
-    /// Indices into the entries, the likeliest first. That one stands for them all.
+    /// Indices into the entries, a harmless revert or else the likeliest first. That one stands for them all.
     pub members: Vec<usize>,
     pub probability: f64,
 }
@@ -92,9 +92,10 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         if first.candidate.is_nonsense { f64::NEG_INFINITY } else { first.log_odds() }
     };
     let all: Vec<f64> = classes.iter().map(log_odds).collect();
-    let rival = |(members, own): (Vec<usize>, &f64)| Rival {
-        members,
-        probability: probability(*own, all.iter().copied()),
+    let rival = |(mut members, own): (Vec<usize>, &f64)| {
+        // The user's own text reads better than a detour to the same behaviour.
+        members.sort_by_key(|index| !entries[*index].candidate.features.has(Feature::HarmlessRevert));
+        Rival { members, probability: probability(*own, all.iter().copied()) }
     };
     let mut rivals: Vec<Rival> = classes.into_iter().zip(&all).map(rival).collect();
     rivals.sort_by(|one, other| other.probability.total_cmp(&one.probability));
