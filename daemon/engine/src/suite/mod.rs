@@ -28,6 +28,8 @@ pub(crate) use test::{Limits, Test};
 const COVERING_TIME: Duration = Duration::from_secs(2);
 /// What the slowest test of each class may take on top of that, when a patch's own text is checked.
 const START_UP_TIME: Duration = Duration::from_secs(15);
+/// A test that has rejected a patch may take so many times the allowance. It often only paid for loading classes.
+const KILLER_FACTOR: u32 = 5;
 /// JUnit holds each case of a parameterised test against each one that is asked for, which for
 /// thousands takes minutes.
 const CASES_OF_A_TEST: usize = 100;
@@ -268,7 +270,7 @@ pub(crate) fn affordable(mut tests: Vec<Arc<Test>>) -> Vec<Arc<Test>> {
     [quickest(tests, COVERING_TIME), quickest(slowest, START_UP_TIME)].concat()
 }
 
-/// Those that fit in `time`, and the required ones.
+/// Those that fit in `time`, the required ones, and those that have rejected a patch and take little longer.
 pub(crate) fn quickest(mut tests: Vec<Arc<Test>>, time: Duration) -> Vec<Arc<Test>> {
     tests.sort_by_key(|test| test.baseline.duration);
     let (mut spent, mut cases) = (Duration::ZERO, HashMap::<String, usize>::new());
@@ -280,7 +282,9 @@ pub(crate) fn quickest(mut tests: Vec<Arc<Test>>, time: Duration) -> Vec<Arc<Tes
             return false;
         }
         spent += test.baseline.duration;
-        spent <= time || required
+        let has_paid_off =
+            test.kills.load(Ordering::Relaxed) > 0 && test.baseline.duration <= time * KILLER_FACTOR;
+        spent <= time || required || has_paid_off
     });
     tests
 }
@@ -306,6 +310,18 @@ mod tests {
 
         assert_eq!(covering.len(), CASES_OF_A_TEST + 1);
         assert_eq!(covering[CASES_OF_A_TEST].baseline.name.method, "other");
+    }
+
+    #[test]
+    fn a_test_that_has_rejected_a_patch_joins_the_quick_ones_unless_it_is_far_too_slow() {
+        let tests = [1, 300, 5000].map(|millis| {
+            let duration = Duration::from_millis(millis);
+            Arc::new(Test::new("", TestExecution { duration, ..TestExecution::default() }))
+        });
+        let quick = || quickest(tests.to_vec(), Duration::from_millis(200)).len();
+        assert_eq!(quick(), 1);
+        tests.iter().for_each(|test| test.kills.store(1, Ordering::Relaxed));
+        assert_eq!(quick(), 2);
     }
 
     #[test]
