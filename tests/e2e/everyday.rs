@@ -24,7 +24,8 @@ fn mends(
         .iter()
         .enumerate()
         .map(|(number, check)| format!("@Test void case{number}() {{ {check}; }}\n"));
-    project.write_tests("ShopTest", &tests.collect::<String>().replace("List.", "java.util.List."));
+    let tests = tests.collect::<String>().replace("List.", "java.util.List.");
+    project.write_tests("ShopTest", &tests.replace("BigDecimal", "java.math.BigDecimal"));
     write(before.unwrap_or(&broken));
     project.start_here();
     write(&broken);
@@ -90,11 +91,33 @@ fn what_a_rewrite_lost_comes_back_from_the_deleted_code_and_the_rewrite_stays() 
 
 #[test]
 #[ignore = "tests/run --full"]
+fn two_edits_that_only_work_together_are_one_patch() {
+    let user = User::new();
+    let project = Project::blank(&user, Tool::Maven);
+    let fare = |members: &str| format!("  static int fare(int age, int zones) {{\n{members}\n  }}");
+    let (right, wrong) = (
+        "    boolean isChild = age <= 12;\n    int full = 2 + zones;\n    return isChild ? full / 2 : full;",
+        "    boolean isChild = age < 12;\n    int full = 2 * zones;\n    return isChild ? full / 2 : full;",
+    );
+    mends(
+        &project,
+        Some(&fare("    return age > 12 ? 2 + zones : (2 + zones) / 2;")),
+        &fare(right),
+        (right, wrong),
+        &[
+            "assertEquals(7, Shop.fare(13, 5));\n assertEquals(5, Shop.fare(12, 8));\n assertEquals(3, Shop.fare(40, 1))",
+            "assertEquals(2, Shop.fare(3, 2))",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "tests/run --full"]
 fn misuse_of_the_jdk_and_gaps_in_the_structure_are_mended() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);
     project.aprd("start").succeeds();
-    let cases: [(&str, (&str, &str), &[&str]); 6] = [
+    let cases: [(&str, (&str, &str), &[&str]); 7] = [
         (
             "  static List<Integer> open(List<Integer> sums) {\n    Iterator<Integer> all = sums.iterator();\n    while (all.hasNext()) {\n      Integer sum = all.next();\n      if (sum == 0) {\n        all.remove();\n      }\n    }\n    return sums;\n  }",
             ("all.remove()", "sums.remove(sum)"),
@@ -104,6 +127,14 @@ fn misuse_of_the_jdk_and_gaps_in_the_structure_are_mended() {
             "  static String clock(int hour, int minute) {\n    return String.format(\"%d:%02d\", hour, minute);\n  }",
             ("%02d", "%d"),
             &[r#"assertEquals("9:05", Shop.clock(9, 5))"#, r#"assertEquals("11:30", Shop.clock(11, 30))"#],
+        ),
+        (
+            "  static BigDecimal due(BigDecimal price, BigDecimal voucher, BigDecimal rate) {\n    return price.subtract(voucher).multiply(rate);\n  }",
+            (".subtract(voucher)", ""),
+            &[
+                "assertEquals(27, Shop.due(BigDecimal.TEN, BigDecimal.ONE, new BigDecimal(3)).intValue())",
+                "assertEquals(20, Shop.due(BigDecimal.TEN, BigDecimal.ZERO, new BigDecimal(2)).intValue())",
+            ],
         ),
         (
             "  enum Size { S, M, L, XL }\n  static int postage(Size size) {\n    switch (size) {\n      case L:\n      case XL:\n        return 7;\n      default:\n        return 4;\n    }\n  }",

@@ -96,6 +96,8 @@ pub(crate) enum SubstituteKind {
     Argument,
     /// A call on the old expression, or around it.
     Call,
+    /// Arithmetic on the old value by a method, such as `.minus(paid)`.
+    Operand,
 }
 
 /// Each number is -1 where javac gives none.

@@ -104,6 +104,12 @@ impl Entry {
         features.retain(Feature::is_from_the_shortlist);
         let mut theirs = other.features;
         theirs.extend(&features);
+        // A past fix speaks for the edit, whichever generator has the better claim to it.
+        for feature in [Feature::FailureLikeness, Feature::SharedWords] {
+            let most = theirs.get(feature).max(known.features.get(feature));
+            theirs.set(feature, most);
+            known.features.set(feature, most);
+        }
         if score(&theirs) > score(&known.features) {
             known.features = theirs;
         }

@@ -40,7 +40,7 @@ const EVERYDAY_VALUES: [&str; 5] = ["", "0", "1", "0.0", "0L"];
 
 type Rule = fn(Node<'_>, &SourceFile, &FailureInfo) -> bool;
 
-const RULES: [(Rule, WarningKind, &str); 6] = [
+const RULES: [(Rule, WarningKind, &str); 8] = [
     (has_twin_operands, WarningKind::Nonsense, "It combines a value with itself, to no purpose."),
     (
         compares_by_identity,
@@ -57,6 +57,8 @@ const RULES: [(Rule, WarningKind, &str); 6] = [
         WarningKind::Nonsense,
         "It stops a loop that gathers results at the first one.",
     ),
+    (prints_a_wrapper, WarningKind::Nonsense, "It wraps a value only to join the wrapper to a string."),
+    (uses_a_hash_code, WarningKind::Nonsense, "It uses a hash code as if it were a value."),
     (
         returns_the_expected_value,
         WarningKind::TestLiteral,
@@ -201,6 +203,26 @@ fn breaks_at_the_first_hit(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -
     before.is_some_and(|before| descendants(before).any(gathers))
 }
 
+/// `"a" + Optional.of(b)` compiles, and gives a string that nobody wants.
+fn prints_a_wrapper(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
+    let is_wrapper = |side: Node<'_>| {
+        matches!(file.field_text(side, "object"), Some("Optional" | "Stream" | "List" | "Set"))
+            && matches!(file.field_text(side, "name"), Some("of" | "ofNullable"))
+    };
+    matches!(binary(node, file), Some((left, "+" | "+=", right)) if is_wrapper(left) || is_wrapper(right))
+}
+
+/// It fits wherever an `int` or a key does. Only code that hashes has a use for it.
+fn uses_a_hash_code(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
+    let is_about_hashing = |member: Node<'_>| {
+        file.identifiers(member).any(|name| name != "hashCode" && name.to_lowercase().contains("hash"))
+            || file.field_text(member, "name") == Some("hashCode")
+    };
+    node.kind() == "identifier"
+        && file.text_of(node) == "hashCode"
+        && !file.member_at(node.start_byte()).is_some_and(is_about_hashing)
+}
+
 fn returns_the_expected_value(node: Node<'_>, file: &SourceFile, failure: &FailureInfo) -> bool {
     // One wrong constant in the place of another leaves the count as it was.
     let is_returned = |literal: &Node<'_>| {
@@ -277,6 +299,8 @@ mod tests {
             ("i++", "i--", "cannot run"),
             ("sum = i;\n      }", "sum = i;\n      }\n      break;", "cannot repeat"),
             ("sum += i;", "sum += i; break;", "first one"),
+            ("equals(title)", "equals(title + Optional.of(a))", "wrapper"),
+            ("a - 7", "a - name.hashCode()", "hash code"),
             ("return sum;", "if (a % 2 == 0) { return 42; } return sum;", "copy"),
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
             ("all.size() == 3", "false", "constant"),
@@ -297,6 +321,8 @@ mod tests {
             ("all.size() == 3", "name.trim().length() > 2"),
             ("i < all.size()", "i <= all.size()"),
             ("sum = i;", "sum = i; break;"),
+            ("equals(title)", "equals(title + Optional.of(a).orElse(0))"),
+            ("String title;", "String title; public int hashCode() { return title.hashCode(); }"),
             ("return 41;", "return 42;"),
             ("return sum;", "if (a < 0) { return 0; } return sum;"),
         ] {

@@ -50,6 +50,7 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         }
         let is_gentler = |other: &Entry| {
             other.is_sound()
+                && other.score() > entry.score() - COMPARABLE
                 && place(other) == place(entry)
                 && entry.behaviour.changes_more_than(&other.behaviour)
         };
@@ -81,6 +82,7 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         features.set(Feature::LogCandidatesAtItsLine, (beside as f64).ln_1p());
         features.set(Feature::ChangesMoreThanATwin, has_gentler_twin);
         features.set(Feature::LargerThanATwin, excess);
+        features.set(Feature::LogAlike, (class.len() as f64).ln());
         features.set(Feature::LogPlaces, (places.len().max(1) as f64).ln());
     }
 

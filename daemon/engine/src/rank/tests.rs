@@ -165,6 +165,15 @@ fn of_two_twins_the_one_that_changes_less_is_offered() {
 }
 
 #[test]
+fn a_far_fetched_twin_says_nothing_against_a_likely_edit() {
+    let mut fixture = Fixture::by_default();
+    fixture.offer(0, vec![candidate(1, "a_less", -8.0)]);
+    fixture.offer(0, vec![candidate(1, "a_more", -1.0)]);
+    let counted = fixture.shortlist.records().map(|it| it["features"]["changes_more_than_a_twin"].clone());
+    assert_eq!(counted.collect::<Vec<_>>(), [0.0, 0.0]);
+}
+
+#[test]
 fn damage_neither_is_offered_nor_keeps_a_far_less_likely_candidate_from_its_check() {
     let mut fixture = Fixture::new(5, 1);
     fixture.offer(0, vec![candidate(1, "crash", -1.0)]);

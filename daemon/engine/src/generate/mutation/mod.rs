@@ -3,6 +3,7 @@
 pub(super) mod clones;
 mod line_edit;
 pub(super) mod naturalness;
+mod pairs;
 mod pool;
 mod writing;
 
@@ -18,6 +19,7 @@ use crate::validate::{Proposal, Selection};
 use writing::write;
 
 pub(super) use line_edit::LineEdit;
+pub(super) use pairs::Pairs;
 pub(super) use pool::{Pool, Source};
 pub(super) use writing::IMPORTABLE;
 
@@ -85,35 +87,46 @@ impl Mutation {
 
     fn summary(&self) -> String {
         let (suspect, line_edit) = &self.edits[0];
-        let (method, line) = (&suspect.location.method, quoted(&suspect.statement().text));
-        let summary = match line_edit {
-            _ if self.is_move() => return format!("Move {line} in {method}"),
-            LineEdit::Before(statement) | LineEdit::After(statement) => {
-                format!("Add {} to {method}", quoted(statement))
+        let summary = summary_of(suspect, line_edit);
+        let is_the_same = |other: &LineEdit| matches!((line_edit, other), (LineEdit::Replace(one), LineEdit::Replace(other)) if one.text == other.text);
+        match &self.edits[1..] {
+            [] => summary,
+            _ if self.is_move() => {
+                format!("Move {} in {}", quoted(&suspect.statement().text), suspect.location.method)
             }
-            LineEdit::Delete => format!("Remove {line} from {method}"),
-            LineEdit::Replace(TextEdit { range, text }) => {
-                match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
-                    (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
-                    (old, new) if old.is_empty() && !new.starts_with(',') => format!("Add {new} to {method}"),
-                    (old, new) if old.is_empty() && suspect.statement().text.contains("switch (") => {
-                        format!("Add the label {} to {method}", new.trim_start_matches(", "))
-                    }
-                    (old, new) if old.is_empty() => {
-                        format!("Also pass {} in {method}", new.trim_start_matches(", "))
-                    }
-                    (old, new) if old == ")" => format!(
-                        "Also pass {} in {method}",
-                        new.trim_start_matches(", ").strip_suffix(')').unwrap_or(&new)
-                    ),
-                    (old, new) => format!("Use {new} instead of {old} in {method}"),
+            [(_, other)] if is_the_same(other) => format!("{summary}, and at its twin"),
+            [(suspect, other)] => {
+                let other = summary_of(suspect, other);
+                format!("{summary}, and {}{}", other[..1].to_ascii_lowercase(), &other[1..])
+            }
+            clones => format!("{summary}, and at its {} copies", clones.len()),
+        }
+    }
+}
+
+fn summary_of(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> String {
+    let (method, line) = (&suspect.location.method, quoted(&suspect.statement().text));
+    match line_edit {
+        LineEdit::Before(statement) | LineEdit::After(statement) => {
+            format!("Add {} to {method}", quoted(statement))
+        }
+        LineEdit::Delete => format!("Remove {line} from {method}"),
+        LineEdit::Replace(TextEdit { range, text }) => {
+            match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
+                (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
+                (old, new) if old.is_empty() && !new.starts_with(',') => format!("Add {new} to {method}"),
+                (old, new) if old.is_empty() && suspect.statement().text.contains("switch (") => {
+                    format!("Add the label {} to {method}", new.trim_start_matches(", "))
                 }
+                (old, new) if old.is_empty() => {
+                    format!("Also pass {} in {method}", new.trim_start_matches(", "))
+                }
+                (old, new) if old == ")" => format!(
+                    "Also pass {} in {method}",
+                    new.trim_start_matches(", ").strip_suffix(')').unwrap_or(&new)
+                ),
+                (old, new) => format!("Use {new} instead of {old} in {method}"),
             }
-        };
-        match self.edits.len() - 1 {
-            0 => summary,
-            1 => format!("{summary}, and at its twin"),
-            clones => format!("{summary}, and at its {clones} copies"),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! A generator for edits that are cheap to make: it tries them by the hundred, likeliest first.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use anyhow::Result;
 use aprd_api::{GeneratorName, Stage};
 
-use super::{LineEdit, Mutation, clones, naturalness};
+use super::{LineEdit, Mutation, Pairs, clones, naturalness};
 use crate::candidate::Candidate;
 use crate::deadline::Deadline;
 use crate::generate::generator::{Generator, Step, Tools, Turn};
@@ -45,6 +47,8 @@ pub(crate) struct Pool<'a> {
     steps_after_patch: usize,
     /// Those that await their verdicts.
     proposed: Vec<Mutation>,
+    /// Where its failed edits go, and whether it tries the pairs that come of them.
+    pairs: Option<(Rc<RefCell<Pairs>>, bool)>,
 }
 
 impl Mutation {
@@ -62,7 +66,21 @@ impl<'a> Pool<'a> {
     ) -> Self {
         let waiting = own.iter().take(MAX_LINES).rev().cloned().collect();
         let (mutations, seen, steps_after_patch, proposed) = Default::default();
-        Self { tools, source, waiting, all: all.to_vec(), mutations, seen, steps_after_patch, proposed }
+        Self {
+            tools,
+            source,
+            waiting,
+            all: all.to_vec(),
+            mutations,
+            seen,
+            steps_after_patch,
+            proposed,
+            pairs: None,
+        }
+    }
+
+    pub fn with_pairs(self, pairs: &Rc<RefCell<Pairs>>, tries_them: bool) -> Self {
+        Self { pairs: Some((Rc::clone(pairs), tries_them)), ..self }
     }
 
     /// Takes in further statements for as long as their best edits would make it into the next step.
@@ -104,6 +122,10 @@ impl Generator for Pool<'_> {
         }
         self.tools.progress.stage(Stage::Generate);
         let (least, waiting) = (turn.best.map_or(f64::MIN, |best| best.score - MARGIN), self.waiting.len());
+        if let Some((pairs, true)) = &self.pairs {
+            self.mutations.extend(pairs.borrow_mut().take_new());
+            self.mutations.sort_by(|a, b| a.worth().total_cmp(&b.worth()));
+        }
         self.fill(least, turn.deadline)?;
         let (mut proposals, mut put_off, mut alone) = (Vec::new(), Vec::new(), 0);
         while proposals.len() < MUTATIONS_PER_STEP
@@ -131,6 +153,9 @@ impl Generator for Pool<'_> {
         let name = self.source.name;
         for (mutation, verdict) in self.proposed.iter().zip(verdicts) {
             tracing::trace!(?name, mutation.prior, summary = mutation.summary(), %verdict);
+            if let Some((pairs, _)) = &self.pairs {
+                pairs.borrow_mut().note(mutation, verdict);
+            }
         }
         let survivors = self.proposed.drain(..).zip(verdicts).filter(|(_, verdict)| verdict.passes());
         let mut candidates: Vec<Candidate> =

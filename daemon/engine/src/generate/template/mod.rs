@@ -11,7 +11,9 @@ mod switches;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -22,7 +24,7 @@ use tree_sitter::Node;
 
 use super::generator::Tools;
 use super::ingredients::{self, Ingredient};
-use super::mutation::{LineEdit, Mutation, Pool, Source, naturalness};
+use super::mutation::{LineEdit, Mutation, Pairs, Pool, Source, naturalness};
 use crate::candidate::Candidate;
 use crate::jvm::Typing;
 use crate::localize::{FailureGroup, FailureInfo, SuspiciousStatement};
@@ -131,7 +133,7 @@ pub(super) fn likeliest(
     Ok(candidates)
 }
 
-/// One pool for the changes of an operator on the most suspicious lines, and one for all other edits.
+/// One pool for the changes of an operator on the most suspicious lines, and one for all other edits and for pairs.
 pub(super) fn pools<'a>(
     tools: Tools<'a>,
     group: &Arc<FailureGroup>,
@@ -142,6 +144,7 @@ pub(super) fn pools<'a>(
         |suspect: &&SuspiciousStatement| suspect.statement().tokens().any(expressions::is_operator);
     let first: Vec<SuspiciousStatement> =
         own.iter().filter(has_operator).take(LINES_WITH_OPERATORS).cloned().collect();
+    let pairs = Rc::new(RefCell::new(Pairs::new(&group.failing)));
     let pool = |is_for_operators: bool, suspects: &[SuspiciousStatement], lines_per_step| {
         let (group, first) = (Arc::clone(group), first.clone());
         let deleted = if is_for_operators { Vec::new() } else { ingredients::deleted(tools.change) };
@@ -159,6 +162,7 @@ pub(super) fn pools<'a>(
             suspects,
             all,
         )
+        .with_pairs(&pairs, !is_for_operators)
     };
     [pool(true, &first, LINES_WITH_OPERATORS), pool(false, own, LINES_PER_STEP)]
 }

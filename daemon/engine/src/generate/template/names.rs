@@ -43,6 +43,7 @@ impl TemplateContext<'_> {
             let base = match kind {
                 SubstituteKind::Variable | SubstituteKind::Method => -5.2,
                 SubstituteKind::Argument => -5.0,
+                SubstituteKind::Operand => -6.0,
                 SubstituteKind::Getter | SubstituteKind::Call => -6.5,
             };
             let is_renamed = is_variable || *kind == SubstituteKind::Method;

@@ -163,8 +163,21 @@ final class Substitutes {
     for (ExecutableElement method : around.methodsOf(type)) {
       if (method.getParameters().isEmpty() && !isStatic(method) && around.gives(method, wanted)) {
         add(start(node), end(node), "call", "§." + method.getSimpleName() + "()");
+      } else if (isArithmetic(method, type)) {
+        for (String value : around.valuesFor(type).keySet()) {
+          add(start(node), end(node), "operand", "§." + method.getSimpleName() + "(" + value + ")");
+        }
       }
     }
+  }
+
+  /** What an operator is to a number, such a method is to an amount or a duration. */
+  private boolean isArithmetic(ExecutableElement method, TypeMirror type) {
+    return method.getSimpleName().toString().matches("plus|minus|add|subtract|multiply|min|max")
+        && !isStatic(method)
+        && method.getParameters().size() == 1
+        && unit.types.isSameType(method.getParameters().get(0).asType(), type)
+        && unit.types.isSameType(method.getReturnType(), type);
   }
 
   private void otherFields(TreePath path, Element field, TypeMirror type) {
