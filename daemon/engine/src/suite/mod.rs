@@ -320,7 +320,9 @@ mod tests {
         });
         let quick = || quickest(tests.to_vec(), Duration::from_millis(200)).len();
         assert_eq!(quick(), 1);
-        tests.iter().for_each(|test| test.kills.store(1, Ordering::Relaxed));
+        for test in &tests {
+            test.kills.store(1, Ordering::Relaxed);
+        }
         assert_eq!(quick(), 2);
     }
 

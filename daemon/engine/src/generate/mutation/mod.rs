@@ -10,7 +10,7 @@ mod writing;
 use std::sync::Arc;
 
 use aprd_api::{GeneratorName, PastFix};
-use aprd_syntax::{FileEdit, TextEdit, quoted};
+use aprd_syntax::{FileEdit, TextEdit, quoted, tokenize};
 
 use crate::candidate::{Candidate, Feature, Features};
 use crate::localize::SuspiciousStatement;
@@ -104,6 +104,12 @@ impl Mutation {
     }
 }
 
+fn sorted(code: &str) -> Vec<&str> {
+    let mut tokens = tokenize(code);
+    tokens.sort_unstable();
+    tokens
+}
+
 fn summary_of(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> String {
     let (method, line) = (&suspect.location.method, quoted(&suspect.statement().text));
     match line_edit {
@@ -111,6 +117,11 @@ fn summary_of(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> String {
             format!("Add {} to {method}", quoted(statement))
         }
         LineEdit::Delete => format!("Remove {line} from {method}"),
+        LineEdit::Replace(TextEdit { range, text })
+            if text.contains(';') && sorted(text) == sorted(&suspect.location.file.text[range.clone()]) =>
+        {
+            format!("Move {line} in {method}")
+        }
         LineEdit::Replace(TextEdit { range, text }) => {
             match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
                 (old, new) if new.is_empty() => format!("Remove {old} from {method}"),

@@ -370,7 +370,7 @@ impl TemplateContext<'_> {
         }
     }
 
-    fn swap(&mut self, first: Node<'_>, second: Node<'_>, prior: f64) {
+    pub(super) fn swap(&mut self, first: Node<'_>, second: Node<'_>, prior: f64) {
         let between = &self.file.text[first.end_byte()..second.start_byte()];
         self.replace_span(
             first.start_byte()..second.end_byte(),

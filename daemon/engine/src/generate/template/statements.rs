@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aprd_syntax::tree::{children, descendants};
+use aprd_syntax::tree::{ancestors, children, descendants, is_comment, is_jump};
 use aprd_syntax::{Statement, is_name, tokenize};
 use tree_sitter::Node;
 
@@ -60,16 +60,17 @@ impl TemplateContext<'_> {
                 }
             }
         }
+        self.swap_with_the_next();
         if line.text.starts_with("if (") {
             self.replace_span(line.span().start..line.span().start + 2, "while".into(), -6.0);
         }
         let ends_block = matches!(line.tokens().next(), Some("return" | "throw" | "break" | "continue"));
         for (statement, prior) in self.donors().into_iter().chain(self.updates()) {
-            let is_jump = !is_action(&statement);
+            let jumps = !is_action(&statement);
             let is_beside = |index: usize| {
                 suspect.statements.lines.get(index).is_some_and(|other| other.text == statement)
             };
-            if !is_beside(suspect.index) && !is_beside(suspect.index - 1) && !is_jump {
+            if !is_beside(suspect.index) && !is_beside(suspect.index - 1) && !jumps {
                 self.alter(LineEdit::Before(statement.clone()), prior);
             }
             let is_last = suspect
@@ -80,10 +81,34 @@ impl TemplateContext<'_> {
             if !is_beside(suspect.index)
                 && !is_beside(suspect.index + 1)
                 && !ends_block
-                && (is_last || !is_jump)
+                && (is_last || !jumps)
             {
                 self.alter(LineEdit::After(statement), prior);
             }
+        }
+    }
+
+    /// A value that is read too early or too late, or a check or a loop on the wrong side of its neighbour.
+    fn swap_with_the_next(&mut self) {
+        let span = self.suspect.statement().span();
+        let inner = self.file.node_at(&span);
+        let is_in_a_block = |node: &Node<'_>| node.parent().is_some_and(|block| block.kind() == "block");
+        let Some(own) = [inner].into_iter().chain(ancestors(inner)).find(is_in_a_block) else { return };
+        let Some(next) = own.next_named_sibling().filter(|it| !is_comment(*it) && !is_jump(*it)) else {
+            return;
+        };
+        let names: HashSet<&str> = self.file.identifiers(own).collect();
+        let is_used = own.child_by_field_name("declarator").is_some_and(|declarator| {
+            let declared = self.file.field_text(declarator, "name");
+            self.file.identifiers(next).any(|name| Some(name) == declared)
+        });
+        let is_a_plain_move = is_action(self.text(next)) && is_action(self.text(own));
+        if own.start_byte() == span.start
+            && !is_used
+            && !is_a_plain_move
+            && self.file.identifiers(next).any(|name| names.contains(name))
+        {
+            self.swap(own, next, -5.8);
         }
     }
 

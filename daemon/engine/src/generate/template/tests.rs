@@ -78,6 +78,7 @@ fn each_kind_of_slip_has_its_fix_among_the_attempts() {
         ("go(s.isEmpty());", "go(s == null || s.isEmpty());"),
         ("throw new Error(s);", "throw new IllegalStateException(s);"),
         ("open(); go(); close();", "open(); close(); go();"),
+        ("int n = s.length(); if (p) { s = t; } go(n);", "if (p) { s = t; } int n = s.length(); go(n);"),
         ("go(); stop();", "go();"),
         ("go(); } void g() { go(); log();", "go(); log(); } void g() { go(); log();"),
         ("go(a < b); stop(a < b);", "go(a <= b); stop(a <= b);"),
