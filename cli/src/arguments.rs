@@ -85,8 +85,16 @@ pub enum Command {
         /// Run only these tests: a glob over simple or qualified class names, with an optional #method
         #[arg(long = "test", value_name = "PATTERN")]
         tests: Vec<String>,
+        /// If they pass, show how results on varied inputs differ from those of the last build
+        #[arg(long)]
+        evidence: bool,
         #[command(flatten)]
         format: Format,
+    },
+    /// Serve a coding agent over the Model Context Protocol, on standard input and output
+    Mcp {
+        #[command(flatten)]
+        place: ProjectFolder,
     },
     /// Rank the results of `aprd repair --shard` together
     Merge {

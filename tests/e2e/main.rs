@@ -12,6 +12,7 @@ mod harm;
 mod harm_in_builds;
 mod install;
 mod judging;
+mod mcp;
 mod outdated;
 mod page;
 mod plugins;

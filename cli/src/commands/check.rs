@@ -1,27 +1,24 @@
 //! `aprd check`.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
-use std::{io, thread};
 
 use anyhow::Result;
 use aprd_api::{CheckRequest, CheckVerdict, JobProgress};
-use aprd_client::{Client, ensure_daemon, lost};
+use aprd_client::{lost, resident_daemon};
 use aprd_host::{Folders, UserError, error_of, own_environment};
 
 use crate::arguments::{Format, ProjectFolder};
 use crate::exit::Exit;
 use crate::{render, terminal};
 
-const WAIT_INTERVAL: Duration = Duration::from_millis(200);
-
 pub fn check(
     folders: &Folders,
     place: &ProjectFolder,
     patch: Option<&Path>,
     tests: Vec<String>,
+    evidence: bool,
     format: Format,
 ) -> Result<Exit> {
     let (_, project) = place.project()?;
@@ -29,8 +26,12 @@ pub fn check(
         invocation: project.invocation(own_environment())?,
         tests,
         patch: patch.map(read_diff).transpose()?,
+        evidence,
     };
-    for step in daemon(folders)?.check(&request)? {
+    // Warm JVMs are the point of a check, and only a daemon keeps them.
+    let daemon =
+        resident_daemon(folders, |pid| terminal::remark(format!("Waiting for `aprd repair` (pid {pid}).")))?;
+    for step in daemon.check(&request)? {
         match step? {
             JobProgress::Remark(text) => terminal::remark(text),
             JobProgress::Checked(report) => {
@@ -50,19 +51,6 @@ pub fn check(
         }
     }
     Err(lost("it ended in the middle of the check").into())
-}
-
-/// Warm JVMs are the point of a check, and only a daemon keeps them.
-fn daemon(folders: &Folders) -> Result<Client> {
-    let mut client = ensure_daemon(folders)?;
-    if !client.is_resident {
-        terminal::remark(format!("Waiting for `aprd repair` (pid {}).", client.address.pid));
-    }
-    while !client.is_resident {
-        thread::sleep(WAIT_INTERVAL);
-        client = ensure_daemon(folders)?;
-    }
-    Ok(client)
 }
 
 fn read_diff(path: &Path) -> Result<Vec<u8>> {

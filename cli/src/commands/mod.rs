@@ -31,8 +31,8 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Demo => return demo::demo(folders),
         Command::Repair { run, search } => return repair::repair(folders, run, *search, false),
         Command::Locate { run } => return repair::repair(folders, run, SearchFlags::default(), true),
-        Command::Check { place, patch, tests, format } => {
-            return check::check(folders, &place, patch.as_deref(), tests, format);
+        Command::Check { place, patch, tests, evidence, format } => {
+            return check::check(folders, &place, patch.as_deref(), tests, evidence, format);
         }
         Command::Doctor { place, device, format } => {
             return Ok(doctor::doctor(folders, &place, device, format));
@@ -51,6 +51,7 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Watch { place, remove } => control::watch(folders, &place, remove),
         Command::Start { foreground: true } => crate::daemon::serve(folders),
         Command::Start { foreground: false } => control::start(folders),
+        Command::Mcp { place } => crate::mcp::serve(folders, place),
         Command::Stop => control::stop(folders),
         Command::Pause => control::set_paused(folders, true),
         Command::Resume => control::set_paused(folders, false),
@@ -74,14 +75,14 @@ impl ProjectFolder {
     }
 
     /// The repository's root, and the build in it.
-    fn project(&self) -> Result<(PathBuf, Project)> {
+    pub fn project(&self) -> Result<(PathBuf, Project)> {
         let root = aprd_git::discover(self.path())?;
         let project = Project::detect(&self.path().canonicalize()?, &root)?;
         Ok((root, project))
     }
 
     /// What a repair here would use if given no flags; outside a repository, the user's defaults.
-    fn options(&self, folders: &Folders) -> Result<Options> {
+    pub fn options(&self, folders: &Folders) -> Result<Options> {
         let Ok(root) = aprd_git::discover(self.path()) else { return Settings::default().options(folders) };
         let directory = self.project().map_or_else(|_| root.clone(), |(_, project)| project.directory);
         Settings::load(&directory, &root)?.options(folders)

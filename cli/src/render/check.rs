@@ -1,9 +1,10 @@
 //! The answer of `aprd check`.
 
-use aprd_api::{CheckReport, CheckVerdict, CompilerMessage, FailedTest};
+use aprd_api::{CheckEvidence, CheckReport, CheckVerdict, CompilerMessage, FailedTest};
 use aprd_host::count;
 
-use crate::terminal::{BAD, GOOD, PLAIN, STRONG, Text};
+use super::words::example_words;
+use crate::terminal::{BAD, GOOD, PLAIN, STRONG, Text, WARY};
 
 const SHOWN: usize = 20;
 const MESSAGE_LINES: usize = 6;
@@ -23,6 +24,9 @@ pub fn check(report: &CheckReport) -> Text {
     }
     for note in report.notes.iter().take(SHOWN) {
         text.line(PLAIN, note);
+    }
+    if let Some(evidence) = &report.evidence {
+        beyond_the_tests(&mut text, evidence);
     }
     let (ran, failed) = (count(report.tests_run, "test"), report.failures.len());
     match report.verdict {
@@ -46,4 +50,21 @@ pub fn check(report: &CheckReport) -> Text {
     }
     text.line(PLAIN, "");
     text
+}
+
+fn beyond_the_tests(text: &mut Text, evidence: &CheckEvidence) {
+    let CheckEvidence { inputs_tried, examples, is_damaging, damage, warnings } = evidence;
+    text.line(PLAIN, format!("Compared with the last build on {}.", count(*inputs_tried, "input")));
+    for example in examples.iter().filter(|example| !damage.contains(example)) {
+        text.line(PLAIN, format!("  {}", example_words(example)));
+    }
+    if *is_damaging {
+        text.line(BAD, "The edit is probably wrong, since it does damage on inputs that no test has.");
+    }
+    for example in damage {
+        text.line(BAD, format!("  {}", example_words(example)));
+    }
+    for warning in warnings {
+        text.line(WARY, &warning.text);
+    }
 }

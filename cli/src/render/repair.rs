@@ -1,6 +1,6 @@
 //! One repair: what fails, what broke it, and the patches or else the suspicious lines.
 
-use aprd_api::{BreakingChange, Outcome, Repair};
+use aprd_api::{BreakingChange, Location, Outcome, Repair};
 
 use super::words::{commit_words, difference_words, left_out, outcome_style, reason_words, state};
 use super::{more, patch};
@@ -90,7 +90,13 @@ fn ranked_lines(text: &mut Text, repair: &Repair) {
         text.add(PLAIN, format!("  {:5.2}  {:6.2}  ", location.score, location.ochiai));
         text.add(ACCENT, format!("{}:{}", location.file, location.line))
             .line(PLAIN, format!("  {}", location.source));
+        values(text, 19, location);
     }
+}
+
+fn values(text: &mut Text, indent: usize, location: &Location) {
+    let seen = location.values.iter().map(|observed| format!("{} = {}", observed.name, observed.value));
+    text.block(FAINT, indent, &seen.collect::<Vec<_>>().join(", "));
 }
 
 fn lines_to_look_at(text: &mut Text, repair: &Repair) {
@@ -100,8 +106,7 @@ fn lines_to_look_at(text: &mut Text, repair: &Repair) {
     for location in with_code.take(LINES_TO_LOOK_AT) {
         text.add(ACCENT, format!("    {}:{}", location.file, location.line))
             .line(PLAIN, format!("  {}", location.source));
-        let seen = location.values.iter().map(|observed| format!("{} = {}", observed.name, observed.value));
-        text.block(FAINT, 6, &seen.collect::<Vec<_>>().join(", "));
+        values(text, 6, location);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::VERSION;
 use crate::run::Invocation;
+use crate::{Example, VERSION, Warning};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckRequest {
@@ -14,6 +14,9 @@ pub struct CheckRequest {
     /// A unified diff to check on top of the working tree, as the bytes of its file.
     #[serde(default)]
     pub patch: Option<Vec<u8>>,
+    /// If the tests pass, also compare the code with that of the last build, on varied inputs.
+    #[serde(default)]
+    pub evidence: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,23 @@ pub struct CheckReport {
     pub notes: Vec<String>,
     /// The project's own build gave the answer, and not the warm workers.
     pub ran_build: bool,
+    /// If it was asked for, and the tests have passed in the workers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<CheckEvidence>,
+}
+
+/// How the code differs from that of the last build.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CheckEvidence {
+    /// Zero if no production code differs, or no test gives inputs for it.
+    pub inputs_tried: usize,
+    /// Some of those on which the result changes.
+    pub examples: Vec<Example>,
+    /// It crashes on a legal input, or spoils a result that the last green version had right too.
+    pub is_damaging: bool,
+    /// Those of the inputs that show it and can be written down.
+    pub damage: Vec<Example>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ mod run;
 mod status;
 
 pub use change::{BreakingChange, ChangedCode, FirstDifference, NamedCommit};
-pub use check::{CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
+pub use check::{CheckEvidence, CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
 pub use options::{

@@ -16,6 +16,7 @@ use crate::client::{Client, lost};
 const SETUP_EXIT_STATUS: i32 = 3;
 /// A repair stops at its next check, which a model step or a download can put off.
 const STOP_PATIENCE: Duration = Duration::from_secs(60);
+const STAND_IN_INTERVAL: Duration = Duration::from_millis(200);
 
 /// The daemon, started if need be; or an `aprd repair` that stands in, and will start it when it ends.
 pub fn ensure_daemon(folders: &Folders) -> Result<Client> {
@@ -43,6 +44,19 @@ pub fn ensure_daemon(folders: &Folders) -> Result<Client> {
         }
         thread::sleep(POLL_INTERVAL);
     }
+}
+
+/// The daemon itself. If an `aprd repair` stands in for it, `on_wait` gets that one's process id.
+pub fn resident_daemon(folders: &Folders, on_wait: impl FnOnce(u32)) -> Result<Client> {
+    let mut client = ensure_daemon(folders)?;
+    if !client.is_resident {
+        on_wait(client.address.pid);
+    }
+    while !client.is_resident {
+        thread::sleep(STAND_IN_INTERVAL);
+        client = ensure_daemon(folders)?;
+    }
+    Ok(client)
 }
 
 pub fn spawn_daemon(folders: &Folders) -> Result<Child> {

@@ -6,4 +6,4 @@ mod control;
 
 pub use availability::{Availability, availability};
 pub use client::{Client, lost};
-pub use control::{ensure_daemon, spawn_daemon, stop_daemon};
+pub use control::{ensure_daemon, resident_daemon, spawn_daemon, stop_daemon};

@@ -16,6 +16,8 @@ pub(crate) struct Behaviour {
     /// By the id of each test whose inputs were tried.
     pub changes: BTreeMap<String, Changes>,
     pub examples: Vec<Example>,
+    /// Examples of the damage.
+    pub damage: Vec<Example>,
 }
 
 /// How a patch differs from the unpatched code on one test's inputs, which are known by their numbers.

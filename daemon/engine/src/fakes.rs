@@ -73,7 +73,7 @@ impl Validator for FakeValidator {
                 return failure_of("T#slow");
             }
             let behaviour =
-                matches!(proposal.tests, Selection::Covering { .. }).then(|| behaviour_of(&values));
+                matches!(proposal.tests, Selection::Covering { .. }).then(|| Box::new(behaviour_of(&values)));
             let labels: Vec<String> = failing.iter().map(|test| test.label.clone()).collect();
             match labels.iter().find(|label| !(self.oracle)(&values, label)) {
                 Some(label) => failure_of(label),
@@ -97,7 +97,7 @@ fn behaviour_of(values: &[&str]) -> Behaviour {
         is_damaging: word == "crash",
         inputs: 1,
         changes: [("t".to_owned(), Changes { results: [(0, digest)].into(), touched })].into(),
-        examples: Vec::new(),
+        ..Behaviour::default()
     }
 }
 

@@ -47,7 +47,7 @@ use crate::progress::Progress;
 use crate::publish::{Confirmer, Publisher};
 use crate::workspace::{Workspace, Workspaces};
 
-pub use check::{CheckInput, Checked, CheckedTask};
+pub use check::{CheckEngine, CheckInput, Checked, CheckedTask};
 pub use context::Context;
 pub use learn::adapt;
 pub use progress::Observer;
@@ -59,7 +59,7 @@ pub use workspace::{BuildDescription, remove_workspaces};
 /// A test that takes longer is not measured even when the daemon is idle.
 const IDLE_TEST_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Does one job at a time, and keeps the model and the JVMs warm in between.
+/// Does one repair at a time, and keeps the model and the JVMs warm in between.
 pub struct Engine {
     folders: Folders,
     workspaces: Workspaces,
@@ -121,15 +121,6 @@ impl Engine {
             })?;
         drop(pipeline);
         Ok(progress.finish(outcome))
-    }
-
-    pub fn check(&mut self, request: &CheckInput, context: Context<'_>) -> Result<Checked> {
-        self.unmeasured.clear();
-        check::check(request, &self.folders, &mut self.workspaces, context).inspect_err(|error| {
-            if !error.is::<Cancelled>() {
-                self.workspaces = Workspaces::default();
-            }
-        })
     }
 
     /// Does what the last repair had no time for, so that the next one need not: measures the other

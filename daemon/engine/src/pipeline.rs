@@ -97,6 +97,7 @@ impl Pipeline<'_> {
             *unmeasured = diagnosis.suite.quick_classes();
         }
         if options.locate_only {
+            self.show_values(&diagnosis)?;
             return Ok(Outcome::NoPatch);
         }
 

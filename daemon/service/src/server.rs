@@ -20,7 +20,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
 use crate::http::App;
-use crate::queue::{Job, JobSpec};
+use crate::queue::{Job, JobSpec, Lane};
 use crate::recovery::remove_stale_worktrees;
 use crate::service::{Role, Service, WatchSignal};
 use crate::triggers::Watcher;
@@ -73,8 +73,9 @@ impl Server {
             closing: tokio::sync::watch::Sender::new(false),
         });
 
-        let mut threads = vec![spawn("jobs", &app, |app| jobs::run_jobs(&app.service))?];
+        let mut threads = vec![spawn("jobs", &app, |app| jobs::run_jobs(&app.service, Lane::Repairs))?];
         if let Some(watcher) = watcher {
+            threads.push(spawn("checks", &app, |app| jobs::run_jobs(&app.service, Lane::Checks))?);
             threads.push(spawn("edits", &app, |app| jobs::watch_for_edits(&app.service))?);
             threads.push(spawn("watcher", &app, |app| {
                 watcher.run(&app.service);

@@ -13,7 +13,7 @@ use aprd_host::{Folders, HomeLock};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::queue::{Job, Next, Work};
+use crate::queue::{Job, Lane, Next, Work};
 use crate::service::{Role, Service};
 
 pub const SOURCE: &str = "src/main/java/Cart.java";
@@ -108,7 +108,8 @@ impl TestService {
     }
 
     pub fn take_job(&self) -> Arc<Job> {
-        let Next::Job(job) = self.service.queue.next(|_| true, Some(Duration::ZERO)) else {
+        let Next::Job(job) = self.service.queue.next(Lane::Repairs, |_| true, false, Some(Duration::ZERO))
+        else {
             panic!("no job")
         };
         job
@@ -147,7 +148,7 @@ impl TestService {
         store
             .remember(suite, symptoms, &job.spec.terms(&self.service.folders, &repair.snapshot), &repair)
             .unwrap();
-        self.service.queue.next(|_| false, Some(Duration::ZERO));
+        self.service.queue.next(Lane::Repairs, |_| false, false, Some(Duration::ZERO));
         patch
     }
 }

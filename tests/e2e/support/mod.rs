@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod agent;
 mod browser;
 mod command;
 pub mod faults;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use agent::Agent;
 pub use browser::Browser;
 pub use command::Run;
 pub use project::{Project, Tool, distribution, files_below, source_of};

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::Run;
 
-const APRD: &str = env!("CARGO_BIN_EXE_aprd");
+pub(super) const APRD: &str = env!("CARGO_BIN_EXE_aprd");
 const SHOWN_LOG_LINES: usize = 60;
 
 pub struct User {

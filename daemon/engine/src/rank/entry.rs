@@ -87,7 +87,7 @@ impl Entry {
             features.extend(&behaviour.features);
             evidence.examples.clone_from(&behaviour.examples);
             evidence.inputs_tried = behaviour.inputs;
-            self.behaviour = behaviour;
+            self.behaviour = *behaviour;
         }
     }
 

@@ -23,3 +23,4 @@ pub use merge::merge;
 pub(crate) use outlet::{CandidateId, Offer, Outlet};
 pub(crate) use score::{location_bonus, log_odds, probability, score};
 pub(crate) use shortlist::{Best, Refutation, Shortlist};
+pub(crate) use warnings::about as warnings_about;

@@ -7,7 +7,7 @@ use crate::localize::FailureInfo;
 
 const EVERYDAY_LITERALS: [&str; 5] = ["0", "1", "0.0", "0L", "\"\""];
 
-pub(super) fn about(file_edit: &FileEdit, failure: &FailureInfo) -> Vec<Warning> {
+pub(crate) fn about(file_edit: &FileEdit, failure: &FailureInfo) -> Vec<Warning> {
     let (before, after) = file_edit.sides();
     let Difference { removed, added } = Difference::between(before, &after);
     let adds = |wanted: &[&str]| added.iter().any(|token| wanted.contains(token));

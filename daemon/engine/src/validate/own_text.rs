@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -11,7 +11,9 @@ use super::validator::{Proposal, Selection};
 use super::verdict::{Obstacle, Tally, Verdict};
 use super::workers::WorkerValidator;
 use super::{batch, reach};
+use crate::behaviour::Behaviour;
 use crate::deadline::Deadline;
+use crate::patch::Patch;
 use crate::suite::{Limits, Test, affordable, quickest};
 use crate::workspace::{Compiled, Workspace};
 
@@ -19,6 +21,25 @@ use crate::workspace::{Compiled, Workspace};
 const LEAST_SHARE: usize = 20;
 
 impl WorkerValidator<'_> {
+    /// What a patch does on varied inputs, whether or not the tests pass with it. The test classes that have not been
+    /// measured yet get `allowance`. `None` if the tests do not compile with it.
+    pub fn observe(&mut self, patch: Patch, allowance: Duration) -> Result<Option<Behaviour>> {
+        let Workspace { sources, index, .. } = self.workspace;
+        let compiled = batch::own_text(&patch, self.workspace, &|_| true)?;
+        let (Compiled::Patch(compiled), Some(judge), Some(progress)) =
+            (compiled, &mut self.behaviour, self.progress)
+        else {
+            return Ok(None);
+        };
+        self.suite.measure_users_of(&compiled.classes.classes, allowance, self.workspace, progress)?;
+        let kept = reach::kept(&patch, sources);
+        let line_ids =
+            reach::all(&Proposal::of(patch, Selection::Failing), &compiled.classes, sources, index);
+        let mut failing = self.all_failing.to_vec();
+        failing.retain(|test| line_ids.iter().any(|id| test.count(*id) > 0));
+        judge.observe(&compiled, &kept, &failing, &self.suite.reaching(&line_ids)).map(Some)
+    }
+
     /// Each run gets a class loader of its own.
     pub(super) fn check_own_text(&mut self, proposal: &Proposal, failing: &[Arc<Test>]) -> Result<Verdict> {
         let Workspace { workers, sources, index, .. } = self.workspace;
@@ -99,7 +120,7 @@ impl WorkerValidator<'_> {
             (&proposal.tests, &mut self.behaviour, edits_code)
         {
             let (started, kept) = (Instant::now(), reach::kept(&proposal.patch, sources));
-            behaviour = Some(judge.observe(&patch, &kept, failing, &covering)?);
+            behaviour = Some(Box::new(judge.observe(&patch, &kept, failing, &covering)?));
             self.count_judging(started);
         }
         let reaching = covering.iter().filter(|test| test.passes_in_isolation.get() != Some(&false)).count();

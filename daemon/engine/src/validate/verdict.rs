@@ -40,7 +40,7 @@ pub(crate) struct Tally {
     pub diverging: Option<usize>,
     /// The test classes that may reach it, and that there was no time to measure.
     pub classes_not_run: usize,
-    pub behaviour: Option<Behaviour>,
+    pub behaviour: Option<Box<Behaviour>>,
 }
 
 #[derive(Clone, Debug, Default)]

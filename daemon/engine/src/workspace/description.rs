@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::folder;
+use super::incremental::Purpose;
 
 #[derive(Clone)]
 pub struct BuildDescription {
@@ -75,7 +76,7 @@ impl BuildDescription {
         run: &TestRun,
         checkout: &Path,
     ) -> Result<Arc<TempDir>> {
-        let parent = folder::of_project(folders, project);
+        let parent = folder::of_project(folders, project, Purpose::Check);
         fs::create_dir_all(&parent)?;
         let outputs = TempDir::with_prefix_in("built-", parent)?;
         for entry in Self::own_entries(run, checkout).iter().filter(|entry| entry.exists()) {

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use aprd_host::Folders;
 
+use super::incremental::Purpose;
+
 /// The first release chose this name, and what it has left behind has to go too.
-const NAME: &str = "lab";
+const FOR_REPAIRS: &str = "lab";
+const FOR_CHECKS: &str = "checks";
 
 pub(super) struct WorkspaceFolder(pub PathBuf);
 
 /// It holds the workspaces of all of the project's test tasks.
-pub(super) fn of_project(folders: &Folders, project: &Path) -> PathBuf {
-    folders.project(project).join(NAME)
+pub(super) fn of_project(folders: &Folders, project: &Path, purpose: Purpose) -> PathBuf {
+    folders.project(project).join(if purpose == Purpose::Check { FOR_CHECKS } else { FOR_REPAIRS })
 }
 
 impl Drop for WorkspaceFolder {
@@ -26,7 +29,9 @@ impl Drop for WorkspaceFolder {
 /// Removes those that a killed process has left. No engine may be at work.
 pub fn remove_workspaces(folders: &Folders) {
     for project in fs::read_dir(folders.home.join("projects")).into_iter().flatten().flatten() {
-        remove(&project.path().join(NAME));
+        for name in [FOR_REPAIRS, FOR_CHECKS] {
+            remove(&project.path().join(name));
+        }
     }
 }
 

@@ -130,7 +130,7 @@ impl Workspace {
             Some(Self { folder, jvm_key, compiler, workers, .. }) => {
                 (folder, Some((jvm_key, compiler.into_server(), workers)))
             }
-            None => (WorkspaceFolder(folder::of_project(folders, project).join(&task_name)), None),
+            None => (WorkspaceFolder(folder::of_project(folders, project, purpose).join(&task_name)), None),
         };
         let mut layout = Layout::new(description, folder.0.clone())?;
         let (test_jdk, compiler_jdk) = (jdk_at(&task.java_home)?, jdk_at(compiler_home(description))?);

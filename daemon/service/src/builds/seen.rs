@@ -1,4 +1,4 @@
-//! The last runs that plugins have described, which spare a check a build of its own. They stay in memory,
+//! The last runs that plugins have described or repairs have made, which spare a check a build of its own. They stay in memory,
 //! since they hold the build's environment.
 
 use std::collections::BTreeSet;
@@ -9,6 +9,7 @@ use anyhow::Result;
 use aprd_api::{Snapshot, TestRun};
 use aprd_git::LocalFiles;
 use aprd_host::fingerprint;
+use tempfile::TempDir;
 
 /// The runs of other builds are forgotten, oldest first.
 const BUILDS_KEPT: usize = 8;
@@ -21,6 +22,8 @@ pub struct SeenRun {
     pub left_out: String,
     /// It ran every unit test.
     pub is_complete: bool,
+    /// For a build of aprd's own: its worktree, which may be gone, and copies of what it wrote there.
+    pub kept: Option<(PathBuf, Arc<TempDir>)>,
 }
 
 /// For each build's folder, oldest first.

@@ -1,4 +1,4 @@
-//! The thread that runs jobs one at a time, and the one that watches for them to go out of date.
+//! The threads that run repairs and checks, each one at a time, and the one that watches for them to go out of date.
 
 mod check;
 mod project_build;
@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use aprd_api::{JobProgress, Outcome};
 use aprd_engine::Engine;
-use aprd_host::{Cancelled, UserError, report_of};
+use aprd_host::{Cancel, Cancelled, UserError, report_of};
 
-use crate::queue::{Job, Next};
+use crate::queue::{Job, Lane, Next};
 use crate::service::{Role, Service};
 use check::Checker;
 
@@ -23,52 +23,87 @@ const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 /// In a large repository, looking takes at most one part in this many of a core.
 const REST_PER_LOOK: u32 = 20;
 
-pub fn run_jobs(service: &Service) {
-    let mut engine = Engine::new(service.folders.clone());
-    let (mut checker, mut is_warm) = (Checker::default(), false);
+/// Does the jobs of one lane, and keeps what makes the next one quick.
+trait Runner {
+    fn run(&mut self, service: &Service, job: &Job) -> Result<JobProgress>;
+
+    /// Uses idle time.
+    fn prepare_for_next(&mut self, service: &Service, cancel: &Cancel) -> Result<()>;
+
+    /// Frees its JVMs, and the model if it has one.
+    fn release(&mut self);
+}
+
+impl Runner for Engine {
+    fn run(&mut self, service: &Service, job: &Job) -> Result<JobProgress> {
+        repair::run(service, self, job).map(JobProgress::Finished)
+    }
+
+    fn prepare_for_next(&mut self, _: &Service, cancel: &Cancel) -> Result<()> {
+        Engine::prepare_for_next(self, cancel)
+    }
+
+    fn release(&mut self) {
+        Engine::release(self);
+    }
+}
+
+impl Runner for Checker {
+    fn run(&mut self, service: &Service, job: &Job) -> Result<JobProgress> {
+        self.check(service, job).map(JobProgress::Checked)
+    }
+
+    fn prepare_for_next(&mut self, service: &Service, cancel: &Cancel) -> Result<()> {
+        self.warm_up(service, cancel)
+    }
+
+    fn release(&mut self) {
+        self.engine.release();
+    }
+}
+
+pub fn run_jobs(service: &Service, lane: Lane) {
+    let mut runner: Box<dyn Runner> = match lane {
+        Lane::Repairs => Box::new(Engine::new(service.folders.clone())),
+        Lane::Checks => Box::new(Checker::new(service.folders.clone())),
+    };
+    let (mut is_warm, mut has_idle_work) = (false, false);
     let quiet_spell = std::env::var("APRD_QUIET_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
     let quiet_spell = quiet_spell.map_or(QUIET_SPELL, Duration::from_secs);
-    if service.role == Role::Daemon {
+    let is_daemon = service.role == Role::Daemon;
+    if is_daemon {
         aprd_host::process::lower_priority();
         aprd_host::process::limit_malloc_cache();
     }
-    let eligible = |job: &Job| service.role == Role::Daemon || job.was_asked_for();
+    let eligible = |job: &Job| is_daemon || job.was_asked_for();
     loop {
-        match service.queue.next(eligible, is_warm.then_some(quiet_spell)) {
+        match service.queue.next(lane, eligible, has_idle_work, is_warm.then_some(quiet_spell)) {
             Next::Closed => return,
             Next::Quiet => {
-                tracing::info!("releasing the model and the JVMs");
-                engine.release();
-                is_warm = false;
+                tracing::info!(?lane, "releasing the model and the JVMs");
+                runner.release();
+                (is_warm, has_idle_work) = (false, false);
             }
             Next::Job(job) => {
-                is_warm = true;
-                let is_sound = contain(service, &job, || {
-                    if job.is_check() {
-                        checker.check(service, &mut engine, &job).map(JobProgress::Checked)
-                    } else {
-                        repair::run(service, &mut engine, &job).map(JobProgress::Finished)
-                    }
-                });
-                if !is_sound {
-                    engine = Engine::new(service.folders.clone());
+                (is_warm, has_idle_work) = (true, is_daemon);
+                if !contain(service, &job, || runner.run(service, &job)) {
+                    runner.release();
                 }
-                fill_idle_time(service, &mut engine, &mut checker);
+            }
+            Next::Idle(cancel) => {
+                fill_idle_time(service, &mut *runner, &cancel);
+                has_idle_work = cancel.is_cancelled();
             }
         }
     }
 }
 
-fn fill_idle_time(service: &Service, engine: &mut Engine, checker: &mut Checker) {
-    let Some(cancel) = service.queue.idle() else { return };
-    if service.role == Role::Daemon && service.store().paused().is_ok_and(|paused| !paused) {
-        let prepare = || {
-            checker.prepare_for_next(service, engine, &cancel).and_then(|()| engine.prepare_for_next(&cancel))
-        };
-        let prepared = panic::catch_unwind(AssertUnwindSafe(prepare));
+fn fill_idle_time(service: &Service, runner: &mut dyn Runner, cancel: &Cancel) {
+    if service.store().paused().is_ok_and(|paused| !paused) {
+        let prepared = panic::catch_unwind(AssertUnwindSafe(|| runner.prepare_for_next(service, cancel)));
         if let Err(error) = prepared.unwrap_or_else(|_| Err(anyhow!("aprd panicked"))) {
             tracing::warn!("cannot prepare for the next job: {error:#}");
-            engine.release();
+            runner.release();
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Builds the user's own code in a worktree, to learn what fails and how the tests are run.
 
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -26,7 +25,7 @@ pub fn build_snapshot(
     let JobSpec { source_roots, invocation, options, settings, .. } = &job.spec;
     // A request may have waited in the queue while those files were edited.
     snapshot.left_out_digest.clone_from(&local_files.digest);
-    let mut worktree = worktree_of(service, root, &snapshot.commit, local_files)?;
+    let mut worktree = worktree_of(service, job, &snapshot.commit, local_files)?;
     let mut built = build.run_unpatched(worktree.path(), tests)?;
 
     let roots = builds::source_roots(&built.run, worktree.path(), root);
@@ -52,13 +51,9 @@ pub fn build_snapshot(
     Ok((worktree, built))
 }
 
-pub fn worktree_of(
-    service: &Service,
-    root: &Path,
-    commit: &str,
-    local_files: &LocalFiles,
-) -> Result<Worktree> {
+pub fn worktree_of(service: &Service, job: &Job, commit: &str, local_files: &LocalFiles) -> Result<Worktree> {
+    let (root, lane) = (job.root(), if job.is_check() { "check-build" } else { "build" });
     // Builds take their project's name from its folder.
     let name = root.file_name().unwrap_or("root".as_ref());
-    Worktree::create(root, &service.folders.project(root).join("build").join(name), commit, local_files)
+    Worktree::create(root, &service.folders.project(root).join(lane).join(name), commit, local_files)
 }

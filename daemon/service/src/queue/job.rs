@@ -1,4 +1,4 @@
-//! A piece of work for the one thread that runs jobs.
+//! A piece of work for one of the threads that run jobs.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -40,7 +40,7 @@ pub enum Work {
     /// Tests newly failed. Without a description, the build is run again to get one.
     Triggered { suite: String, symptoms: Symptoms, described: Option<Box<Described>> },
     /// `aprd check`, of the snapshot and perhaps a unified diff on top of it. It leaves no record.
-    Check { diff: Option<Vec<u8>> },
+    Check { diff: Option<Vec<u8>>, wants_evidence: bool },
     /// Put the patches that are only screened through the real build.
     ConfirmRest { baseline: Option<Vec<TestResult>>, only_tasks: Vec<String> },
 }
@@ -61,6 +61,13 @@ pub struct Described {
     pub task: usize,
     /// Every test's result, if the run was complete.
     pub baseline: Option<Vec<TestResult>>,
+}
+
+/// Checks have a thread and JVMs of their own, so that none waits for a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    Repairs,
+    Checks,
 }
 
 pub struct Job {
@@ -94,6 +101,10 @@ impl Job {
 
     pub fn is_check(&self) -> bool {
         matches!(self.spec.work, Work::Check { .. })
+    }
+
+    pub fn lane(&self) -> Lane {
+        if self.is_check() { Lane::Checks } else { Lane::Repairs }
     }
 
     /// Whether the repair in its spec is its own to open and close.

@@ -63,19 +63,23 @@ pub fn request_repair(service: &Service, request: RepairRequest) -> Result<Ticke
 
 pub fn request_check(
     service: &Service,
-    CheckRequest { invocation, tests, patch }: CheckRequest,
+    CheckRequest { invocation, tests, patch, evidence }: CheckRequest,
 ) -> Result<Ticket> {
     let root = aprd_git::discover(&invocation.directory)?;
     let settings = Settings::load(&invocation.directory, &root)?;
     let options = Options { tests, ..settings.options(&service.folders)? };
     let (snapshot, source_roots) = service.snapshot(&root, &[], &invocation.environment)?;
     let (listener, progress) = mpsc::unbounded_channel();
-    if let Some(running) = service.queue.running_repair() {
-        listener.send(JobProgress::Remark(format!("Waiting for {running} to end.")))?;
-    }
     let repair = Repair { project: root, snapshot, ..Repair::default() };
     let job = Job::new(
-        JobSpec { repair, source_roots, invocation, options, settings, work: Work::Check { diff: patch } },
+        JobSpec {
+            repair,
+            source_roots,
+            invocation,
+            options,
+            settings,
+            work: Work::Check { diff: patch, wants_evidence: evidence },
+        },
         Some(listener),
     );
     service.enqueue(&service.store(), job.clone())?;

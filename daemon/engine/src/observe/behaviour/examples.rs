@@ -17,7 +17,11 @@ const LONG_VALUE: usize = 50;
 pub(super) const CUT: &str = "...";
 
 /// A failing test's own call comes first, then the shortest whose results differ from those shown.
-pub(super) fn examples(trials: &[Trial<'_>], redactor: &Redactor) -> Vec<Example> {
+pub(super) fn examples(
+    trials: &[Trial<'_>],
+    is_wanted: impl Fn(&Trial<'_>) -> bool,
+    redactor: &Redactor,
+) -> Vec<Example> {
     // The redactor would not know a secret once it is varied or cut short.
     let has_secret =
         |call: &Call| call.arguments.iter().chain([&call.result]).any(|text| redactor.occurs_in(text));
@@ -28,6 +32,7 @@ pub(super) fn examples(trials: &[Trial<'_>], redactor: &Redactor) -> Vec<Example
         .collect();
     let mut all: Vec<_> = trials
         .iter()
+        .filter(|trial| is_wanted(trial))
         .filter(|trial| !secretive.contains(trial.observed.baseline.test.baseline.name.id.as_str()))
         .filter_map(|trial| {
             let example = example(trial)?;

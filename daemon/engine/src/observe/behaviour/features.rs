@@ -122,7 +122,7 @@ pub(super) fn behaviour(trials: &[Trial<'_>], wanted: &Wanted, kept: &[u32]) -> 
         is_damaging: trials.iter().any(|trial| wanted.is_damage(trial.input, trial.first_change)),
         inputs: trials.len(),
         changes: changes(trials),
-        examples: Vec::new(),
+        ..Behaviour::default()
     }
 }
 

@@ -24,7 +24,7 @@ use crate::suite::{Limits, Test};
 use crate::workspace::{CompiledPatch, Purpose, Workspace};
 use baseline::{Baseline, Input, is_same};
 use examples::CUT;
-use features::{Observed, Wanted};
+use features::{Observed, Trial, Wanted};
 
 const FAILING_TESTS: usize = 3;
 const PASSING_TESTS: usize = 8;
@@ -128,9 +128,11 @@ impl<'a> BehaviourJudge<'a> {
         let trials = features::trials(&observed);
         let wanted = Wanted::by(&trials);
         let mut behaviour = features::behaviour(&trials, &wanted, kept);
-        behaviour.examples = examples::examples(&trials, self.redactor);
+        let is_damage = |trial: &Trial<'_>| wanted.is_damage(trial.input, trial.first_change);
+        behaviour.examples = examples::examples(&trials, |_| true, self.redactor);
+        behaviour.damage = examples::examples(&trials, is_damage, self.redactor);
 
-        let damaged = trials.iter().filter(|trial| wanted.is_damage(trial.input, trial.first_change));
+        let damaged = trials.iter().filter(|trial| is_damage(trial));
         let damaged: Vec<_> = damaged
             .take(COUNTEREXAMPLES_OF_A_PATCH)
             .map(|trial| (id(&trial.observed.baseline.test).to_owned(), trial.index))

@@ -50,7 +50,7 @@ fn observed_with(rows: &[Row<'_>], redactor: &Redactor) -> Behaviour {
     let observed = [Observed { baseline: &baseline, is_failing: true, patched }];
     let trials = features::trials(&observed);
     Behaviour {
-        examples: examples::examples(&trials, redactor),
+        examples: examples::examples(&trials, |_| true, redactor),
         ..features::behaviour(&trials, &Wanted::by(&trials), &[1, 3])
     }
 }

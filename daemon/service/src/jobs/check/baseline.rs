@@ -32,20 +32,23 @@ struct BuiltTask {
 }
 
 impl Baseline {
-    /// Takes in the runs that plugins have described, unless their classes have been rewritten since.
+    /// Takes in the runs that were seen, unless their classes have been rewritten since.
     pub fn catch_up(&mut self, service: &Service, root: &Path, directory: &Path) -> Result<()> {
         if self.directory != directory {
             *self = Self { directory: directory.to_owned(), ..Self::default() };
         }
         let runs = lock(&service.seen_runs).take(directory);
-        for seen in runs {
+        // No ref holds a snapshot, so git may have collected it.
+        for seen in runs.into_iter().filter(|seen| aprd_git::resolve(root, &seen.snapshot.commit).is_ok()) {
+            if let Some((checkout, outputs)) = &seen.kept {
+                self.adopt(&seen, root, checkout, Arc::clone(outputs))?;
+                continue;
+            }
             let entries = BuildDescription::own_entries(&seen.run, root);
-            // No ref holds a snapshot, so git may have collected it.
             let is_intact = || {
                 let mut needed = seen.run.tasks.iter().flat_map(|task| &task.test_class_dirs);
                 needed.any(|folder| folder.is_dir())
                     && !entries.iter().any(|entry| changed_since(entry, seen.run.finished_at_ms))
-                    && aprd_git::resolve(root, &seen.snapshot.commit).is_ok()
             };
             if is_intact() {
                 let outputs = BuildDescription::keep_outputs(&service.folders, root, &seen.run, root);
@@ -65,7 +68,7 @@ impl Baseline {
         checkout: &Path,
         outputs: Arc<TempDir>,
     ) -> Result<()> {
-        let SeenRun { run, snapshot, left_out, is_complete } = seen;
+        let SeenRun { run, snapshot, left_out, is_complete, .. } = seen;
         let other_inputs = other_inputs(root, &snapshot.commit, left_out)?;
         let is_described = |task: &TestTask| !task.class_path.is_empty() && builds::is_unfiltered(run, task);
         // A task that came from the build cache has no class path.

@@ -11,9 +11,11 @@ use aprd_api::{
     CheckReport, CheckVerdict, FailedTest, JobProgress, Options, Repair, Snapshot, TestOutcome, TestResult,
 };
 use aprd_build::{Built, Resolver};
-use aprd_engine::{Build, BuildDescription, BuildVerdict, CheckInput, Checked, CheckedTask, Context, Engine};
+use aprd_engine::{
+    Build, BuildDescription, BuildVerdict, CheckEngine, CheckInput, Checked, CheckedTask, Context,
+};
 use aprd_git::LocalFiles;
-use aprd_host::{Cancel, Cancelled, UserError};
+use aprd_host::{Cancel, Cancelled, Folders, UserError};
 
 use super::project_build::ProjectBuild;
 use super::snapshot_build::{build_snapshot, worktree_of};
@@ -24,8 +26,8 @@ use crate::recovery::remove_stale_worktrees;
 use crate::service::Service;
 use baseline::Baseline;
 
-#[derive(Default)]
 pub struct Checker {
+    pub engine: CheckEngine,
     baseline: Baseline,
     /// After a check that the build has answered, what would warm the workers up for the next.
     warm_up: Option<(CheckInput, JobSpec)>,
@@ -41,9 +43,13 @@ struct CheckJob<'a> {
 }
 
 impl Checker {
-    pub fn check(&mut self, service: &Service, engine: &mut Engine, job: &Job) -> Result<CheckReport> {
+    pub fn new(folders: Folders) -> Self {
+        Self { engine: CheckEngine::new(folders), baseline: Baseline::default(), warm_up: None }
+    }
+
+    pub fn check(&mut self, service: &Service, job: &Job) -> Result<CheckReport> {
         job.cancel.check()?;
-        let JobSpec { repair, invocation, options, work: Work::Check { diff }, .. } = &job.spec else {
+        let JobSpec { repair, invocation, options, work: Work::Check { diff, .. }, .. } = &job.spec else {
             unreachable!("it is a check")
         };
         service.folders.require_space()?;
@@ -57,9 +63,9 @@ impl Checker {
             local_files: LocalFiles::read(job.root(), &repair.snapshot.left_out, &options.copy)?,
             left_out: left_out_digest(job.root(), &repair.snapshot)?,
         };
-        let mut report = match check.in_workers(&self.baseline, engine, &options.tests)? {
+        let mut report = match check.in_workers(&self.baseline, &mut self.engine, &options.tests)? {
             Checked::Report(report) => report,
-            Checked::NeedsBuild(reason) => self.after_a_build(&mut check, engine, reason)?,
+            Checked::NeedsBuild(reason) => self.after_a_build(&mut check, reason)?,
         };
         if report.tests_run + report.tests_not_run == 0
             && report.verdict == CheckVerdict::Passed
@@ -75,29 +81,19 @@ impl Checker {
     }
 
     /// Has the workers run every test class once, so that the next check knows what each one uses.
-    pub fn prepare_for_next(
-        &mut self,
-        service: &Service,
-        engine: &mut Engine,
-        cancel: &Cancel,
-    ) -> Result<()> {
+    pub fn warm_up(&mut self, service: &Service, cancel: &Cancel) -> Result<()> {
         let Some((input, spec)) = self.warm_up.take() else { return Ok(()) };
         let local_files =
             LocalFiles::read(&spec.repair.project, &spec.repair.snapshot.left_out, &spec.options.copy)?;
         let job = Job::new(spec, None);
-        match run(service, engine, &job, &input, &local_files, cancel) {
+        match run(service, &mut self.engine, &job, &input, &local_files, cancel) {
             Err(error) if !error.is::<Cancelled>() => Err(error),
             _ => Ok(()),
         }
     }
 
     /// Builds the working tree, which gives this check and later ones a baseline.
-    fn after_a_build(
-        &mut self,
-        check: &mut CheckJob<'_>,
-        engine: &mut Engine,
-        reason: String,
-    ) -> Result<CheckReport> {
+    fn after_a_build(&mut self, check: &mut CheckJob<'_>, reason: String) -> Result<CheckReport> {
         let CheckJob { service, job, diff, .. } = *check;
         let (root, JobSpec { options, settings, .. }) = (job.root(), &job.spec);
         job.tell(JobProgress::Remark(format!("{reason} Running the build, after which checks are quick.")));
@@ -118,6 +114,7 @@ impl Checker {
                 snapshot: check.snapshot.clone(),
                 left_out: check.left_out.clone(),
                 is_complete: true,
+                kept: None,
             };
             self.baseline.adopt(&seen, root, worktree.path(), outputs)?;
         }
@@ -125,7 +122,8 @@ impl Checker {
 
         if completed
             && (diff.is_some() || !options.tests.is_empty())
-            && let Checked::Report(report) = check.in_workers(&self.baseline, engine, &options.tests)?
+            && let Checked::Report(report) =
+                check.in_workers(&self.baseline, &mut self.engine, &options.tests)?
         {
             return Ok(report);
         }
@@ -137,7 +135,7 @@ impl Checker {
             job,
         )?;
         if completed {
-            check.locate_failures(&mut report, &self.baseline, engine);
+            check.locate_failures(&mut report, &self.baseline, &mut self.engine);
             let spec = JobSpec {
                 repair: Repair { snapshot: check.snapshot.clone(), ..job.spec.repair.clone() },
                 ..job.spec.clone()
@@ -149,7 +147,7 @@ impl Checker {
 }
 
 impl CheckJob<'_> {
-    fn in_workers(&self, baseline: &Baseline, engine: &mut Engine, tests: &[String]) -> Result<Checked> {
+    fn in_workers(&self, baseline: &Baseline, engine: &mut CheckEngine, tests: &[String]) -> Result<Checked> {
         match self.input(baseline, tests)? {
             Ok(input) => run(self.service, engine, self.job, &input, &self.local_files, &self.job.cancel),
             Err(reason) => Ok(Checked::NeedsBuild(reason.to_owned())),
@@ -173,14 +171,16 @@ impl CheckJob<'_> {
                 .suite(root, &builds::suite_name(description.task(), &description.checkout))?;
             let failed =
                 description.task().results.iter().filter(|result| result.outcome == TestOutcome::Failed);
-            let failing =
-                history.failing_tests().into_iter().cloned().chain(failed.map(TestResult::id)).collect();
+            let failed: Vec<String> = failed.map(TestResult::id).collect();
+            let last_green = history.last_green(&failed);
+            let failing = history.failing_tests().into_iter().cloned().chain(failed).collect();
             let failed_on_this_code = history.failed_on(&commit);
             tasks.push(CheckedTask {
                 description,
                 known_classes: history.classes,
                 failing,
                 failed_on_this_code,
+                last_green,
             });
         }
         let options = Options { tests: tests.to_vec(), ..options.clone() };
@@ -191,6 +191,7 @@ impl CheckJob<'_> {
             other_inputs,
             ignored: settings.ignore_tests.clone(),
             options,
+            wants_evidence: matches!(self.job.spec.work, Work::Check { wants_evidence: true, .. }),
         }))
     }
 
@@ -204,7 +205,7 @@ impl CheckJob<'_> {
 
     /// Nobody may have read the patch, so the build runs under the guard.
     fn patch_through_the_build(&self, build: &ProjectBuild) -> Result<CheckReport> {
-        let worktree = worktree_of(self.service, self.job.root(), &self.commit()?, &self.local_files)?;
+        let worktree = worktree_of(self.service, self.job, &self.commit()?, &self.local_files)?;
         report::of_build(
             build.test(worktree.path(), &self.job.spec.options.tests, &self.job.cancel)?,
             self.job,
@@ -212,7 +213,7 @@ impl CheckJob<'_> {
     }
 
     /// Reports do not say where a test failed, and the workers do. The build's answer stands without them.
-    fn locate_failures(&self, report: &mut CheckReport, baseline: &Baseline, engine: &mut Engine) {
+    fn locate_failures(&self, report: &mut CheckReport, baseline: &Baseline, engine: &mut CheckEngine) {
         let classes: BTreeSet<&str> =
             report.failures.iter().filter_map(|failure| failure.test.split(['#', '$']).next()).collect();
         let classes: Vec<String> = classes.into_iter().map(str::to_owned).collect();
@@ -238,7 +239,7 @@ impl CheckJob<'_> {
 
 fn run(
     service: &Service,
-    engine: &mut Engine,
+    engine: &mut CheckEngine,
     job: &Job,
     input: &CheckInput,
     local_files: &LocalFiles,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{CheckReport, FailedTest, TestOutcome, TestResult};
+use aprd_api::{CheckEvidence, CheckReport, FailedTest, TestOutcome, TestResult};
 use aprd_engine::BuildVerdict;
 use aprd_host::guard::explain;
 use aprd_host::{Redactor, UserError};
@@ -62,5 +62,12 @@ pub fn redact(report: &mut CheckReport, redactor: &Redactor) {
         report.diagnostics.iter_mut().map(|diagnostic| &mut diagnostic.message).chain(&mut report.notes)
     {
         redactor.text(text);
+    }
+    if let Some(CheckEvidence { examples, damage, warnings, .. }) = &mut report.evidence {
+        let shown =
+            examples.iter_mut().chain(damage).flat_map(|it| [&mut it.call, &mut it.before, &mut it.after]);
+        for text in shown.chain(warnings.iter_mut().map(|warning| &mut warning.text)) {
+            redactor.text(text);
+        }
     }
 }

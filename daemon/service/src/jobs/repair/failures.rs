@@ -1,20 +1,22 @@
 //! Runs the build in a worktree, to learn what fails and how the tests are run.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestResult, TestRun};
 use aprd_build::Built;
-use aprd_engine::Engine;
+use aprd_engine::{BuildDescription, Engine};
 use aprd_git::Worktree;
 use aprd_host::{UserError, count, lock, now_ms};
 
 use super::{FailingTask, RepairJob};
-use crate::builds;
+use crate::builds::{self, SeenRun};
 use crate::jobs::snapshot_build::build_snapshot;
 use crate::queue::{Described, JobSpec};
 use crate::runs::{TaskResults, describe_failures, record_run, set_aside, symptoms};
+use crate::service::Role;
 use crate::store::{Symptoms, pseudonyms, verdicts};
 
 impl RepairJob<'_> {
@@ -26,6 +28,7 @@ impl RepairJob<'_> {
             return Ok(vec![self.end(repair, Outcome::BuildFailed, built.errors)?]);
         }
         let checkout = worktree.path().to_owned();
+        self.keep_for_checks(&repair, &built.run, &checkout)?;
         let key = spec.terms(&self.service.folders, &repair.snapshot).request_key(&spec.invocation)?;
         let mut searches = self.record_and_split(&repair, &built.run, &checkout)?;
 
@@ -46,6 +49,20 @@ impl RepairJob<'_> {
         }
         self.service.store().put_answer(&key, &Symptoms::new(), &repairs)?;
         Ok(repairs)
+    }
+
+    /// A check of the edit that follows can then compare it with the code that failed.
+    fn keep_for_checks(&self, repair: &Repair, run: &TestRun, checkout: &Path) -> Result<()> {
+        if self.service.role != Role::Daemon || self.baseline(run).is_none() {
+            return Ok(());
+        }
+        let (root, snapshot) = (&repair.project, repair.snapshot.clone());
+        let outputs = BuildDescription::keep_outputs(&self.service.folders, root, run, checkout)?;
+        let (run, left_out) = (Arc::new(run.clone()), builds::left_out_digest(root, &snapshot)?);
+        let kept = Some((checkout.to_owned(), outputs));
+        let seen = SeenRun { run, snapshot, left_out, is_complete: true, kept };
+        lock(&self.service.seen_runs).add(self.job.spec.invocation.directory.canonicalize()?, seen);
+        Ok(())
     }
 
     /// Adds the run to the history, and makes a search of each task that has failures.

@@ -69,7 +69,8 @@ pub(crate) fn admit(
     {
         let (left_out, is_complete) =
             (left_out_digest(root, &snapshot)?, settings.tasks.is_empty() && builds::is_complete(run, root));
-        let seen = SeenRun { run: Arc::clone(run), snapshot: snapshot.clone(), left_out, is_complete };
+        let seen =
+            SeenRun { run: Arc::clone(run), snapshot: snapshot.clone(), left_out, is_complete, kept: None };
         lock(&service.seen_runs).add(invocation.directory.canonicalize()?, seen);
     }
     let run = run.as_deref();

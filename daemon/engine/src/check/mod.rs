@@ -1,14 +1,16 @@
 //! Checks the code of a commit against the last build: compiles what differs, and runs the tests that it can affect.
 
+mod evidence;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{CheckReport, CompilerMessage, FailedTest, Options};
+use aprd_api::{CheckEvidence, CheckReport, CheckVerdict, CompilerMessage, FailedTest, Options};
 use aprd_git::FileVersions;
-use aprd_host::Folders;
+use aprd_host::{Cancelled, Folders};
 use aprd_syntax::{FileEdit, TextEdit, outermost};
 
 use crate::context::Context;
@@ -19,6 +21,7 @@ use crate::suite::Suite;
 use crate::validate::Validator;
 use crate::validate::{AffectedTests, Obstacle, Proposal, Selection, TestFailure, Verdict, WorkerValidator};
 use crate::workspace::{BuildDescription, Diagnostic, Purpose, Sources, Workspace, Workspaces};
+use evidence::Comparison;
 
 /// With more, a build is about as quick, and gives later checks less to do.
 const MAX_CHANGED_FILES: usize = 200;
@@ -35,6 +38,7 @@ pub struct CheckInput {
     /// Globs over the tests that never run.
     pub ignored: Vec<String>,
     pub options: Options,
+    pub wants_evidence: bool,
 }
 
 pub struct CheckedTask {
@@ -45,6 +49,8 @@ pub struct CheckedTask {
     pub failing: Vec<String>,
     /// Those of them that a build has seen fail on the very code to check.
     pub failed_on_this_code: Vec<String>,
+    /// The last commit on which the tests that failed in its build passed.
+    pub last_green: Option<String>,
 }
 
 pub enum Checked {
@@ -53,7 +59,33 @@ pub enum Checked {
     NeedsBuild(String),
 }
 
-pub(crate) fn check(
+/// Does one check at a time, beside any repair, and keeps its JVMs warm in between.
+pub struct CheckEngine {
+    folders: Folders,
+    workspaces: Workspaces,
+}
+
+impl CheckEngine {
+    pub fn new(folders: Folders) -> Self {
+        Self { folders, workspaces: Workspaces::default() }
+    }
+
+    pub fn check(&mut self, request: &CheckInput, context: Context<'_>) -> Result<Checked> {
+        check(request, &self.folders, &mut self.workspaces, context).inspect_err(|error| {
+            if !error.is::<Cancelled>() {
+                self.release();
+            }
+        })
+    }
+
+    /// Frees the JVMs.
+    pub fn release(&mut self) {
+        self.workspaces = Workspaces::default();
+        aprd_host::process::return_free_memory();
+    }
+}
+
+fn check(
     request: &CheckInput,
     folders: &Folders,
     workspaces: &mut Workspaces,
@@ -70,7 +102,7 @@ pub(crate) fn check(
     }
 
     let versions = Arc::new(FileVersions::of(&request.project, &request.commit, context.local_files)?);
-    let mut report = CheckReport::default();
+    let (mut report, mut evidence) = (CheckReport::default(), CheckEvidence::default());
     for (task, paths) in request.tasks.iter().zip(changes) {
         let workspace =
             workspaces.open(folders, &task.description, &request.options, Purpose::Check, context)?;
@@ -88,7 +120,7 @@ pub(crate) fn check(
             redactor: context.redactor.clone(),
         };
         let patch = patch_to(&request.commit, &paths, &workspace.sources)?;
-        let proposal = Proposal::of(patch, Selection::Affected(Box::new(tests)));
+        let proposal = Proposal::of(patch.clone(), Selection::Affected(Box::new(tests)));
         let (failures, tally) =
             match WorkerValidator::new(workspace, &suite, &[]).check_one(proposal, &[], Deadline::NONE)? {
                 Verdict::Passes(tally) => (Vec::new(), tally),
@@ -108,8 +140,15 @@ pub(crate) fn check(
         report.tests_run += tally.ran;
         report.tests_not_run += tally.not_run;
         report.notes.extend(tally.notes);
+        if request.wants_evidence && report.failures.is_empty() {
+            let (options, last_green) = (&request.options, task.last_green.as_deref());
+            Comparison { workspace, suite: &suite, options, redactor: context.redactor, last_green }
+                .add_evidence(&patch, &mut evidence)?;
+        }
     }
-    Ok(Checked::Report(report.concluded()))
+    let mut report = report.concluded();
+    report.evidence = (request.wants_evidence && report.verdict == CheckVerdict::Passed).then_some(evidence);
+    Ok(Checked::Report(report))
 }
 
 /// The Java files that are not the same `now` as in what the task was built of.
