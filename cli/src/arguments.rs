@@ -209,6 +209,13 @@ pub enum ModelCommand {
         /// A Hugging Face name, a folder, or `default`
         model: String,
     },
+    /// Have a larger model rewrite methods: send code to this OpenAI-compatible server, for all your projects
+    Endpoint(EndpointFlags),
+    /// Run the build and print what would be sent to the endpoint first, without sending it
+    Prompt {
+        #[command(flatten)]
+        run: RunFlags,
+    },
     /// Have the model learn a project's conditions now, rather than when the daemon is idle
     Adapt {
         #[command(flatten)]
@@ -242,6 +249,28 @@ pub struct ProjectFolder {
     /// A folder of the project. Default: the current one
     #[arg(value_name = "DIR")]
     pub directory: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct EndpointFlags {
+    /// Such as http://localhost:11434/v1
+    #[arg(required_unless_present = "remove")]
+    pub url: Option<String>,
+    /// The server's name for the model
+    #[arg(long, value_name = "NAME", required_unless_present = "remove")]
+    pub model: Option<String>,
+    /// The environment variable that holds the key
+    #[arg(long, value_name = "VARIABLE")]
+    pub key_env: Option<String>,
+    /// The most that the prompts and replies of one repair may take
+    #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u64).range(1..=u64::from(u32::MAX)))]
+    pub max_tokens: u64,
+    /// How long to wait for one reply
+    #[arg(long, value_name = "SECONDS", default_value_t = 180, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub timeout: u64,
+    /// Send code nowhere again
+    #[arg(long, exclusive = true)]
+    pub remove: bool,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -279,7 +308,7 @@ pub struct SearchFlags {
     /// Search at this line only
     #[arg(long, value_name = "FILE:LINE", value_parser = position)]
     pub at: Option<Position>,
-    /// Use these generators only: regression, template, predicate, retrieval, outdated
+    /// Use these generators only: regression, template, predicate, retrieval, outdated, rewrite
     #[arg(long, value_name = "GENERATOR,...", value_delimiter = ',', value_parser = word::<GeneratorName>)]
     pub only: Vec<GeneratorName>,
     /// Keep the best N patches and guesses, and at least one for each independent fault [default: 5]
@@ -312,6 +341,9 @@ pub struct SearchFlags {
     /// Write each surviving candidate and its features to this file, as JSON Lines. Implies --fresh
     #[arg(long, value_name = "FILE")]
     pub candidates: Option<PathBuf>,
+    /// Write each request to the endpoint to this file, as JSON Lines. Implies --fresh
+    #[arg(long, value_name = "FILE")]
+    pub prompts: Option<PathBuf>,
     /// Write a Markdown summary, patches for `git am`, SARIF and JSON to this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -334,7 +366,9 @@ impl Command {
             | Self::Doctor { format, .. }
             | Self::Corpus(CorpusCommand::Add { format, .. } | CorpusCommand::List { format, .. })
             | Self::Model(ModelCommand::List { format } | ModelCommand::Adapt { format, .. }) => format.json,
-            Self::Repair { run, .. } | Self::Locate { run } => run.format.json,
+            Self::Repair { run, .. } | Self::Locate { run } | Self::Model(ModelCommand::Prompt { run }) => {
+                run.format.json
+            }
             _ => false,
         }
     }
@@ -373,7 +407,7 @@ mod tests {
         let line = "aprd repair dir --budget 9 --test A#b --test B --test-timeout 3 --since HEAD~ --at a:b.java:7 \
             --only predicate,template --patches 2 --confirm 0 --first --ranker inline --device cpu --json \
             --without grammar --verdicts log.jsonl --out results --shard 2/3 --fresh \
-            --min-probability 0.25 --guesses --candidates all.jsonl";
+            --min-probability 0.25 --guesses --candidates all.jsonl --prompts sent.jsonl";
         let arguments = Arguments::command();
         for flag in arguments.find_subcommand("repair").unwrap().get_arguments().filter_map(Arg::get_long) {
             assert!(line.split_whitespace().any(|word| word == format!("--{flag}")), "--{flag} is not tried");

@@ -1,6 +1,7 @@
 //! The language model: its files, ONNX graph, inference, decoding and retrieval.
 
 mod adapter;
+pub mod chat;
 mod decoding;
 mod device;
 mod files;

@@ -19,6 +19,7 @@ mod plugins;
 mod regressions;
 mod repair;
 mod retrieval;
+mod rewrite;
 mod search;
 mod secrets;
 mod shapes;

@@ -5,6 +5,7 @@ mod control;
 mod corpus;
 mod demo;
 mod doctor;
+mod endpoint;
 mod merge;
 mod model;
 mod repair;

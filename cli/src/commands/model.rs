@@ -10,6 +10,7 @@ use aprd_models::{DEFAULT_MODEL, Download, Setup};
 use aprd_service::settings;
 use serde_json::json;
 
+use super::endpoint;
 use super::repair::Foreground;
 use crate::arguments::{Format, ModelCommand, ProjectFolder};
 use crate::progress::Reporter;
@@ -21,6 +22,8 @@ pub fn run(folders: &Folders, command: ModelCommand) -> Result<()> {
     match command {
         ModelCommand::List { format } => list(folders, format),
         ModelCommand::Adapt { place, format } => adapt(folders, &place, format),
+        ModelCommand::Endpoint(flags) => endpoint::choose(folders, flags),
+        ModelCommand::Prompt { run } => endpoint::print_prompts(folders, run),
         ModelCommand::Fetch { model, device } => {
             let options = HERE.options(folders)?;
             let model = model.map_or(options.model, name_or_folder);

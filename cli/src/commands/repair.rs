@@ -39,7 +39,7 @@ pub fn repair(folders: &Folders, run: RunFlags, search: SearchFlags, locate_only
     })
 }
 
-fn request(
+pub fn request(
     folders: &Folders,
     run: RunFlags,
     search: SearchFlags,
@@ -63,6 +63,7 @@ fn request(
         without: search.without,
         verdicts: search.verdicts.map(|path| new_file(&path, "--verdicts")).transpose()?,
         candidates: search.candidates.map(|path| new_file(&path, "--candidates")).transpose()?,
+        prompts: search.prompts.map(|path| new_file(&path, "--prompts")).transpose()?,
         shard: search.shard,
         locate_only,
         ..defaults
@@ -74,7 +75,10 @@ fn request(
     }
     Ok(RepairRequest {
         invocation: project.invocation(own_environment())?,
-        fresh: run.fresh || options.verdicts.is_some() || options.candidates.is_some(),
+        fresh: run.fresh
+            || options.verdicts.is_some()
+            || options.candidates.is_some()
+            || options.prompts.is_some(),
         options,
         limit_tests: run.test_timeout.is_some(),
     })

@@ -4,7 +4,7 @@ use aprd_api::{Outcome, Repair};
 use aprd_api::{ProjectStatus, Status};
 use aprd_host::count;
 
-use super::words::{outcome_style, state};
+use super::words::{destination, outcome_style, state};
 use super::{more, patch};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
@@ -25,6 +25,9 @@ pub fn status(text: &mut Text, status: &Status, now_ms: u64) {
     text.line(FAINT, if model.fetched { "" } else { " (not fetched yet: `aprd model fetch`)" });
     let device = daemon.device.map_or("none".into(), |device| format!("{device:?}").to_uppercase());
     text.add(STRONG, "Device  ").add(PLAIN, device).line(FAINT, format!(": {}", daemon.device_reason));
+    if let Some(endpoint) = &status.endpoint {
+        text.add(STRONG, "Code    ").line(WARY, format!("goes to {}", destination(endpoint)));
+    }
     for notice in &status.notices {
         text.block(WARY, 0, notice);
     }

@@ -2,10 +2,11 @@
 
 use anstyle::Style;
 use aprd_api::{
-    Confidence, Evidence, Example, FirstDifference, Guess, NamedCommit, OfferedPatch, Outcome, PatchKind,
-    PatchStatus, Repair, Revert, SetAsideReason, Stage, UpdatedValue,
+    Confidence, Endpoint, Evidence, Example, FirstDifference, Guess, NamedCommit, OfferedPatch, Outcome,
+    PatchKind, PatchStatus, Repair, Revert, SetAsideReason, Stage, UpdatedValue,
 };
 use aprd_host::{count, name_some};
+use aprd_models::chat::is_local;
 
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, WARY};
 
@@ -130,6 +131,13 @@ pub fn confidence_words(patch: &OfferedPatch) -> String {
 /// One line, whatever the values hold.
 pub fn example_words(Example { call, before, after }: &Example) -> String {
     format!("{call}: was {before}, now {after}").replace('\n', "\\n")
+}
+
+pub fn destination(Endpoint { url, model, .. }: &Endpoint) -> String {
+    format!(
+        "{model} at {url}, {}",
+        if is_local(url) { "on this machine" } else { "which is another machine" }
+    )
 }
 
 pub fn left_failing(patch: &OfferedPatch) -> String {

@@ -2,6 +2,7 @@
 
 mod change;
 mod check;
+mod endpoint;
 mod error;
 mod event;
 mod options;
@@ -13,6 +14,7 @@ mod status;
 
 pub use change::{BreakingChange, ChangedCode, FirstDifference, NamedCommit};
 pub use check::{CheckEvidence, CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
+pub use endpoint::Endpoint;
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
 pub use options::{

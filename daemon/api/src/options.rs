@@ -47,6 +47,8 @@ pub struct Options {
     pub verdicts: Option<PathBuf>,
     /// An absolute path, to which each surviving candidate is added with its features.
     pub candidates: Option<PathBuf>,
+    /// An absolute path, to which each request of `rewrite` is added. With `locate_only`, none is sent.
+    pub prompts: Option<PathBuf>,
     pub shard: Option<Shard>,
 }
 
@@ -75,6 +77,7 @@ impl Default for Options {
             without: Vec::new(),
             verdicts: None,
             candidates: None,
+            prompts: None,
             shard: None,
         }
     }
@@ -110,11 +113,13 @@ pub enum GeneratorName {
     Regression,
     /// It updates the expected values of tests.
     Outdated,
+    /// It has a larger model rewrite methods.
+    Rewrite,
 }
 
 impl GeneratorName {
-    pub const ALL: [Self; 5] =
-        [Self::Predicate, Self::Retrieval, Self::Template, Self::Regression, Self::Outdated];
+    pub const ALL: [Self; 6] =
+        [Self::Predicate, Self::Retrieval, Self::Template, Self::Regression, Self::Outdated, Self::Rewrite];
 }
 
 /// A part that a search can go without.

@@ -148,6 +148,10 @@ pub struct Stats {
     /// Candidates compiled and run against a test, in the `screen` milliseconds.
     pub executed: u64,
     pub model_tokens: u64,
+    /// Those of the `rewrite` generator's prompts and replies.
+    pub rewrite_tokens: u64,
+    /// Its model could not be asked, so the same search may do better later.
+    pub rewrite_failed: bool,
     /// From the end of the failing run to the first patch, even if a better one pushed it out.
     pub first_screened_ms: Option<u64>,
     /// Passing tests whose coverage was measured in this repair.

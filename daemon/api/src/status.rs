@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::endpoint::Endpoint;
 use crate::options::Device;
 use crate::repair::Repair;
 
@@ -12,6 +13,9 @@ pub struct Status {
     pub version: u32,
     pub daemon: DaemonStatus,
     pub model: ModelStatus,
+    /// Where the `rewrite` generator sends code.
+    #[serde(default)]
+    pub endpoint: Option<Endpoint>,
     pub projects: Vec<ProjectStatus>,
     /// Newest first.
     pub repairs: Vec<Repair>,

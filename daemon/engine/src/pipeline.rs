@@ -1,5 +1,6 @@
 //! The stages of one repair, in order.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::thread;
@@ -16,7 +17,7 @@ use crate::conclusion::FruitlessSearch;
 use crate::context::Context;
 use crate::deadline::Deadline;
 use crate::denials;
-use crate::generate::{Generators, Share, Tools};
+use crate::generate::{Consultation, Generators, PromptWriter, Share, Tools};
 use crate::json_lines;
 use crate::learn::ProjectCache;
 use crate::localize::{Change, FailureGroup, Localizer, announce, top_lines};
@@ -78,7 +79,7 @@ impl Pipeline<'_> {
             let (folders, project, context) = (self.folders, &self.request.description.project, self.context);
             let learnt = &mut *learnt;
             let loading = scope.spawn(move || {
-                if options.locate_only {
+                if options.locate_only && options.prompts.is_none() {
                     Ok(())
                 } else {
                     learnt.load(folders, project, options, context, progress)
@@ -98,6 +99,11 @@ impl Pipeline<'_> {
         }
         if options.locate_only {
             self.show_values(&diagnosis)?;
+            if let Some(path) = &options.prompts {
+                let (corpus, redactor) = (learnt.corpus_for(options), self.context.redactor);
+                let writer = PromptWriter { workspace: diagnosis.workspace, corpus, redactor };
+                diagnosis.groups.iter().try_for_each(|group| writer.log(group, path))?;
+            }
             return Ok(Outcome::NoPatch);
         }
 
@@ -173,8 +179,17 @@ impl Pipeline<'_> {
             .reporting_to(progress, log)
             .observing(judge);
         let update = self.update_tests(diagnosis, &mut validator)?;
+        let consultation = self.request.author.as_ref().map(|author| Consultation {
+            author,
+            redactor: self.context.redactor,
+            log: options.prompts.as_deref(),
+            tokens_spent: Cell::new(0),
+        });
         let stages = Stages {
-            generators: self.generators(diagnosis, change, learnt),
+            generators: Generators {
+                consultation: consultation.as_ref(),
+                ..self.generators(diagnosis, change, learnt)
+            },
             localizer: self.localizer(diagnosis, change),
         };
         // Slow tests must not leave the search with nothing.
@@ -200,16 +215,7 @@ impl Pipeline<'_> {
             ));
         }
 
-        for rejections in 0.. {
-            scheduler.search(&mut self.publisher)?;
-            self.show_values(diagnosis)?;
-            if rejections == MAX_REJECTIONS {
-                break;
-            }
-            let Some((id, broken)) = self.confirm_until_one_is_rejected(&mut scheduler)? else { break };
-            let has_new_tests = self.learn_tests(&broken, diagnosis)?;
-            scheduler.reject(id, failures_in_build(&broken), has_new_tests, &mut self.publisher)?;
-        }
+        self.search(&mut scheduler, diagnosis)?;
         let (guesses, sides) = (scheduler.shortlist().guesses(), scheduler.shortlist().both_sides());
         for guess in &guesses {
             self.publisher.add_guess(guess, sides.contains(&guess.id))?;
@@ -241,6 +247,26 @@ impl Pipeline<'_> {
             progress.note("The search stopped at its first patch and may have missed a better one.");
         }
         Ok(self.conclude())
+    }
+
+    /// The search goes on after a rejection. Answers that are late are awaited once what there is has been confirmed.
+    fn search(&mut self, scheduler: &mut Scheduler<'_>, diagnosis: &Diagnosis<'_>) -> Result<()> {
+        let mut rejections = 0;
+        scheduler.search(&mut self.publisher)?;
+        loop {
+            self.show_values(diagnosis)?;
+            if rejections == MAX_REJECTIONS {
+                return Ok(());
+            }
+            if let Some((id, broken)) = self.confirm_until_one_is_rejected(scheduler)? {
+                rejections += 1;
+                let has_new_tests = self.learn_tests(&broken, diagnosis)?;
+                scheduler.reject(id, failures_in_build(&broken), has_new_tests, &mut self.publisher)?;
+                scheduler.search(&mut self.publisher)?;
+            } else if !scheduler.await_unfinished(&mut self.publisher)? {
+                return Ok(());
+            }
+        }
     }
 
     /// With the first group that it is for.
@@ -435,7 +461,7 @@ impl<'a> Pipeline<'a> {
             progress: self.progress,
             cancel: self.context.cancel,
         };
-        Generators { tools, workspace, suite, learnt, options }
+        Generators { tools, workspace, suite, learnt, options, consultation: None }
     }
 }
 
@@ -445,9 +471,8 @@ struct Stages<'a> {
 }
 
 impl<'a> Surroundings<'a> for Stages<'a> {
-    /// Shards split the sites and never the groups, which depend on what each had time to measure.
     fn generators(&self, group: &Arc<FailureGroup>, is_subgroup: bool) -> Vec<Share<'a>> {
-        self.generators.for_group(group, if is_subgroup { None } else { self.generators.options.shard })
+        self.generators.for_group(group, is_subgroup)
     }
 
     fn subgroup(&self, test: &Arc<Test>) -> Result<FailureGroup> {

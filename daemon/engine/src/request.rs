@@ -6,6 +6,7 @@ use std::sync::Arc;
 use aprd_api::{Options, Repair, TestResult};
 use aprd_git::Worktree;
 
+use crate::generate::Author;
 use crate::workspace::BuildDescription;
 
 /// A failing run of one test task.
@@ -22,4 +23,6 @@ pub struct RepairInput {
     /// The last commit on which the failing tests passed.
     pub last_green: Option<String>,
     pub options: Options,
+    /// The larger model that the user has set up, if any.
+    pub author: Option<Author>,
 }

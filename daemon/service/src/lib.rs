@@ -3,6 +3,7 @@
 mod branches;
 mod builds;
 mod corpus_updates;
+pub mod endpoint;
 mod http;
 mod jobs;
 mod queue;

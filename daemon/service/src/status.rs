@@ -6,6 +6,7 @@ use anyhow::Result;
 use aprd_api::{DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
 use aprd_host::{lock, report_of};
 
+use crate::endpoint;
 use crate::service::{Role, Service};
 use crate::settings::Settings;
 
@@ -27,6 +28,11 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         fetched: aprd_models::is_fetched(&service.folders, options.model.as_deref()),
         name: options.model.unwrap_or_else(|| aprd_models::DEFAULT_MODEL.into()),
     };
+
+    let endpoint = endpoint::chosen(&service.folders).unwrap_or_else(|error| {
+        notices.push(error.to_string());
+        None
+    });
 
     let store = service.store();
     root.map_or(Ok(()), |root| service.catch_up(&store, root))?;
@@ -56,6 +62,7 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         version: VERSION,
         daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
         model,
+        endpoint,
         projects,
         repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
         applied: applied.map(|applied| applied.patch).collect(),

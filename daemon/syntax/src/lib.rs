@@ -6,6 +6,7 @@ mod class_names;
 mod difference;
 mod file;
 mod file_edit;
+mod indenting;
 mod layout;
 mod pairs;
 mod rewriting;

@@ -20,8 +20,20 @@ struct Token<'a> {
 impl SourceFile {
     /// The smallest edit that gives `span` the tokens of `code`. `None` if it has them, or a comment would be lost.
     pub fn rewriting(&self, span: Range<usize>, code: &str) -> Option<TextEdit> {
-        let was = &self.text[span.clone()];
-        let (old, new) = (tokens(was), tokens(code));
+        let (was, text) = (&self.text[span.clone()], self.laid_out(&span, code, false));
+        let comments = |text: &str| tokens(text).iter().filter(|token| has_comment(token.gap)).count();
+        (tokenize(was) != tokenize(code) && comments(&text) >= comments(was))
+            .then(|| trimmed(span.start, was, &text))
+    }
+
+    /// The text that gives `span` the tokens of `code`, whose lines are broken and indented in a way of its own.
+    /// A comment goes with the code that it stood before.
+    pub fn in_the_place_of(&self, span: Range<usize>, code: &str) -> String {
+        self.laid_out(&span, &self.indented_for(span.start, code), true)
+    }
+
+    fn laid_out(&self, span: &Range<usize>, code: &str, has_layout: bool) -> String {
+        let (old, new) = (tokens(&self.text[span.clone()]), tokens(code));
         let [old_keys, new_keys] =
             [&old, &new].map(|all| all.iter().map(|it| (it.text, it.brackets)).collect::<Vec<_>>());
         let mut kept = vec![None; new.len()];
@@ -34,7 +46,7 @@ impl SourceFile {
         let (step, newline) = (self.indentation_step_at(span.start), self.newline());
         let line_start =
             |blocks: usize| format!("{newline}{}{}", self.indentation_at(span.start), step.repeat(blocks));
-        let (chain, mut text) = (self.chain_gap(&span), String::new());
+        let (chain, mut text) = (self.chain_gap(span).filter(|_| !has_layout), String::new());
         for (index, token) in new.iter().enumerate() {
             let former = kept[index].map(|at| &old[at]);
             let follows =
@@ -53,14 +65,14 @@ impl SourceFile {
                 {
                     self.opening_brace(&line_start(token.blocks)[newline.len()..]).replace('{', "")
                 }
+                _ if has_layout && token.gap.contains('\n') => token.gap.to_owned(),
                 _ if token.starts_line => line_start(token.blocks),
                 (_, Some(chain)) if is_a_step => chain.clone(),
                 _ => token.gap.to_owned(),
             };
             text.extend([&gap, token.text]);
         }
-        let comments = |text: &str| tokens(text).iter().filter(|token| has_comment(token.gap)).count();
-        (old_keys != new_keys && comments(&text) >= comments(was)).then(|| trimmed(span.start, was, &text))
+        text
     }
 
     /// What stands before each call of a chain that has a line for each.

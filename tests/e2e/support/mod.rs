@@ -3,6 +3,7 @@
 mod agent;
 mod browser;
 mod command;
+pub mod endpoint;
 pub mod faults;
 pub mod gate;
 pub mod pom;

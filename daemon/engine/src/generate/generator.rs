@@ -31,6 +31,11 @@ pub(crate) trait Generator {
     /// Hears that a candidate of any generator has failed its fuller check, or the real build.
     /// With `has_new_tests`, screening runs the tests that it broke from now on.
     fn refuted(&mut self, _refutation: &Refutation, _has_new_tests: bool) {}
+
+    /// It is in the middle of an exchange with another process, which is worth seeing through after the search's time.
+    fn is_unfinished(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +51,6 @@ pub(crate) enum Step {
     /// Ends the turn with candidates for the shortlist, if there are any.
     Offer(Vec<Candidate>),
     /// Ends the turn because an answer from elsewhere is outstanding. The others go on meanwhile.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no generator asks another process yet"))]
     Waiting,
     /// Nothing is left that is worth doing.
     Done,

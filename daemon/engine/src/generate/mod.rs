@@ -6,6 +6,7 @@ mod mutation;
 mod predicate;
 mod retrieval;
 mod revert;
+mod rewrite;
 mod template;
 mod transfer;
 
@@ -23,8 +24,11 @@ use crate::workspace::Workspace;
 use predicate::{Predicates, Synthesizer};
 use retrieval::Retrieval;
 use revert::Reverts;
+use rewrite::Rewrite;
 
 pub(crate) use generator::{Generator, Step, Tools, Turn};
+pub use rewrite::Author;
+pub(crate) use rewrite::{Consultation, PromptWriter};
 
 /// A generator, with its claim on the time.
 pub(crate) type Share<'a> = (Box<dyn Generator + 'a>, f32);
@@ -35,11 +39,14 @@ pub(crate) struct Generators<'a> {
     pub suite: &'a Suite,
     pub learnt: &'a ProjectCache,
     pub options: &'a Options,
+    /// `None` unless the user has set a larger model up.
+    pub consultation: Option<&'a Consultation<'a>>,
 }
 
 impl<'a> Generators<'a> {
-    /// With a shard, only its own sites get a turn.
-    pub fn for_group(&self, group: &Arc<FailureGroup>, shard: Option<Shard>) -> Vec<Share<'a>> {
+    /// Shards split the sites of a whole group. They never split groups, which depend on what each had time to measure.
+    pub fn for_group(&self, group: &Arc<FailureGroup>, is_subgroup: bool) -> Vec<Share<'a>> {
+        let shard = self.options.shard.filter(|_| !is_subgroup);
         let (tools, options, at) = (self.tools, self.options, self.options.at.as_ref());
         let is_own = |line: &&SuspiciousLine| {
             shard.is_none_or(|Shard { number, count }| {
@@ -61,7 +68,14 @@ impl<'a> Generators<'a> {
             let [operators, others] = template::pools(tools, group, &own, &all);
             generators.extend([(Box::new(operators) as _, 20.0), (Box::new(others) as _, 2.0)]);
         }
-        let corpus = Some(&self.learnt.corpus).filter(|_| !options.without.contains(&Ablation::Corpus));
+        let corpus = self.learnt.corpus_for(options);
+        let is_its_turn = !is_subgroup && shard.is_none_or(|shard| shard.number == 1);
+        if let Some(consultation) =
+            self.consultation.filter(|_| is_its_turn && options.uses(GeneratorName::Rewrite))
+        {
+            let writer = PromptWriter { workspace: self.workspace, corpus, redactor: consultation.redactor };
+            generators.push((Box::new(Rewrite::new(consultation, writer, tools.progress, group, at)), 20.0));
+        }
         if let Some(corpus) = corpus.filter(|_| options.uses(GeneratorName::Retrieval)) {
             generators.push((Box::new(retrieval::transfers(tools, corpus, group, &own, &all)), 2.0));
         }

@@ -72,6 +72,10 @@ impl ProjectCache {
         self.model.as_ref().map(|loaded| &loaded.model)
     }
 
+    pub fn corpus_for(&self, options: &Options) -> Option<&Corpus> {
+        Some(&self.corpus).filter(|_| !options.without.contains(&Ablation::Corpus))
+    }
+
     pub fn tokens_run(&self) -> u64 {
         self.model().map_or(0, |model| lock(model).tokens_run())
     }
@@ -87,7 +91,7 @@ impl ProjectCache {
         self.project = Some(project.to_owned());
         let is_adapted = !options.without.contains(&Ablation::Adaptation);
         self.adapter = is_adapted.then(|| adaptation::load(setup.folders, project, setup.model)).flatten();
-        if !options.uses(GeneratorName::Retrieval) {
+        if !options.uses(GeneratorName::Retrieval) && !options.uses(GeneratorName::Rewrite) {
             return Ok(());
         }
         if self.corpus.encoder.is_none() {

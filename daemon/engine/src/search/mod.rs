@@ -14,7 +14,7 @@ use crate::deadline::Deadline;
 use crate::generate::{Generator, Share, Step, Turn};
 use crate::localize::{Change, FailureGroup};
 use crate::progress::Progress;
-use crate::rank::{CandidateId, Outlet, Refutation, Shortlist, Strength, appraise, joined};
+use crate::rank::{Best, CandidateId, Outlet, Refutation, Shortlist, Strength, appraise, joined};
 use crate::suite::Test;
 use crate::validate::{Validator, Verdict};
 
@@ -52,7 +52,7 @@ struct ScheduledGenerator<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum GeneratorState {
     Ready,
-    /// It is asked again after another has had a turn, or after a rest.
+    /// It is asked again after another has had a turn, or once the search is over.
     Waiting,
     Done,
 }
@@ -131,6 +131,34 @@ impl<'a> Scheduler<'a> {
         match self.shortlist.clones_joined() {
             Some((group, joined)) => self.offer(group, vec![joined], outlet),
             None => Ok(()),
+        }
+    }
+
+    /// Sees the exchanges with other processes through, however long they take, unless a patch leaves no need.
+    /// Returns whether there were any.
+    pub fn await_unfinished(&mut self, outlet: &mut dyn Outlet) -> Result<bool> {
+        let mut were_any = false;
+        loop {
+            let mut unfinished = Vec::new();
+            for (group, ScheduledGroup { generators, .. }) in self.groups.iter().enumerate() {
+                let is_settled =
+                    |best: Best| best.strength == Strength::Strong || self.stops_at_first && best.is_offered;
+                if !self.shortlist.best(group).is_some_and(is_settled) {
+                    let own =
+                        (0..generators.len()).filter(|index| generators[*index].generator.is_unfinished());
+                    unfinished.extend(own.map(|index| (group, index)));
+                }
+            }
+            if unfinished.is_empty() {
+                return Ok(were_any);
+            }
+            were_any = true;
+            self.progress.stage(Stage::Generate);
+            for (group, generator) in unfinished {
+                let turn = Turn { best: self.shortlist.best(group), deadline: Deadline::NONE };
+                self.take_turn(group, generator, turn, outlet)?;
+            }
+            self.surroundings.rest(POLL_INTERVAL)?;
         }
     }
 
@@ -234,13 +262,8 @@ impl<'a> Scheduler<'a> {
             let due = (0..generators.len())
                 .filter(is_due)
                 .min_by_key(|index| generators[*index].spent.div_f32(generators[*index].share));
-            if let Some(generator) = due {
-                self.take_turn(group, generator, Turn { best, deadline: Deadline::at(end) }, outlet)?;
-            } else if !is_strong && self.wake(group) {
-                self.surroundings.rest(POLL_INTERVAL)?;
-            } else {
-                break;
-            }
+            let Some(generator) = due else { break };
+            self.take_turn(group, generator, Turn { best, deadline: Deadline::at(end) }, outlet)?;
         }
         Ok(())
     }
@@ -263,7 +286,9 @@ impl<'a> Scheduler<'a> {
             deadline = Deadline::NONE;
         }
         scheduled.spent += self.surroundings.now() - started;
-        self.progress.search_advanced();
+        if !matches!(step, Step::Waiting) {
+            self.progress.search_advanced();
+        }
         match step {
             Step::Waiting => scheduled.state = GeneratorState::Waiting,
             Step::Done => scheduled.state = GeneratorState::Done,
@@ -282,16 +307,12 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    /// Returns whether any generator was waiting.
-    fn wake(&mut self, group: usize) -> bool {
-        let generators = self.groups[group].generators.iter_mut();
-        let waiting: Vec<_> =
-            generators.filter(|scheduled| scheduled.state == GeneratorState::Waiting).collect();
-        let any = !waiting.is_empty();
-        for scheduled in waiting {
+    fn wake(&mut self, group: usize) {
+        for scheduled in
+            self.groups[group].generators.iter_mut().filter(|it| it.state == GeneratorState::Waiting)
+        {
             scheduled.state = GeneratorState::Ready;
         }
-        any
     }
 
     /// Puts candidates on the shortlist as they are.

@@ -98,6 +98,10 @@ impl Generator for Scripted<'_> {
         let Refutation { candidate, verdict, .. } = refutation;
         self.world.heard.borrow_mut().push(format!("{}: later, {} {verdict}", self.name, candidate.summary));
     }
+
+    fn is_unfinished(&self) -> bool {
+        self.name == "remote" && !self.moves.is_empty()
+    }
 }
 
 impl<'a> Surroundings<'a> for &'a World {
@@ -131,7 +135,9 @@ impl World {
     }
 
     fn search(&self, groups: &[&str]) -> FakeOutlet {
-        self.search_with(groups, &Options::default(), FakeValidator::new(), |_, _| {})
+        self.search_with(groups, &Options::default(), FakeValidator::new(), |scheduler, outlet| {
+            scheduler.await_unfinished(outlet).unwrap();
+        })
     }
 
     /// `afterwards` gets the scheduler once the search has ended.
@@ -200,11 +206,11 @@ fn a_waiting_generator_holds_up_no_other_and_its_late_answer_counts() {
 }
 
 #[test]
-fn nobody_waits_past_the_budget_or_beside_a_strong_patch() {
-    let remote = || script("t", "remote", vec![Move::WaitUntil(1000)]);
-    let world = World::new(vec![remote()]);
-    world.search(&["t"]);
-    assert_eq!(world.elapsed.get().as_secs(), BUDGET.as_secs());
+fn an_answer_is_awaited_past_the_budget_but_not_beside_a_strong_patch() {
+    let remote = || script("t", "remote", vec![Move::WaitUntil(1000), finds(2, "late", -1.0)]);
+    let world = World::new(vec![remote(), script("t", "local", vec![Move::Toil])]);
+    assert_eq!(world.search(&["t"]).summaries(), ["late"]);
+    assert_eq!(world.turns_of("local") as u64, BUDGET.as_secs());
 
     let world = World::new(vec![remote(), script("t", "local", vec![finds(1, "strong", -1.0)])]);
     world.search(&["t"]);

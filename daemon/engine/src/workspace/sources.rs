@@ -47,6 +47,19 @@ impl Sources {
         Ok(self.editable_file(source)?.filter(|file| file.path == path))
     }
 
+    /// The same, by the simple name of its class if only one has it.
+    pub fn editable_class(&self, name: &str) -> Result<Option<Arc<SourceFile>>> {
+        let mut named = self
+            .index
+            .classes
+            .iter()
+            .filter(|class| !class.test && class.name.rsplit('.').next() == Some(name));
+        match (named.next(), named.next()) {
+            (Some(only), None) => self.editable_file(&only.source),
+            _ => Ok(None),
+        }
+    }
+
     pub fn take_refusals(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.refusals))
     }

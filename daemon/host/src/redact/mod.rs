@@ -86,6 +86,12 @@ impl Redactor {
         }
     }
 
+    pub fn learn_secret(&self, name: &str, value: &str) {
+        if value.trim().len() >= SHORTEST_SECRET {
+            self.write().add(name, value.trim(), true);
+        }
+    }
+
     /// Takes in the secrets among the settings in a file, if there is one.
     pub fn learn_file(&self, file: &Path) {
         if file.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SETTINGS_FILE) {

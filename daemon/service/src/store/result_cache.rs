@@ -10,6 +10,7 @@ use aprd_host::{Folders, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use super::Store;
+use crate::endpoint;
 use crate::settings::Settings;
 
 /// What shells change between one command and the next.
@@ -48,7 +49,7 @@ impl CacheTerms<'_> {
     fn key(&self, question: &impl Serialize) -> Result<String> {
         let Self { folders, snapshot, options, settings } = self;
         let code = (&snapshot.tree, &snapshot.left_out_digest);
-        let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders));
+        let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders), endpoint::chosen(folders)?);
         Ok(fingerprint([serde_json::to_vec(&(question, code, options, settings, aprd))?]))
     }
 }
@@ -59,7 +60,8 @@ pub fn covers(answered: &Symptoms, asked: &Symptoms) -> bool {
 
 /// Whether asking again would only repeat the work.
 pub fn is_conclusive(repair: &Repair) -> bool {
-    !matches!(repair.outcome, Outcome::Running | Outcome::Superseded | Outcome::BuildFailed)
+    let is_hindered = repair.stats.rewrite_failed && repair.patches.is_empty();
+    !is_hindered && !matches!(repair.outcome, Outcome::Running | Outcome::Superseded | Outcome::BuildFailed)
 }
 
 impl Store {

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{CheckRequest, JobProgress, Options, Repair, RepairRequest};
+use aprd_api::{CheckRequest, GeneratorName, JobProgress, Options, Repair, RepairRequest};
+use aprd_host::UserError;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
+use crate::endpoint;
 use crate::queue::{Job, JobSpec, Work};
 use crate::service::Service;
 use crate::settings;
@@ -35,6 +37,13 @@ impl Drop for Ticket {
 pub fn request_repair(service: &Service, request: RepairRequest) -> Result<Ticket> {
     let RepairRequest { invocation, mut options, fresh, limit_tests } = request;
     settings::check(&options)?;
+    if options.only == [GeneratorName::Rewrite]
+        && !options.locate_only
+        && endpoint::chosen(&service.folders)?.is_none()
+    {
+        let remedy = "Name one with `aprd model endpoint URL --model NAME`.";
+        return Err(UserError::setup("The `rewrite` generator has no model to ask.", remedy).into());
+    }
     let root = aprd_git::discover(&invocation.directory)?;
     let mut settings = Settings::load(&invocation.directory, &root)?;
     if limit_tests {

@@ -11,10 +11,10 @@ use aprd_host::lock;
 
 use super::{FailingTask, RepairJob};
 use crate::branches::{has_confirmed_patch, remove_dismissed};
-use crate::builds;
 use crate::queue::{Described, Job, JobSpec, Work};
 use crate::service::Role;
 use crate::store::{Symptoms, is_conclusive};
+use crate::{builds, endpoint};
 
 impl RepairJob<'_> {
     pub fn search(
@@ -58,6 +58,7 @@ impl RepairJob<'_> {
             known_classes,
             last_green,
             options: options.clone(),
+            author: endpoint::author(&self.service.folders, self.job)?,
         };
         let mut repair =
             self.with_context(|context, observer| engine.repair(request, &self.build, context, observer))?;

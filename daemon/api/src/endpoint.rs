@@ -1,0 +1,16 @@
+//! The server that a user has named for the `rewrite` generator.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Endpoint {
+    /// Without a closing slash.
+    pub url: String,
+    pub model: String,
+    /// The variable that holds the key.
+    pub key_env: Option<String>,
+    /// Of all the prompts and replies of one repair.
+    pub max_tokens: u64,
+    /// For one reply.
+    pub timeout_seconds: u64,
+}
