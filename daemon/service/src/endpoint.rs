@@ -5,14 +5,12 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{Endpoint, VERSION};
+use aprd_api::{Endpoint, VERSION, Values};
 use aprd_engine::Author;
-use aprd_host::{Folders, UserError};
+use aprd_host::{Folders, Redactor, UserError};
 use aprd_models::chat::EndpointChat;
 use serde::{Deserialize, Serialize};
 use url::Url;
-
-use crate::queue::Job;
 
 const FILE: &str = "endpoint.json";
 
@@ -70,13 +68,12 @@ pub fn remove(folders: &Folders) -> Result<()> {
     }
 }
 
-/// The key comes from the environment of the job's build, or else from the daemon's.
-pub(crate) fn author(folders: &Folders, job: &Job) -> Result<Option<Author>> {
+/// The key comes from the environment of the build, or else from the daemon's.
+pub(crate) fn author(folders: &Folders, environment: &Values, redactor: &Redactor) -> Result<Option<Author>> {
     let Some(endpoint) = chosen(folders)? else { return Ok(None) };
     let key = endpoint.key_env.as_ref().and_then(|name| {
-        let key =
-            job.spec.invocation.environment.0.get(name).cloned().or_else(|| std::env::var(name).ok())?;
-        job.redactor.learn_secret(name, &key);
+        let key = environment.0.get(name).cloned().or_else(|| std::env::var(name).ok())?;
+        redactor.learn_secret(name, &key);
         Some(key)
     });
     let (name, max_tokens) = (endpoint.model.clone(), endpoint.max_tokens);

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::folder;
-use super::incremental::Purpose;
+use super::purpose::Purpose;
 
 #[derive(Clone)]
 pub struct BuildDescription {

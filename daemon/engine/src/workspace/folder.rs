@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use aprd_host::Folders;
 
-use super::incremental::Purpose;
+use super::purpose::Purpose;
 
 /// The first release chose this name, and what it has left behind has to go too.
 const FOR_REPAIRS: &str = "lab";

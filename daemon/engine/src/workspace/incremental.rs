@@ -14,20 +14,12 @@ use super::compiled::Diagnostic;
 use super::compiler::Compiler;
 use super::dependents;
 use super::layout::SourceSet;
+use super::purpose::Purpose;
 use super::sources::Sources;
 use crate::jvm::{ApiChange, ClassIndex, CompileError, CompileJob, CompiledClasses, JavaText};
 use crate::patch::Patch;
 
 type OrDiagnostics<T> = Result<T, Vec<Diagnostic>>;
-
-/// What a patch is compiled for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Unchanged lines keep their ids, so that runs with and without the patch can be compared.
-    Repair,
-    /// All lines get new ids, which tell the patched code from the build's. Warnings count as in the build.
-    Check,
-}
 
 pub(crate) struct Recompiled {
     pub classes: CompiledClasses,

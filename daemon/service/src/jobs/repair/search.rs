@@ -58,7 +58,11 @@ impl RepairJob<'_> {
             known_classes,
             last_green,
             options: options.clone(),
-            author: endpoint::author(&self.service.folders, self.job)?,
+            author: endpoint::author(
+                &self.service.folders,
+                &self.job.spec.invocation.environment,
+                &self.job.redactor,
+            )?,
         };
         let mut repair =
             self.with_context(|context, observer| engine.repair(request, &self.build, context, observer))?;
