@@ -78,13 +78,7 @@ fn patch(patch: &OfferedPatch) -> String {
     }
     facts.extend(patch.revert.map(|revert| revert_words(revert).to_owned()));
     facts.extend(patch.warnings.iter().map(|warning| format!("**warning:** {}", span(&warning.text))));
-    facts.extend(
-        patch
-            .evidence
-            .values
-            .iter()
-            .map(|seen| format!("seen: {}", span(&format!("{} = {}", seen.name, seen.value)))),
-    );
+    facts.extend(patch.evidence.values.iter().map(|seen| format!("seen: {}", span(&seen.to_string()))));
     format!(
         "### {} {}\n\n{}\n\n- {}",
         patch.id,

@@ -112,7 +112,7 @@ fn suspicious_lines(repairs: &[Repair]) -> Vec<Value> {
     lines.retain(|line| line.source.contains(char::is_alphanumeric));
     lines.sort_by(|one, other| other.score.total_cmp(&one.score));
     let describe = |Location { file, line, score, source, values, .. }: &Location| {
-        let values: Vec<String> = values.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+        let values: Vec<String> = values.iter().map(ToString::to_string).collect();
         json!({"file": file, "line": line, "score": rounded(*score), "source": source, "values": values})
     };
     lines.into_iter().take(ITEMS).map(describe).collect()

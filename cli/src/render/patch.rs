@@ -117,12 +117,7 @@ pub fn body(text: &mut Text, patch: &OfferedPatch) {
         }
     }
     for (index, observed) in patch.evidence.values.iter().enumerate() {
-        fact(
-            text,
-            if index == 0 { "seen" } else { "" },
-            PLAIN,
-            &format!("{} = {}", observed.name, observed.value),
-        );
+        fact(text, if index == 0 { "seen" } else { "" }, PLAIN, &observed.to_string());
     }
 }
 

@@ -95,7 +95,7 @@ fn ranked_lines(text: &mut Text, repair: &Repair) {
 }
 
 fn values(text: &mut Text, indent: usize, location: &Location) {
-    let seen = location.values.iter().map(|observed| format!("{} = {}", observed.name, observed.value));
+    let seen = location.values.iter().map(ToString::to_string);
     text.block(FAINT, indent, &seen.collect::<Vec<_>>().join(", "));
 }
 

@@ -1,5 +1,7 @@
 //! A patch, and what speaks for and against it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{GeneratorName, Position};
@@ -244,4 +246,10 @@ impl PairSource {
 pub struct ObservedValue {
     pub name: String,
     pub value: String,
+}
+
+impl fmt::Display for ObservedValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} = {}", self.name, self.value)
+    }
 }

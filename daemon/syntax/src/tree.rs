@@ -151,6 +151,11 @@ impl SourceFile {
         named.and_then(|node| self.field_text(node, "name")).unwrap_or("an initialiser")
     }
 
+    /// The file's name without `.java`, which is that of its main class.
+    pub fn stem(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java")
+    }
+
     pub fn package(&self) -> &str {
         let declaration = children(self.root()).into_iter().find(|node| node.kind() == "package_declaration");
         declaration.and_then(|node| children(node).pop()).map_or("", |name| self.text_of(name))
@@ -169,7 +174,7 @@ impl SourceFile {
             return (qualified.to_owned(), None);
         };
         let imports = self.imports();
-        let stem = self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
+        let stem = self.stem();
         let own_member =
             container.strip_prefix(self.package()).is_some_and(|rest| rest.trim_start_matches('.') == stem);
         let imported =

@@ -174,7 +174,7 @@ impl Generator for Retrieval<'_> {
     }
 }
 
-fn failure(group: &FailureGroup) -> String {
+pub(super) fn failure(group: &FailureGroup) -> String {
     let first = &group.failing[0].baseline;
     failure_text(first.thrown.first().map(String::as_str), &first.message)
 }

@@ -25,7 +25,7 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn is_named_in(&self, context: &str) -> bool {
-        let stem = self.original.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
+        let stem = self.original.stem();
         context.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == stem)
     }
 

@@ -13,8 +13,9 @@ use aprd_syntax::{FileEdit, SourceFile, tokenize};
 
 use super::members::{Member, is_type, members};
 use super::merge::Shown;
-use crate::corpus::{Corpus, Symptoms, failure_text};
+use crate::corpus::{Corpus, Symptoms};
 use crate::deadline::Deadline;
+use crate::generate::retrieval;
 use crate::localize::FailureGroup;
 use crate::observe::ValueWatcher;
 use crate::patch::SuspiciousLine;
@@ -70,7 +71,7 @@ impl PromptWriter<'_> {
         writeln!(text, "The most suspicious lines, with their last values in a failing test:")?;
         for line in &lines {
             let values = watcher.values(line, group.failing.iter())?;
-            let values: Vec<String> = values.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+            let values: Vec<String> = values.iter().map(ToString::to_string).collect();
             writeln!(
                 text,
                 "- In {}: `{}` {}",
@@ -186,10 +187,10 @@ impl PromptWriter<'_> {
     }
 
     fn past_fix(&self, group: &FailureGroup, line: Option<&SuspiciousLine>) -> Result<Option<PastFix>> {
-        let (Some(corpus), Some(line), first) = (self.corpus, line, &group.failing[0].baseline) else {
+        let (Some(corpus), Some(line)) = (self.corpus, line) else {
             return Ok(None);
         };
-        let symptoms = Symptoms::of(&failure_text(first.thrown.first().map(String::as_str), &first.message));
+        let symptoms = Symptoms::of(&retrieval::failure(group));
         let nearest = corpus.nearest(line.file.line_text(line.line).trim(), &symptoms, 1)?;
         Ok(nearest.first().map(|near| near.past.described()))
     }

@@ -130,7 +130,9 @@ impl<'a> BehaviourJudge<'a> {
         let mut behaviour = features::behaviour(&trials, &wanted, kept);
         let is_damage = |trial: &Trial<'_>| wanted.is_damage(trial.input, trial.first_change);
         behaviour.examples = examples::examples(&trials, |_| true, self.redactor);
-        behaviour.damage = examples::examples(&trials, is_damage, self.redactor);
+        if behaviour.is_damaging {
+            behaviour.damage = examples::examples(&trials, is_damage, self.redactor);
+        }
 
         let damaged = trials.iter().filter(|trial| is_damage(trial));
         let damaged: Vec<_> = damaged
