@@ -211,6 +211,15 @@ pub enum ModelCommand {
     },
     /// Have a larger model rewrite methods: send code to this OpenAI-compatible server, for all your projects
     Endpoint(EndpointFlags),
+    /// Have a larger model rewrite methods: fetch it and run it on this machine, for all your projects
+    Author {
+        /// An instruction-tuned model's Hugging Face name or folder
+        #[arg(required_unless_present = "remove")]
+        model: Option<String>,
+        /// Stop using it
+        #[arg(long, conflicts_with = "model")]
+        remove: bool,
+    },
     /// Run the build and print what would be sent to the endpoint first, without sending it
     Prompt {
         #[command(flatten)]

@@ -52,6 +52,12 @@ pub fn fetch_encoder(setup: &Setup) -> Result<()> {
     files::prepare_encoder(setup).map(drop)
 }
 
+/// Fetches an instruction-tuned model. The chat template comes first, so that a model without one costs no large download.
+pub fn fetch_author(setup: &Setup) -> Result<()> {
+    chat::Template::of(setup)?;
+    fetch(setup)
+}
+
 /// Whether the model and a runtime for it are cached.
 pub fn is_fetched(folders: &Folders, model: Option<&str>) -> bool {
     files::runtime::is_fetched(folders)
@@ -73,5 +79,5 @@ pub fn expected_device(device: Device) -> Result<DeviceInUse> {
 pub fn load(setup: &Setup) -> Result<Box<dyn LanguageModel>> {
     let prepared = files::prepare(setup)?;
     setup.cancel.check()?;
-    Ok(Box::new(inference::OnnxModel::load(prepared, setup.device)?))
+    Ok(Box::new(inference::OnnxModel::load(&prepared, setup.device)?))
 }

@@ -75,7 +75,14 @@ impl Vocabulary {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    fn tokenize(&self, text: &str) -> Result<Vec<Token>> {
+    /// The spellings of the tokens that are no text.
+    pub(crate) fn specials(&self) -> Vec<(String, Token)> {
+        let added = self.tokenizer.get_added_tokens_decoder().into_iter();
+        added.filter(|(_, it)| it.special).map(|(token, it)| (it.content, token)).collect()
+    }
+
+    /// As the tokenizer has it, perhaps with a space in front.
+    pub(crate) fn tokenize(&self, text: &str) -> Result<Vec<Token>> {
         let encoding =
             self.tokenizer.encode_fast(text, false).map_err(|error| anyhow!("tokenizing: {error}"))?;
         Ok(encoding.get_ids().to_vec())

@@ -4,7 +4,7 @@ Usage: reference.py FOLDER MODEL TEXT
 
 FOLDER gets a subfolder for each tiny model, and NAME.json with its predictions for TEXT.
 The predictions of MODEL, a name on the hub, go to default.json, and those of qwen2 under
-adapter.safetensors to adapted.json.
+adapter.safetensors to adapted.json. chat.json has the tokens of a conversation, in each of some templates.
 """
 
 import json
@@ -16,7 +16,7 @@ import transformers
 from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, processors, trainers
 from tokenizers import pre_tokenizers as splitters
-from transformers import AutoModelForCausalLM, LlamaConfig, PretrainedConfig, Qwen2Config
+from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, PretrainedConfig, Qwen2Config
 
 TOKENS_RECORDED = 200
 GUESSES_RECORDED = 10
@@ -28,6 +28,21 @@ SIZES = {
     "num_attention_heads": 6,
     "max_position_embeddings": 512,
 }
+CONVERSATION = [
+    {"role": "system", "content": "You fix bugs."},
+    {"role": "user", "content": " Why is `a < b` false?\n"},
+    {"role": "assistant", "content": "<think>Hm.</think>It is NaN."},
+    {"role": "user", "content": "Größer?"},
+]
+# It has what real templates rely on: trimmed blocks, Python's methods, a namespace and the tokenizer's marks.
+TEMPLATE = """{{ bos_token }}
+{% set seen = namespace(turns=0) %}
+{% for message in messages[1:] %}
+    {% if message.role == 'system' %}{{ raise_exception('Too late') }}{% endif %}
+    {% set seen.turns = seen.turns + 1 %}
+{{ message['role'].upper() ~ seen.turns }}: {{ message.content.split('</think>')[-1] | trim }}{{ eos_token }}
+{% endfor %}
+{% if add_generation_prompt and not tools %}Mind: {{ messages[0].content | tojson }}{% endif %}"""
 
 
 def byte_level_tokenizer(text: str) -> Tokenizer:
@@ -103,6 +118,21 @@ def record(model: torch.nn.Module, tokens: list[int], target: Path) -> None:
     target.write_text(json.dumps(predictions))
 
 
+def record_chat(model: str, folder: Path) -> None:
+    """Also saves a tiny model with the same tokenizer, whose template a test can change."""
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    save_tiny(folder / "chat", LlamaConfig(**SIZES | {"vocab_size": len(tokenizer)}), torch.float16, "1GB")
+    Tokenizer.from_pretrained(model).save(str(folder / "chat/tokenizer.json"))
+    tokens = [
+        tokenizer.apply_chat_template(
+            CONVERSATION, chat_template=template, add_generation_prompt=True, return_dict=False
+        )
+        for template in (None, TEMPLATE)
+    ]
+    record = {"messages": CONVERSATION, "template": TEMPLATE, "tokens": tokens}
+    (folder / "chat.json").write_text(json.dumps(record))
+
+
 def main(folder: Path, default_model: str, text: str) -> None:
     torch.manual_seed(1)
     transformers.logging.disable_progress_bar()
@@ -132,6 +162,7 @@ def main(folder: Path, default_model: str, text: str) -> None:
 
     tokens = Tokenizer.from_pretrained(default_model).encode(text).ids
     record(load(default_model), tokens, folder / "default.json")
+    record_chat(default_model, folder)
 
 
 if __name__ == "__main__":

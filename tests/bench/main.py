@@ -8,6 +8,7 @@ from pathlib import Path
 
 import applications
 import audit
+import author
 import cases
 import fit
 import flacoco
@@ -30,6 +31,7 @@ COMMANDS = {
     "audit": "check warm verdicts against new JVMs",
     "adaptation": "adapt the model to each library, or to those NAMEd",
     "models": "give the same guards to the default model and a larger one, or to those NAMEd",
+    "author": "have a local model rewrite and judge in the slips and bugs that the results miss",
     "mine": "find the reverted methods again, and rewrite cases.json",
 }
 
@@ -50,6 +52,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "--flags", default="", help="more flags for `aprd repair`, as in --flags='--only template'"
     )
+    parser.add_argument("--model", default=author.MODEL, help="the model for `author`")
     return parser.parse_args()
 
 
@@ -94,6 +97,8 @@ def main() -> None:
             audit.audit(work, binary)
         case "adaptation":
             learning.adaptation(work, binary, options.names)
+        case "author":
+            author.measure(work, binary, options.model, choose(work, options), new)
         case "models":
             learning.compare_models(work, binary, options.names)
         case command:

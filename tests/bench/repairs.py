@@ -1,6 +1,7 @@
 """Puts each case through `aprd repair`, and has the hidden tests judge what comes back."""
 
 import contextlib
+import difflib
 import functools
 import json
 import subprocess
@@ -30,6 +31,8 @@ class Contestant:
     binary: Path
     results: Results
     flags: list[str]
+    # The local model that rewrites methods.
+    author: str | None = None
 
 
 def repair_all(work: Path, cases: list[AnyCase], contestants: list[Contestant]) -> None:
@@ -55,11 +58,17 @@ def _repair(work: Path, case: AnyCase, contestant: Contestant, judge: Judge) -> 
     with daemon.started(contestant.binary, project, variables=variables) as aprd:
         log = aprd.home / "candidates.jsonl"
         logging = ["--candidates", str(log)] if _logs_candidates(contestant.binary) else []
+        if contestant.author:
+            aprd.aprd("model", "author", contestant.author)
+            logging += ["--prompts", str(prompts_file(work, case))]
+            prompts_file(work, case).unlink(missing_ok=True)
         repair = aprd.repair(*flags, *logging)
     is_right = hidden.oracle(judge, case)
     encoding = case.library.encoding if isinstance(case, Case) else "UTF-8"
     lines = log.read_text().splitlines() if logging else []
-    candidates = [_candidate(json.loads(line), project, encoding, is_right) for line in lines]
+    logged = [json.loads(line) for line in lines]
+    candidates = [_candidate(it, project, encoding, is_right) for it in logged]
+    _keep_diffs(diffs_file(work, contestant.results, case), logged, candidates, project, encoding)
     stats = repair["stats"]
     record = {
         "id": case.id,
@@ -97,15 +106,35 @@ def _patch(patch: Record, project: Path, is_right: Callable[[Patched], bool]) ->
 
 def _candidate(logged: Record, project: Path, encoding: str, is_right: Callable[[Patched], bool]) -> Record:
     """Only one whose behaviour was observed could have been offered, so the others are not judged."""
-
-    def content(edit: Record) -> bytes:
-        # The offsets are into the file's text as UTF-8.
-        text: bytes = (project / edit["file"]).read_bytes().decode(encoding).encode()
-        for splice in sorted(edit["splices"], key=lambda it: (it["start"], it["end"]))[::-1]:
-            text = text[: splice["start"]] + splice["text"].encode() + text[splice["end"] :]
-        return text.decode().encode(encoding)
-
     record = {name: logged[name] for name in ("group", "behaviour", "generator", "nonsense")}
     if logged["behaviour"] is not None:
-        record["right"] = is_right({edit["file"]: content(edit) for edit in logged["edits"]})
+        record["right"] = is_right({edit["file"]: _patched(edit, project, encoding) for edit in logged["edits"]})
     return record | {"features": {name: round(it, 3) for name, it in logged["features"].items() if it}}
+
+
+def _patched(edit: Record, project: Path, encoding: str) -> bytes:
+    # The offsets are into the file's text as UTF-8.
+    text: bytes = (project / edit["file"]).read_bytes().decode(encoding).encode()
+    for splice in sorted(edit["splices"], key=lambda it: (it["start"], it["end"]))[::-1]:
+        text = text[: splice["start"]] + splice["text"].encode() + text[splice["end"] :]
+    return text.decode().encode(encoding)
+
+
+def diffs_file(work: Path, results: Results, case: AnyCase) -> Path:
+    """The judged candidates with their text, which stays out of the results."""
+    return work / "diffs" / results.file.parent.name / results.file.stem / f"{case.id}.json"
+
+
+def prompts_file(work: Path, case: AnyCase) -> Path:
+    return work / "cases" / f"{case.id.replace('/', '-')}-prompts.jsonl"
+
+
+def _keep_diffs(file: Path, logged: list[Record], judged: list[Record], project: Path, encoding: str) -> None:
+    def diff(edit: Record) -> str:
+        sides = (project / edit["file"]).read_bytes(), _patched(edit, project, encoding)
+        old, new = (side.decode(encoding).splitlines(keepends=True) for side in sides)
+        return "".join(difflib.unified_diff(old, new, edit["file"], edit["file"], n=5))
+
+    pairs = (pair for pair in zip(logged, judged, strict=True) if "right" in pair[1])
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps([it | {"diff": "".join(map(diff, log["edits"]))} for log, it in pairs]))

@@ -109,6 +109,17 @@ fn a_check_does_not_wait_for_a_search_which_outlives_the_agents_edits() {
     assert_verdict(&repair, "repaired");
     assert!(repair["outdated"].is_string(), "{repair:#}");
 
+    // Only the build tells that this folder matters.
+    let resources = "<build><resources><resource><directory>data</directory></resource></resources>";
+    project.replace("pom.xml", "<build>", resources);
+    project.write("data/rates.txt", "1");
+    agent.finish("check", json!({}));
+    project.write("data/rates.txt", "2");
+    let id = json!({"id": agent.call("check", json!({"wait_seconds": 0}))["id"]});
+    assert!(agent.finish("check", id.clone())["outdated"].is_null());
+    project.write("data/rates.txt", "3");
+    assert!(agent.finish("check", id)["outdated"].is_string());
+
     project.replace(&source_of("Bill"), "? 0 :", "? 0");
     assert_verdict(&agent.finish("failures", json!({})), "does_not_compile");
     assert_verdict(&agent.finish("locate", json!({})), "build_failed");

@@ -1,14 +1,16 @@
 //! `aprd doctor`.
 
 use anyhow::Result;
-use aprd_api::{Device, Options, VERSION};
+use aprd_api::{AuthorChoice, Device, Options, VERSION};
 use aprd_build::Resolver;
 use aprd_host::{Cancel, Folders, Jdk, confine, report_of};
+use aprd_models::chat::{Machine, Suggestion};
 use aprd_models::{DEFAULT_MODEL, Setup};
 use serde::Serialize;
 
 use crate::arguments::{Format, ProjectFolder};
 use crate::exit::Exit;
+use crate::render::words::destination;
 use crate::session::Session;
 use crate::terminal::{self, ACCENT, BAD, GOOD, PLAIN, STRONG, Text, WARY};
 
@@ -59,7 +61,7 @@ pub fn doctor(folders: &Folders, place: &ProjectFolder, device: Option<Device>, 
         Check::of("settings", options.map(|_| "valid".into())),
     ];
     checks.extend(check_inference(folders, &chosen));
-    checks.extend([check_confinement(), check_daemon(folders)]);
+    checks.extend([check_author(folders, chosen.device), check_confinement(), check_daemon(folders)]);
 
     let is_usable = checks.iter().all(|check| check.status != Health::Failed);
     if format.json {
@@ -124,6 +126,23 @@ fn check_inference(folders: &Folders, options: &Options) -> [Check; 3] {
     let device =
         in_use.map(|in_use| format!("{}: {}", format!("{:?}", in_use.device).to_uppercase(), in_use.reason));
     [runtime, model, Check::of("device", device)]
+}
+
+fn check_author(folders: &Folders, device: Device) -> Check {
+    let finding = aprd_service::author::chosen(folders).map(|choice| match choice {
+        Some(AuthorChoice::Endpoint(endpoint)) => format!("code goes to {}", destination(&endpoint)),
+        Some(AuthorChoice::Local(name)) => format!("{name} rewrites methods on this machine"),
+        None => match Machine::this(device).suggestion() {
+            Suggestion::OnTheGpu(name) => format!("none; `aprd model author {name}` fits this GPU"),
+            Suggestion::OnTheCpu(name) => {
+                format!("none; `aprd model author {name}` fits this machine, and takes minutes for a fix")
+            }
+            Suggestion::Endpoint => {
+                "none; no larger model fits this machine, but `aprd model endpoint` can name a server".into()
+            }
+        },
+    });
+    Check::of("larger model", finding)
 }
 
 fn check_confinement() -> Check {

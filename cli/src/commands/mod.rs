@@ -1,11 +1,11 @@
 //! One function for each command.
 
+mod author;
 mod check;
 mod control;
 mod corpus;
 mod demo;
 mod doctor;
-mod endpoint;
 mod merge;
 mod model;
 mod repair;

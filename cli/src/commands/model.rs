@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{Device, Event, VERSION};
+use aprd_api::{AuthorChoice, Device, Event, VERSION};
 use aprd_build::Resolver;
 use aprd_host::{Cancel, Folders, own_environment};
 use aprd_models::{DEFAULT_MODEL, Download, Setup};
 use aprd_service::settings;
 use serde_json::json;
 
-use super::endpoint;
+use super::author;
 use super::repair::Foreground;
 use crate::arguments::{Format, ModelCommand, ProjectFolder};
 use crate::progress::Reporter;
@@ -22,8 +22,24 @@ pub fn run(folders: &Folders, command: ModelCommand) -> Result<()> {
     match command {
         ModelCommand::List { format } => list(folders, format),
         ModelCommand::Adapt { place, format } => adapt(folders, &place, format),
-        ModelCommand::Endpoint(flags) => endpoint::choose(folders, flags),
-        ModelCommand::Prompt { run } => endpoint::print_prompts(folders, run),
+        ModelCommand::Endpoint(flags) => author::choose_endpoint(folders, flags),
+        ModelCommand::Author { model, .. } => {
+            let model = model.map(|model| name_or_folder(model).unwrap_or_else(|| DEFAULT_MODEL.into()));
+            if let Some(name) = &model {
+                let Foreground { reporter, interrupted, .. } = &Foreground::start()?;
+                with_setup(
+                    folders,
+                    &HERE,
+                    Some(name),
+                    Device::Auto,
+                    reporter,
+                    interrupted,
+                    aprd_models::fetch_author,
+                )?;
+            }
+            author::choose_local(folders, model)
+        }
+        ModelCommand::Prompt { run } => author::print_prompts(folders, run),
         ModelCommand::Fetch { model, device } => {
             let options = HERE.options(folders)?;
             let model = model.map_or(options.model, name_or_folder);
@@ -119,11 +135,16 @@ fn list(folders: &Folders, format: Format) -> Result<()> {
     let in_use = HERE.options(folders)?.model.unwrap_or_else(|| DEFAULT_MODEL.into());
     let mut names = vec![DEFAULT_MODEL.to_owned(), in_use.clone()];
     names.extend(settings::chosen_model(folders)?);
+    let author = match aprd_service::author::chosen(folders)? {
+        Some(AuthorChoice::Local(name)) => Some(name),
+        _ => None,
+    };
+    names.extend(author.clone());
     names.sort();
     names.dedup();
     let is_fetched = |name: &str| aprd_models::is_fetched(folders, Some(name));
     if format.json {
-        let describe = |name: &String| json!({"name": name, "fetched": is_fetched(name), "in_use": *name == in_use, "default": name == DEFAULT_MODEL});
+        let describe = |name: &String| json!({"name": name, "fetched": is_fetched(name), "in_use": *name == in_use, "author": author.as_ref() == Some(name), "default": name == DEFAULT_MODEL});
         terminal::print_json(
             &json!({"version": VERSION, "models": names.iter().map(describe).collect::<Vec<_>>()}),
         );
@@ -133,6 +154,7 @@ fn list(folders: &Folders, format: Format) -> Result<()> {
     for name in &names {
         let facts = [
             (*name == in_use, "in use"),
+            (author.as_ref() == Some(name), "rewrites methods"),
             (name == DEFAULT_MODEL, "default"),
             (true, if is_fetched(name) { "fetched" } else { "not fetched" }),
         ];

@@ -24,7 +24,11 @@ pub enum Request {
 
 impl Project {
     pub fn snapshot(&self) -> Result<Snapshot> {
-        aprd_git::snapshot(&self.place.project()?.0, &[], &own_environment())
+        let root = self.place.project()?.0;
+        resident_daemon(&self.folders, |_| {})?;
+        let status = Session::open(&self.folders)?.status(Some(&root), Some(0))?;
+        let roots: Vec<_> = status.projects.into_iter().flat_map(|project| project.source_roots).collect();
+        aprd_git::snapshot(&root, &roots, &own_environment())
     }
 
     /// The job ends if the iterator is dropped.

@@ -28,6 +28,9 @@ pub fn status(text: &mut Text, status: &Status, now_ms: u64) {
     if let Some(endpoint) = &status.endpoint {
         text.add(STRONG, "Code    ").line(WARY, format!("goes to {}", destination(endpoint)));
     }
+    if let Some(author) = &status.author {
+        text.add(STRONG, "Author  ").add(PLAIN, author).line(FAINT, ", on this machine");
+    }
     for notice in &status.notices {
         text.block(WARY, 0, notice);
     }

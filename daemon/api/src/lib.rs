@@ -1,8 +1,8 @@
 //! Every wire type: test runs, events, repair records, requests and answers. Fields only grow, and a new one has a default.
 
+mod author;
 mod change;
 mod check;
-mod endpoint;
 mod error;
 mod event;
 mod options;
@@ -12,9 +12,9 @@ mod requests;
 mod run;
 mod status;
 
+pub use author::{AuthorChoice, Endpoint};
 pub use change::{BreakingChange, ChangedCode, FirstDifference, NamedCommit};
 pub use check::{CheckEvidence, CheckReport, CheckRequest, CheckVerdict, CompilerMessage, FailedTest};
-pub use endpoint::Endpoint;
 pub use error::{ErrorBody, ErrorCategory, ErrorReport};
 pub use event::{Event, Stage};
 pub use options::{

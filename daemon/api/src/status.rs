@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::endpoint::Endpoint;
+use crate::author::Endpoint;
 use crate::options::Device;
 use crate::repair::Repair;
 
@@ -16,6 +16,9 @@ pub struct Status {
     /// Where the `rewrite` generator sends code.
     #[serde(default)]
     pub endpoint: Option<Endpoint>,
+    /// The model that it runs on this machine instead.
+    #[serde(default)]
+    pub author: Option<String>,
     pub projects: Vec<ProjectStatus>,
     /// Newest first.
     pub repairs: Vec<Repair>,
@@ -43,6 +46,9 @@ pub struct ModelStatus {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProjectStatus {
     pub root: PathBuf,
+    /// The source folders that its builds have named. Their untracked files are part of a snapshot.
+    #[serde(default)]
+    pub source_roots: Vec<PathBuf>,
     pub watched: bool,
     pub last_run_at_ms: Option<u64>,
     /// The git branch of that run, if another is checked out now. Its failing tests are then not listed.

@@ -49,7 +49,7 @@ use crate::workspace::{Workspace, Workspaces};
 
 pub use check::{CheckEngine, CheckInput, Checked, CheckedTask};
 pub use context::Context;
-pub use generate::Author;
+pub use generate::{Author, Venue};
 pub use learn::adapt;
 pub use progress::Observer;
 pub use publish::{Build, BuildVerdict, repairs_on_branches};

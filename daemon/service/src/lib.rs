@@ -1,9 +1,10 @@
 //! The daemon: what starts a job, the queue and the thread that run it, the store that keeps it, and HTTP.
 
+pub mod author;
 mod branches;
 mod builds;
+mod choices;
 mod corpus_updates;
-pub mod endpoint;
 mod http;
 mod jobs;
 mod queue;

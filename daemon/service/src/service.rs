@@ -12,6 +12,7 @@ use aprd_api::{
     Device, DeviceInUse, Event, Invocation, JobProgress, Outcome, Repair, Snapshot, Update, VERSION, Values,
 };
 use aprd_host::{Folders, HomeLock, UserError, lock, now_ms, report_of};
+use aprd_models::chat::LocalChat;
 use tokio::sync::broadcast;
 
 use crate::branches::{drop_surplus_branches, make_room_for_a_repair, remove_dismissed};
@@ -49,6 +50,8 @@ pub struct Service {
     pub(crate) revision: AtomicU64,
     /// The device that the last search asked for, and what it got.
     pub(crate) last_device: Mutex<Option<(Device, DeviceInUse)>>,
+    /// It stays loaded from one repair to the next.
+    pub(crate) local_author: Mutex<Option<Arc<LocalChat>>>,
     /// For each watched build, how the terminal that ran `aprd watch` would have started it.
     pub(crate) invocations: Mutex<BTreeMap<PathBuf, Invocation>>,
     /// When a plugin last reported the run behind each report folder.
@@ -71,6 +74,7 @@ impl Service {
             updates: broadcast::channel(EVENT_BACKLOG).0,
             revision: AtomicU64::new(0),
             last_device: Mutex::default(),
+            local_author: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
             seen_runs: Mutex::default(),

@@ -5,12 +5,14 @@ use std::io::ErrorKind;
 use std::path::{Component, Path};
 
 use anyhow::Result;
-use aprd_api::{Device, GeneratorName, MOST_PATCHES, Options, Ranker, TestResult, VERSION};
+use aprd_api::{Device, GeneratorName, MOST_PATCHES, Options, Ranker, TestResult};
 use aprd_host::decode;
 use aprd_host::guard::Access;
 use aprd_host::{Folders, UserError};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
+
+use crate::choices;
 
 const FILE_NAME: &str = "aprd.toml";
 const MODEL_CHOICE_FILE: &str = "model.json";
@@ -43,7 +45,6 @@ pub struct Settings {
 
 #[derive(Serialize, Deserialize)]
 struct ModelChoice {
-    version: u32,
     model: Option<String>,
 }
 
@@ -186,20 +187,12 @@ pub fn check(options: &Options) -> Result<(), UserError> {
 
 /// What `aprd model use` chose; `None` is the default model.
 pub fn chosen_model(folders: &Folders) -> Result<Option<String>> {
-    let file = folders.home.join(MODEL_CHOICE_FILE);
-    let Ok(bytes) = fs::read(&file) else { return Ok(None) };
-    match serde_json::from_slice::<ModelChoice>(&bytes) {
-        Ok(choice) if choice.version <= VERSION => Ok(choice.model),
-        _ => {
-            let cause = format!("{} is damaged, or was written by a newer aprd.", file.display());
-            Err(UserError::setup(cause, "Choose the model again with `aprd model use`.").into())
-        }
-    }
+    let choice = choices::read(folders, MODEL_CHOICE_FILE, "Choose the model again with `aprd model use`.")?;
+    Ok(choice.and_then(|ModelChoice { model }| model))
 }
 
 pub fn choose_model(folders: &Folders, model: Option<String>) -> Result<()> {
-    let choice = serde_json::to_vec(&ModelChoice { version: VERSION, model })?;
-    aprd_host::write_private(&folders.home.join(MODEL_CHOICE_FILE), &choice)
+    choices::write(folders, MODEL_CHOICE_FILE, ModelChoice { model })
 }
 
 #[cfg(test)]

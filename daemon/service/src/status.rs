@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
+use aprd_api::{AuthorChoice, DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
 use aprd_host::{lock, report_of};
 
-use crate::endpoint;
+use crate::author;
 use crate::service::{Role, Service};
 use crate::settings::Settings;
 
@@ -29,10 +29,14 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         name: options.model.unwrap_or_else(|| aprd_models::DEFAULT_MODEL.into()),
     };
 
-    let endpoint = endpoint::chosen(&service.folders).unwrap_or_else(|error| {
-        notices.push(error.to_string());
-        None
-    });
+    let (endpoint, author) = match author::chosen(&service.folders) {
+        Ok(Some(AuthorChoice::Endpoint(endpoint))) => (Some(endpoint), None),
+        Ok(Some(AuthorChoice::Local(model))) => (None, Some(model)),
+        unset => {
+            notices.extend(unset.err().map(|error| error.to_string()));
+            (None, None)
+        }
+    };
 
     let store = service.store();
     root.map_or(Ok(()), |root| service.catch_up(&store, root))?;
@@ -41,8 +45,10 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         store.projects()?.into_iter().filter(|project| root.is_none_or(|root| project.root == root))
     {
         let branch = aprd_git::current_branch(&project.root).ok().flatten();
-        let last_run_on = project.last_run_on.filter(|then| branch.as_ref().is_some_and(|now| now != then));
+        let last_run_on =
+            project.last_run_on.clone().filter(|then| branch.as_ref().is_some_and(|now| now != then));
         projects.push(ProjectStatus {
+            source_roots: project.source_roots(),
             failing_tests: if last_run_on.is_some() {
                 Vec::new()
             } else {
@@ -63,6 +69,7 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         daemon: DaemonStatus { running, pid, paused: store.paused()?, device, device_reason },
         model,
         endpoint,
+        author,
         projects,
         repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
         applied: applied.map(|applied| applied.patch).collect(),

@@ -1,37 +1,14 @@
 //! A conversation with an instruction-tuned model, wherever that runs.
 
+mod draft;
 mod endpoint;
-
-use anyhow::Result;
-use aprd_host::Cancel;
-use serde::Serialize;
+mod local;
+mod message;
+mod suggestion;
+mod template;
 
 pub use endpoint::{EndpointChat, is_local};
-
-pub trait Chat: Send + Sync {
-    /// Blocks until the reply is whole. An error is a sentence on why there is none.
-    fn reply(&self, messages: &[Message], max_tokens: u64, cancel: &Cancel) -> Result<Reply>;
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Message {
-    pub role: Role,
-    pub content: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    System,
-    User,
-    Assistant,
-}
-
-#[derive(Clone, Debug)]
-pub struct Reply {
-    pub text: String,
-    /// Of the prompt and the reply together, if they were counted.
-    pub tokens: Option<u64>,
-    /// It ended at the limit on tokens.
-    pub is_cut_off: bool,
-}
+pub use local::{Decoding, LocalChat, LocalModel};
+pub use message::{Chat, Message, Reply, Role};
+pub use suggestion::{Machine, Suggestion};
+pub(crate) use template::Template;

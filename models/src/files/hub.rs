@@ -96,8 +96,10 @@ impl<'a> Hub<'a> {
             }
             match outcome {
                 Ok(Ok(path)) => return Ok(Some(path)),
-                // Its shards may be in the cache instead.
-                Ok(Err(HFError::LocalEntryNotFound { .. })) if file == "model.safetensors" => {
+                // The cache may hold the shards instead, or the template in the tokenizer's settings.
+                Ok(Err(HFError::LocalEntryNotFound { .. }))
+                    if ["model.safetensors", "chat_template.jinja"].contains(&file) =>
+                {
                     return Ok(None);
                 }
                 Ok(Err(HFError::LocalEntryNotFound { .. })) => {

@@ -51,6 +51,24 @@ fn runtime_for(setup: &Setup) -> Result<(PathBuf, DeviceInUse)> {
     Ok((library, device))
 }
 
+/// Copies of those of a model's small files that it has, in a folder beside its graph.
+pub fn prepare_chat_files(setup: &Setup, names: &[&str]) -> Result<PathBuf> {
+    let source = Source::named(setup.model)?;
+    let folder = source.graph_folder(setup.folders).with_extension("chat");
+    create_once(&folder, setup.cancel, |draft| {
+        let mut find = source.finder(setup);
+        // Only this one's absence tells that there is no such model.
+        find("config.json")?;
+        for name in names {
+            if let Some(file) = find(name)? {
+                fs::copy(file, draft.join(name))?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(folder)
+}
+
 pub struct EncoderFiles {
     pub graph: PathBuf,
     pub tokenizer: PathBuf,

@@ -18,8 +18,9 @@ pub enum Source {
     Folder(PathBuf),
 }
 
+type Finder<'a> = Box<dyn FnMut(&str) -> Result<Option<PathBuf>> + 'a>;
+
 pub struct ModelFiles {
-    /// What the user calls this model.
     pub name: String,
     pub config: Config,
     pub tokenizer: PathBuf,
@@ -65,17 +66,33 @@ impl Source {
         folders.cache.join("models").join(format!("v{}-{identity}", graph::VERSION))
     }
 
-    pub fn files(&self, setup: &Setup) -> Result<ModelFiles> {
+    /// What the user calls this model.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Hub(name) => name.clone(),
+            Self::Folder(folder) => folder.display().to_string(),
+        }
+    }
+
+    /// Gives the path of each file that the model has.
+    pub fn finder<'a>(&'a self, setup: &'a Setup) -> Finder<'a> {
         match self {
             Self::Hub(name) => {
                 let mut hub = Hub::new(name, setup);
-                gather(name, |file| hub.fetch(file))
+                Box::new(move |file| hub.fetch(file))
             }
             Self::Folder(folder) => {
-                let find = |file: &str| Some(folder.join(file)).filter(|path| path.is_file());
-                let files = gather(&folder.display().to_string(), |file| Ok(find(file)))?;
-                Ok(ModelFiles { adapter: find(graph::ADAPTER_FILE), ..files })
+                Box::new(|file| Ok(Some(folder.join(file)).filter(|path| path.is_file())))
             }
+        }
+    }
+
+    pub fn files(&self, setup: &Setup) -> Result<ModelFiles> {
+        let mut find = self.finder(setup);
+        let files = gather(&self.name(), &mut find)?;
+        match self {
+            Self::Hub(_) => Ok(files),
+            Self::Folder(_) => Ok(ModelFiles { adapter: find(graph::ADAPTER_FILE)?, ..files }),
         }
     }
 }
@@ -93,7 +110,10 @@ fn is_plain_name(name: &str) -> bool {
 fn stamps(folder: &Path) -> BTreeSet<String> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     paths
-        .filter(|path| path.extension().is_some_and(|ending| ending == "json" || ending == "safetensors"))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|ending| ["json", "jinja", "safetensors"].iter().any(|it| ending == *it))
+        })
         .filter_map(|path| {
             let metadata = fs::metadata(&path).ok()?;
             let modified =

@@ -33,9 +33,9 @@ impl Builder {
     }
 
     /// Renames the latest node's result and makes it an output of the graph.
-    pub fn output_latest(&mut self, name: &str) -> String {
+    pub fn output_latest(&mut self, name: &str, element: Element) -> String {
         self.graph.nodes.last_mut().expect("an output follows its node").outputs[0] = name.into();
-        self.graph.outputs.push(ValueInfo::new(name, Element::F32));
+        self.graph.outputs.push(ValueInfo::new(name, element));
         name.into()
     }
 

@@ -31,14 +31,18 @@ pub mod names {
     pub const ROWS: &str = "rows";
     /// Places in the flattened `[rows, vocabulary]` table of log-probabilities.
     pub const QUERIES: &str = "queries";
+    /// Those of the rows whose likeliest successors are wanted.
+    pub const CHOICES: &str = "choices";
     /// One truth value: whether the adapter takes part.
     pub const ADAPTED: &str = "adapted";
     /// `[1, rows, width]`: what the head reads.
     pub const STATES: &str = "states";
     /// One for each query.
     pub const LOG_PROBABILITIES: &str = "log_probabilities";
+    /// `[1, choices, 1]`
+    pub const LIKELIEST: &str = "likeliest";
 
-    /// `[C, groups, head size]`. Layer n has its keys in plane 2n and its values in the next.
+    /// `[C, groups, head size]`. Layer n has its keys in plane 2n and its values in the next. It may overlap `fresh`.
     pub fn cached(plane: usize) -> String {
         format!("cached.{plane}")
     }
@@ -56,7 +60,8 @@ pub fn describe(
     adapter: &Weights,
     cancel: &Cancel,
 ) -> Result<()> {
-    for name in [names::TOKENS, names::POSITIONS, names::LENGTHS, names::ROWS, names::QUERIES] {
+    for name in [names::TOKENS, names::POSITIONS, names::LENGTHS, names::ROWS, names::QUERIES, names::CHOICES]
+    {
         graph.input(name, Element::I64);
     }
     graph.input(names::MASK, Element::F32);
@@ -116,11 +121,17 @@ impl Decoder<'_> {
         let [queries, keys] = [queries, keys].map(|heads| {
             self.graph.node("com.microsoft.RotaryEmbedding", &[&heads, names::POSITIONS, cosines, sines], &[])
         });
+        // Each takes its shape from the one before, so both outputs are written before the cache is read.
+        let mut shape = self.graph.integers(&[-1, groups as i64, head_size as i64]);
         let [keys, values] = [(2 * layer, keys), (2 * layer + 1, values)].map(|(plane, fresh)| {
-            self.graph.reshape(&fresh, &[-1, groups as i64, head_size as i64]);
-            let fresh = self.graph.output_latest(&names::fresh(plane));
+            self.graph.node("Reshape", &[&fresh, &shape], &[]);
+            let fresh = self.graph.output_latest(&names::fresh(plane), Element::F32);
+            shape = self.graph.node("Shape", &[&fresh], &[]);
             [self.graph.input(&names::cached(plane), Element::F32), fresh]
         });
+        let heads = self.graph.integers(&[1, 1, heads_per_group as i64]);
+        let shape = self.graph.node("Mul", &[&shape, &heads], &[]);
+        let queries = self.graph.node("Reshape", &[&queries, &shape], &[]);
         let mixed = self.attend(&queries, &keys, &values);
         self.linear(&module("self_attn.o_proj"), &mixed, query_size, hidden_size)
     }
@@ -136,8 +147,7 @@ impl Decoder<'_> {
         let by_group = Attribute::int("transBatchB", 1);
 
         // The heads of one group become rows of one matrix: [groups, T × heads per group, head size].
-        let queries = graph.reshape(queries, &[-1, groups, group_size]);
-        let queries = graph.node("Transpose", &[&queries], &swap);
+        let queries = graph.node("Transpose", &[queries], &swap);
         let queries = graph.reshape(&queries, &[groups, -1, head_size]);
 
         let scale = Attribute::float("alpha", (head_size as f32).sqrt().recip());
@@ -148,10 +158,12 @@ impl Decoder<'_> {
         let scores = graph.node("Add", &[&scores, names::MASK], &[]);
         let shares = graph.node("Softmax", &[&scores], &last_axis);
         let shares: [_; 2] = graph.node_with_outputs("Split", &[&shares, names::LENGTHS], &last_axis);
-        let mixing = [by_group];
-        let parts = [0, 1]
-            .map(|part| graph.node("com.microsoft.FusedMatMul", &[&shares[part], &values[part]], &mixing));
-        let mixed = graph.node("Add", &[&parts[0], &parts[1]], &[]);
+        // With a factor of one, a single row would get a kernel that sums in another order.
+        let [negated, fresh] = [(0, -1.0), (1, 1.0)].map(|(part, factor)| {
+            let mixing = [by_group.clone(), Attribute::float("alpha", factor)];
+            graph.node("com.microsoft.FusedMatMul", &[&shares[part], &values[part]], &mixing)
+        });
+        let mixed = graph.node("Sub", &[&fresh, &negated], &[]);
 
         let mixed = graph.reshape(&mixed, &[groups, -1, group_size]);
         let mixed = graph.node("Transpose", &[&mixed], &swap);
@@ -174,13 +186,16 @@ impl Decoder<'_> {
     fn predict(&mut self, hidden: &str) -> Result<()> {
         let rows = self.graph.node("Gather", &[hidden, names::ROWS], &[Attribute::int("axis", 1)]);
         self.normalize("model.norm", &rows)?;
-        let normal = self.graph.output_latest(names::STATES);
+        let normal = self.graph.output_latest(names::STATES, Element::F32);
         let head = if self.config.tie_word_embeddings { "model.embed_tokens" } else { "lm_head" };
         let logits = self.linear(head, &normal, self.config.hidden_size, self.shape.vocabulary)?;
         let table = self.graph.node("LogSoftmax", &[&logits], &[Attribute::int("axis", 2)]);
         let table = self.graph.reshape(&table, &[-1]);
         self.graph.node("Gather", &[&table, names::QUERIES], &[]);
-        self.graph.output_latest(names::LOG_PROBABILITIES);
+        self.graph.output_latest(names::LOG_PROBABILITIES, Element::F32);
+        let chosen = self.graph.node("Gather", &[&logits, names::CHOICES], &[Attribute::int("axis", 1)]);
+        self.graph.node("ArgMax", &[&chosen], &[Attribute::int("axis", 2)]);
+        self.graph.output_latest(names::LIKELIEST, Element::I64);
         Ok(())
     }
 

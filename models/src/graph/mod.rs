@@ -23,7 +23,7 @@ use crate::files::{ModelFiles, cause};
 use crate::{DEFAULT_MODEL, Vocabulary};
 
 /// Raise this with any change to what `build` writes: it names the cache folder.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 pub const GRAPH_FILE: &str = "model.onnx";
 pub const SHAPE_FILE: &str = "shape.json";

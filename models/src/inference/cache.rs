@@ -6,11 +6,9 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 
+use super::pass::HIDDEN;
 use crate::graph::Shape;
 use crate::{Input, NodeId};
-
-/// Added to a score, this leaves no share of the attention.
-const HIDDEN: f32 = -1e30;
 
 /// Slot 0 is always there and always hidden, so that no kernel meets an empty tensor.
 const BLANK: Slot =
@@ -92,7 +90,7 @@ impl Cache {
         mask
     }
 
-    pub fn append(&mut self, placed: Vec<Slot>, planes: &[&[f32]]) {
+    pub fn append(&mut self, placed: &[Slot], planes: &[&[f32]]) {
         self.slot_of.extend(placed.iter().map(|slot| slot.input.node).zip(self.slots.len()..));
         self.slots.extend(placed);
         for (plane, fresh) in self.planes.iter_mut().zip(planes) {

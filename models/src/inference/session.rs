@@ -10,8 +10,9 @@ use aprd_host::UserError;
 use ort::environment::Environment;
 use ort::ep;
 use ort::logging::LogLevel;
-use ort::session::Session;
 use ort::session::builder::GraphOptimizationLevel;
+use ort::session::{Session, SessionInputValue};
+use ort::value::{PrimitiveTensorElementType, TensorRef};
 
 use crate::files::runtime;
 
@@ -79,4 +80,12 @@ pub fn open(environment: &Environment, graph: &Path, device: Device) -> ort::Res
 /// One thread is enough for a line's few tokens, and leaves the other cores to a repair.
 pub fn open_encoder(environment: &Environment, graph: &Path) -> ort::Result<Session> {
     Session::builder(environment)?.with_memory_pattern(false)?.with_intra_threads(1)?.commit_from_file(graph)
+}
+
+/// A graph input that borrows its values.
+pub fn view<'a, T>(name: &str, shape: &[usize], values: &'a [T]) -> Result<(String, SessionInputValue<'a>)>
+where
+    T: PrimitiveTensorElementType + Clone + std::fmt::Debug + 'static,
+{
+    Ok((name.into(), TensorRef::from_array_view((shape.to_vec(), values))?.into()))
 }

@@ -9,7 +9,7 @@ use ort::session::Session;
 use safetensors::SafeTensors;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::inference::{session, view};
+use crate::inference::session::{self, view};
 use crate::{Setup, files};
 
 pub const ENCODER_MODEL: &str = "Xenova/all-MiniLM-L6-v2";

@@ -77,11 +77,13 @@ impl Tiny {
         fs::write(self.file(name), json.to_string()).unwrap();
     }
 
-    pub fn load_on(&self, device: Device) -> Result<Box<dyn LanguageModel>> {
+    pub fn with_setup<T>(&self, device: Device, action: impl FnOnce(&Setup) -> Result<T>) -> Result<T> {
         let folders = self.folders();
-        with_setup(self.file("").to_str(), device, |setup| {
-            aprd_models::load(&Setup { folders: &folders, ..*setup })
-        })
+        with_setup(self.file("").to_str(), device, |setup| action(&Setup { folders: &folders, ..*setup }))
+    }
+
+    pub fn load_on(&self, device: Device) -> Result<Box<dyn LanguageModel>> {
+        self.with_setup(device, aprd_models::load)
     }
 
     pub fn load(&self) -> Box<dyn LanguageModel> {

@@ -193,6 +193,7 @@ fn the_graph_uses_only_operators_with_kernels_for_both_the_cpu_and_cuda() {
     // Check ONNX Runtime's docs/OperatorKernels.md for 32-bit floats before adding to this.
     let on_both = BTreeSet::from([
         "Add",
+        "ArgMax",
         "Cast",
         "Concat",
         "FusedMatMul",
@@ -203,9 +204,11 @@ fn the_graph_uses_only_operators_with_kernels_for_both_the_cpu_and_cuda() {
         "QuickGelu",
         "Reshape",
         "RotaryEmbedding",
+        "Shape",
         "SimplifiedLayerNormalization",
         "Softmax",
         "Split",
+        "Sub",
         "Transpose",
     ]);
     for name in TINY_MODELS {

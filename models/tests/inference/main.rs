@@ -1,6 +1,7 @@
 //! The graph and decoding, on the default model and on tiny random ones.
 
 mod bad_models;
+mod chat;
 mod fixtures;
 mod graph;
 mod learning;

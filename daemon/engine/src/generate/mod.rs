@@ -27,7 +27,7 @@ use revert::Reverts;
 use rewrite::Rewrite;
 
 pub(crate) use generator::{Generator, Step, Tools, Turn};
-pub use rewrite::Author;
+pub use rewrite::{Author, Venue};
 pub(crate) use rewrite::{Consultation, PromptWriter};
 
 /// A generator, with its claim on the time.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use aprd_api::{JobProgress, Outcome};
 use aprd_engine::Engine;
-use aprd_host::{Cancel, Cancelled, UserError, report_of};
+use aprd_host::{Cancel, Cancelled, UserError, lock, report_of};
 
 use crate::queue::{Job, Lane, Next};
 use crate::service::{Role, Service};
@@ -82,6 +82,7 @@ pub fn run_jobs(service: &Service, lane: Lane) {
             Next::Quiet => {
                 tracing::info!(?lane, "releasing the model and the JVMs");
                 runner.release();
+                lock(&service.local_author).take_if(|_| lane == Lane::Repairs);
                 (is_warm, has_idle_work) = (false, false);
             }
             Next::Job(job) => {

@@ -10,7 +10,7 @@ use aprd_host::{Folders, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use crate::endpoint;
+use crate::author;
 use crate::settings::Settings;
 
 /// What shells change between one command and the next.
@@ -49,7 +49,7 @@ impl CacheTerms<'_> {
     fn key(&self, question: &impl Serialize) -> Result<String> {
         let Self { folders, snapshot, options, settings } = self;
         let code = (&snapshot.tree, &snapshot.left_out_digest);
-        let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders), endpoint::chosen(folders)?);
+        let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders), author::chosen(folders)?);
         Ok(fingerprint([serde_json::to_vec(&(question, code, options, settings, aprd))?]))
     }
 }

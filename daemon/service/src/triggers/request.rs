@@ -7,7 +7,7 @@ use aprd_api::{CheckRequest, GeneratorName, JobProgress, Options, Repair, Repair
 use aprd_host::UserError;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
-use crate::endpoint;
+use crate::author;
 use crate::queue::{Job, JobSpec, Work};
 use crate::service::Service;
 use crate::settings;
@@ -39,9 +39,10 @@ pub fn request_repair(service: &Service, request: RepairRequest) -> Result<Ticke
     settings::check(&options)?;
     if options.only == [GeneratorName::Rewrite]
         && !options.locate_only
-        && endpoint::chosen(&service.folders)?.is_none()
+        && author::chosen(&service.folders)?.is_none()
     {
-        let remedy = "Name one with `aprd model endpoint URL --model NAME`.";
+        let remedy =
+            "Name one with `aprd model endpoint URL --model NAME`, or with `aprd model author NAME`.";
         return Err(UserError::setup("The `rewrite` generator has no model to ask.", remedy).into());
     }
     let root = aprd_git::discover(&invocation.directory)?;

@@ -24,6 +24,16 @@ pub struct Author {
     pub chat: Arc<dyn Chat>,
     /// For all the prompts and replies of a repair.
     pub max_tokens: u64,
+    pub venue: Venue,
+}
+
+/// Where the model runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Venue {
+    Server,
+    Gpu,
+    /// It would take the cores of the other generators, so it is asked only once they have found nothing.
+    Cpu,
 }
 
 /// The one way to the author, for all groups of a repair.
@@ -79,6 +89,8 @@ impl Consultation<'_> {
 impl Drop for Request {
     fn drop(&mut self) {
         self.cancel.cancel();
+        // The process must not end in the middle of a local model's pass.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 

@@ -29,8 +29,8 @@ use crate::workspace::Workspace;
 use author::Request;
 use prompt::Prompt;
 
-pub use author::Author;
 pub(crate) use author::Consultation;
+pub use author::{Author, Venue};
 pub(crate) use prompt::PromptWriter;
 
 /// The first, and three after a verdict. Later ones hardly ever succeed.
@@ -130,6 +130,11 @@ impl<'a> Rewrite<'a> {
             return self.try_again(None);
         }
         let Some(prompt) = &mut self.prompt else { return Step::Done };
+        let is_repeated = prompt.messages.iter().any(|it| it.role == Role::Assistant && it.content == text);
+        // A server samples, but a local model would go on repeating itself.
+        if is_repeated && self.consultation.author.venue != Venue::Server {
+            return self.end(format!("{name} gave no fix that holds, and began to repeat itself."));
+        }
         let pieces = reply::pieces(&prompt::restored(&text, &prompt.shown, self.writer.redactor));
         prompt.messages.push(Message { role: Role::Assistant, content: text });
         let sources = &self.writer.workspace.sources;
@@ -191,8 +196,14 @@ impl Generator for Rewrite<'_> {
     }
 
     fn propose(&mut self, turn: Turn) -> Result<Step> {
+        let is_last = self.consultation.author.venue == Venue::Cpu;
         match &mut self.state {
             State::Due if turn.best.is_some_and(|best| best.strength == Strength::Strong) => Ok(Step::Done),
+            State::Due if is_last && turn.deadline.time_left().is_some() => Ok(Step::Waiting),
+            State::Due if is_last && turn.best.is_some_and(|best| best.is_offered) => {
+                self.state = State::Ended;
+                Ok(Step::Done)
+            }
             State::Due => self.ask(),
             State::Asking(request) => Ok(match self.consultation.collect(request) {
                 None => Step::Waiting,

@@ -24,7 +24,8 @@ use crate::workspace::{Diagnostic, Workspace};
 
 const INSTRUCTIONS: &str = "You fix bugs in Java. Make the failing tests pass by fixing the cause in the production \
     code. Do not edit tests, add no special case for a test's values, and change nothing else.\n\
-    Reply with each method that you change or add, whole, in a ```java block. Name its file on the line before the block.";
+    Reply with each method that you change or add, whole, in a ```java block. Name its file on the line before the block. \
+    Explain nothing.";
 const FOR_LONG_METHODS: &str = "For a long method, give only the lines that change, in this form:\n\
     <<<<<<< SEARCH\nthe old lines\n=======\nthe new lines\n>>>>>>> REPLACE";
 const AGAIN: &str =

@@ -14,7 +14,7 @@ use crate::branches::{has_confirmed_patch, remove_dismissed};
 use crate::queue::{Described, Job, JobSpec, Work};
 use crate::service::Role;
 use crate::store::{Symptoms, is_conclusive};
-use crate::{builds, endpoint};
+use crate::{author, builds};
 
 impl RepairJob<'_> {
     pub fn search(
@@ -58,11 +58,7 @@ impl RepairJob<'_> {
             known_classes,
             last_green,
             options: options.clone(),
-            author: endpoint::author(
-                &self.service.folders,
-                &self.job.spec.invocation.environment,
-                &self.job.redactor,
-            )?,
+            author: author::author(self.service, self.job)?,
         };
         let mut repair =
             self.with_context(|context, observer| engine.repair(request, &self.build, context, observer))?;

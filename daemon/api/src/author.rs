@@ -1,6 +1,14 @@
-//! The server that a user has named for the `rewrite` generator.
+//! The larger model that a user has named for the `rewrite` generator.
 
 use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AuthorChoice {
+    Endpoint(Endpoint),
+    /// A name on the Hugging Face hub, or a folder.
+    Local(String),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Endpoint {

@@ -1,10 +1,10 @@
-//! `aprd model endpoint` and `aprd model prompt`.
+//! `aprd model endpoint`, `aprd model author` and `aprd model prompt`.
 
 use anyhow::Result;
-use aprd_api::{Endpoint, Outcome, VERSION};
+use aprd_api::{AuthorChoice, Endpoint, Outcome, VERSION};
 use aprd_host::{Folders, UserError};
 use aprd_models::chat::is_local;
-use aprd_service::endpoint;
+use aprd_service::author;
 use serde_json::{Value, json};
 
 use super::repair::{Foreground, request};
@@ -12,19 +12,33 @@ use crate::arguments::{EndpointFlags, RunFlags, SearchFlags};
 use crate::render::words::destination;
 use crate::terminal::{self, PLAIN, STRONG, Text, say};
 
-pub fn choose(folders: &Folders, flags: EndpointFlags) -> Result<()> {
+pub fn choose_endpoint(folders: &Folders, flags: EndpointFlags) -> Result<()> {
     let EndpointFlags { url: Some(url), model: Some(model), key_env, max_tokens, timeout, .. } = flags else {
-        endpoint::remove(folders)?;
+        author::remove(folders, |choice| matches!(choice, AuthorChoice::Endpoint(_)))?;
         say("Repairs that start from now on send code nowhere.");
         return Ok(());
     };
-    let chosen =
-        endpoint::choose(folders, Endpoint { url, model, key_env, max_tokens, timeout_seconds: timeout })?;
+    let chosen = author::choose_endpoint(
+        folders,
+        Endpoint { url, model, key_env, max_tokens, timeout_seconds: timeout },
+    )?;
     say(format!("From now on, the repairs of all your projects send code to {}.", destination(&chosen)));
     if chosen.url.starts_with("http:") && !is_local(&chosen.url) {
         say("That address is not encrypted, so others on the network can read the code and any key.");
     }
     say("`aprd model prompt` shows what is sent, and `aprd model endpoint --remove` ends it.");
+    Ok(())
+}
+
+/// The model has been fetched.
+pub fn choose_local(folders: &Folders, model: Option<String>) -> Result<()> {
+    let Some(model) = model else {
+        author::remove(folders, |choice| matches!(choice, AuthorChoice::Local(_)))?;
+        say("No local model rewrites methods from now on.");
+        return Ok(());
+    };
+    author::choose_local(folders, model.clone())?;
+    say(format!("From now on, {model} rewrites methods on this machine, and code is sent nowhere."));
     Ok(())
 }
 
