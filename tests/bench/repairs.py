@@ -19,7 +19,7 @@ from daemon import Record
 from hidden import Patched
 from judge import Judge
 from results import Results
-from shell import processor, run, say
+from shell import Failure, processor, run, say
 
 AnyCase = Case | EverydayCase
 # Half of the default, since most of a run is searches that find nothing.
@@ -37,12 +37,21 @@ class Contestant:
 
 def repair_all(work: Path, cases: list[AnyCase], contestants: list[Contestant]) -> None:
     """Two builds take turns at going first, so that neither gains from the other's caches."""
+    broken = []
     with contextlib.closing(Judge(work)) as judge:
         for number, case in enumerate(cases):
             for contestant in contestants[:: -1 if number % 2 else 1]:
-                if case.id not in contestant.results.by_id:
+                if case.id in contestant.results.by_id:
+                    continue
+                try:
                     contestant.results.put(record := _repair(work, case, contestant, judge))
                     say(f"{case.id}: {record['outcome']} after {record['seconds']} s")
+                except Failure as failure:
+                    # Nobody watches a run of an hour, so one case must not end it.
+                    broken.append(case.id)
+                    say(f"{case.id}: {failure}")
+    if broken:
+        raise Failure(f"These cases ended in an error, and have no result: {', '.join(broken)}.")
 
 
 def failing_classes(repair: Record) -> list[str]:

@@ -244,11 +244,27 @@ fn returns_the_expected_value(node: Node<'_>, file: &SourceFile, failure: &Failu
 fn is_a_constant_condition(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
     let is_truth = |node: Node<'_>| matches!(node.kind(), "true" | "false");
     match binary(node, file) {
-        Some((left, "&&" | "||", right)) => is_truth(left) || is_truth(right),
+        Some((left, "&&" | "||", right)) => {
+            is_truth(left) || is_truth(right) || negates(left, right, file) || negates(right, left, file)
+        }
         Some((left, "==" | "!=" | "<" | "<=" | ">" | ">=", right)) => is_literal(left) && is_literal(right),
         // `while (true)` is an idiom.
         _ => {
             condition_of(node).is_some_and(|test| test.kind() == "false" || is_truth(test) && !is_loop(node))
+        }
+    }
+}
+
+/// `!a` against `a`, and `a != b` against `a == b`.
+fn negates(one: Node<'_>, other: Node<'_>, file: &SourceFile) -> bool {
+    let is_same = |one: Node<'_>, other: Node<'_>| file.text_of(one) == file.text_of(other);
+    match (binary(one, file), binary(other, file)) {
+        (Some((a, first, b)), Some((c, second, d))) => {
+            matches!((first, second), ("!=", "==") | ("<", ">=") | (">", "<=")) && is_same(a, c) && is_same(b, d)
+        }
+        _ => {
+            let operand = one.child_by_field_name("operand").map(without_parentheses);
+            file.field_text(one, "operator") == Some("!") && operand.is_some_and(|it| is_same(it, other))
         }
     }
 }
@@ -305,6 +321,9 @@ mod tests {
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
             ("all.size() == 3", "false", "constant"),
             ("all.size() == 3", "all.size() == 3 || true", "constant"),
+            ("all.size() == 3", "name == null || name != null", "constant"),
+            ("all.size() == 3", "a >= 1 && a < 1", "constant"),
+            ("all.size() == 3", "!(a > 1) || a > 1", "constant"),
         ] {
             let text = warning(old, new).unwrap_or_default();
             assert!(text.contains(named), "{new}: {text:?}");
@@ -317,6 +336,8 @@ mod tests {
             ("a - 7", "a * a"),
             ("name.equals(title)", "name == null"),
             ("all.size() == 3", "box == a"),
+            ("all.size() == 3", "a < 1 || a > 1"),
+            ("all.size() == 3", "name == null || title != null"),
             ("all.size() == 3", "all.size() == 3 || name.length() == 0"),
             ("all.size() == 3", "name.trim().length() > 2"),
             ("i < all.size()", "i <= all.size()"),

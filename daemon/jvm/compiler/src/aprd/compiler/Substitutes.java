@@ -300,7 +300,10 @@ final class Substitutes {
   }
 
   private void add(long start, long end, String kind, CharSequence text) {
-    found.substitutes.add(span(start, end, kind, text.toString()));
+    // What the compiler made up, such as the "new" of an enum's constant, has no place in the text.
+    if (from <= start && start <= end && end <= to) {
+      found.substitutes.add(span(start, end, kind, text.toString()));
+    }
   }
 
   private static Span span(long start, long end, String kind, String text) {
