@@ -117,7 +117,9 @@ def _candidate(logged: Record, project: Path, encoding: str, is_right: Callable[
     """Only one whose behaviour was observed could have been offered, so the others are not judged."""
     record = {name: logged[name] for name in ("group", "behaviour", "generator", "nonsense")}
     if logged["behaviour"] is not None:
-        record["right"] = is_right({edit["file"]: _patched(edit, project, encoding) for edit in logged["edits"]})
+        record["right"] = is_right(
+            {edit["file"]: _patched(edit, project, encoding) for edit in logged["edits"]}
+        )
     return record | {"features": {name: round(it, 3) for name, it in logged["features"].items() if it}}
 
 

@@ -117,7 +117,13 @@ fn misuse_of_the_jdk_and_gaps_in_the_structure_are_mended() {
     let user = User::new();
     let project = Project::blank(&user, Tool::Maven);
     project.aprd("start").succeeds();
-    let cases: [(&str, (&str, &str), &[&str]); 7] = [
+    let cases: [(&str, (&str, &str), &[&str]); 8] = [
+        // The compiler makes up a `new` for each constant, which `valueOf` could stand in for.
+        (
+            "  enum Size {\n    SMALL(\"s\"),\n    LARGE(\"l\");\n    final String mark;\n    Size(String mark) {\n      this.mark = mark;\n    }\n  }\n  static String label(Size size) {\n    return size.mark.toUpperCase();\n  }",
+            ("toUpperCase", "toLowerCase"),
+            &[r#"assertEquals("L", Shop.label(Shop.Size.LARGE))"#],
+        ),
         (
             "  static List<Integer> open(List<Integer> sums) {\n    Iterator<Integer> all = sums.iterator();\n    while (all.hasNext()) {\n      Integer sum = all.next();\n      if (sum == 0) {\n        all.remove();\n      }\n    }\n    return sums;\n  }",
             ("all.remove()", "sums.remove(sum)"),

@@ -1,4 +1,4 @@
-//! The `rewrite` generator, through an endpoint.
+//! The `rewrite` generator, through an endpoint and with a local model.
 
 use std::fs;
 use std::net::TcpListener;
@@ -12,6 +12,7 @@ use crate::support::{Project, Tool, User, files_below, installed, source_of, wai
 
 const KEY: &str = "k3y-of-me";
 const SECRET: &str = "s3cret-of-the-project";
+const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 const REWRITE: &str = "repair --only rewrite --json";
 const MEDIAN: &str = "  /** The middle one by size, or the mean of the two in the middle. */
   static double of(int[] values) {
@@ -201,4 +202,38 @@ fn a_real_llama_server_is_asked_and_its_replies_are_read() {
     let repair: Repair = project.aprd(REWRITE).succeeds().json();
     assert!(repair.patches[0].diff.contains("Arrays.sort(sorted);"), "{repair:#?}");
     assert!((300..2000).contains(&repair.stats.rewrite_tokens), "{repair:#?}");
+}
+
+#[test]
+fn a_local_model_is_asked_until_it_is_removed() {
+    let user = User::new();
+    let project = median(&user);
+    project.aprd("model author no/such-model").exits(3).says("no/such-model");
+    project.aprd(&format!("model author {SMALL_MODEL}")).succeeds().says("code is sent nowhere");
+    project.aprd("status").succeeds().says(SMALL_MODEL);
+    project.aprd("doctor").finish().says(&format!("{SMALL_MODEL} rewrites methods"));
+
+    // It is too small to find the fix.
+    let repair: Repair = project.aprd(&format!("{REWRITE} --prompts sent.jsonl")).exits(1).json();
+
+    assert_notes(&repair, &format!("{SMALL_MODEL} gave no fix that holds"));
+    assert!(repair.stats.rewrite_tokens > 300 && !repair.stats.rewrite_failed, "{repair:#?}");
+    assert!(project.read("sent.jsonl").contains("values.length / 2"));
+    project.aprd("model author --remove").succeeds();
+    project.aprd(REWRITE).exits(3);
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn a_local_model_writes_a_fix_of_several_new_lines() {
+    let user = User::new();
+    let project = median(&user);
+    project.aprd("model author HuggingFaceTB/SmolLM2-1.7B-Instruct").succeeds();
+
+    let repair: Repair = project.aprd(REWRITE).succeeds().json();
+
+    let patch = &repair.patches[0];
+    assert_eq!((patch.generator, patch.status), (GeneratorName::Rewrite, PatchStatus::Confirmed));
+    let added = patch.diff.lines().filter(|line| line.starts_with("+ ")).count();
+    assert!(added >= 3 && patch.diff.contains("sort("), "{}", patch.diff);
 }

@@ -63,7 +63,7 @@ mod tests {
     /// The passes that it takes to write `reply`, with each letter as a token and the digits as blanks.
     fn passes(prompt: &str, reply: &str) -> usize {
         let whole: Vec<Token> = prompt.chars().chain(reply.chars()).map(Token::from).collect();
-        let mut drafter = Drafter::new(|token| (b'0'..=b'9').contains(&(token as u8)));
+        let mut drafter = Drafter::new(|token| (token as u8).is_ascii_digit());
         let (mut written, mut passes) = (prompt.len(), 0);
         while written < whole.len() {
             let draft = drafter.draft(&whole[..written]);

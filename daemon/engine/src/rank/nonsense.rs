@@ -40,7 +40,7 @@ const EVERYDAY_VALUES: [&str; 5] = ["", "0", "1", "0.0", "0L"];
 
 type Rule = fn(Node<'_>, &SourceFile, &FailureInfo) -> bool;
 
-const RULES: [(Rule, WarningKind, &str); 8] = [
+const RULES: [(Rule, WarningKind, &str); 9] = [
     (has_twin_operands, WarningKind::Nonsense, "It combines a value with itself, to no purpose."),
     (
         compares_by_identity,
@@ -58,6 +58,7 @@ const RULES: [(Rule, WarningKind, &str); 8] = [
         "It stops a loop that gathers results at the first one.",
     ),
     (prints_a_wrapper, WarningKind::Nonsense, "It wraps a value only to join the wrapper to a string."),
+    (only_throws, WarningKind::Nonsense, "It leaves a method that does nothing but throw."),
     (uses_a_hash_code, WarningKind::Nonsense, "It uses a hash code as if it were a value."),
     (
         returns_the_expected_value,
@@ -223,6 +224,13 @@ fn uses_a_hash_code(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool 
         && !file.member_at(node.start_byte()).is_some_and(is_about_hashing)
 }
 
+/// A placeholder that throws what a test waits for is still a placeholder.
+fn only_throws(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
+    let body = node.child_by_field_name("body").filter(|_| node.kind() == "method_declaration");
+    matches!(&body.map(children).unwrap_or_default()[..], [only]
+        if only.kind() == "throw_statement" && !file.text_of(*only).contains("Unsupported"))
+}
+
 fn returns_the_expected_value(node: Node<'_>, file: &SourceFile, failure: &FailureInfo) -> bool {
     // One wrong constant in the place of another leaves the count as it was.
     let is_returned = |literal: &Node<'_>| {
@@ -260,7 +268,9 @@ fn negates(one: Node<'_>, other: Node<'_>, file: &SourceFile) -> bool {
     let is_same = |one: Node<'_>, other: Node<'_>| file.text_of(one) == file.text_of(other);
     match (binary(one, file), binary(other, file)) {
         (Some((a, first, b)), Some((c, second, d))) => {
-            matches!((first, second), ("!=", "==") | ("<", ">=") | (">", "<=")) && is_same(a, c) && is_same(b, d)
+            matches!((first, second), ("!=", "==") | ("<", ">=") | (">", "<="))
+                && is_same(a, c)
+                && is_same(b, d)
         }
         _ => {
             let operand = one.child_by_field_name("operand").map(without_parentheses);
@@ -292,6 +302,9 @@ mod tests {
     }
     return sum;
   }
+  int g() {
+    throw new UnsupportedOperationException();
+  }
 }";
 
     fn warning(old: &str, new: &str) -> Option<String> {
@@ -317,6 +330,7 @@ mod tests {
             ("sum += i;", "sum += i; break;", "first one"),
             ("equals(title)", "equals(title + Optional.of(a))", "wrapper"),
             ("a - 7", "a - name.hashCode()", "hash code"),
+            ("UnsupportedOperation", "IllegalState", "nothing but throw"),
             ("return sum;", "if (a % 2 == 0) { return 42; } return sum;", "copy"),
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
             ("all.size() == 3", "false", "constant"),
@@ -345,6 +359,7 @@ mod tests {
             ("equals(title)", "equals(title + Optional.of(a).orElse(0))"),
             ("String title;", "String title; public int hashCode() { return title.hashCode(); }"),
             ("return 41;", "return 42;"),
+            ("return 41;", "throw new IllegalStateException();"),
             ("return sum;", "if (a < 0) { return 0; } return sum;"),
         ] {
             assert_eq!(warning(old, new), None, "{new}");

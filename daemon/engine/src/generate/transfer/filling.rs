@@ -6,6 +6,7 @@ use aprd_syntax::{SourceFile, is_name, tokenize};
 
 use super::matching::Match;
 use super::rule::{Piece, Rule};
+use super::strings;
 use super::types::{Fit, fit, is_object};
 use crate::jvm::Typing;
 
@@ -137,6 +138,11 @@ impl Names<'_> {
                     let suggested =
                         found.suggested.get(key).filter(|it| self.file.text[it.span.clone()] == **value);
                     enclosed(value, suggested.map_or(u8::MAX, |it| it.precedence), demand(*own))
+                }
+                Piece::Altered => {
+                    let [old, new] = rule.altered.as_ref()?;
+                    let own = &self.file.text[found.holes.get(&old.key)?.span.clone()];
+                    strings::transferred(&old.text, &new.text, own).into_iter().next()?
                 }
                 Piece::Local(name) => self.local(name, rule),
                 Piece::Accessor(name) => accessor(name)?.1.to_owned(),

@@ -20,6 +20,8 @@ const NEARBY: f64 = 0.7;
 const ELSEWHERE: f64 = 0.35;
 const NEAR_TYPE: f64 = -0.8;
 const OTHER_TYPE: f64 = -0.3;
+/// These take any number of arguments.
+const VARIADIC: [&str; 6] = ["format", "formatted", "printf", "of", "asList", "hash"];
 
 /// Code that a hole or a variable stands for.
 #[derive(Clone)]
@@ -91,6 +93,12 @@ impl<'a> Match<'a> {
             }
             self.inside += weight(own);
             return own.children.iter().zip(&node.children).enumerate().all(|(index, (child, other))| {
+                if own.callee().is_some_and(|name| VARIADIC.contains(&name))
+                    && child.field == "arguments"
+                    && child.children.len() < other.children.len()
+                {
+                    return self.must_match_longer_list(child, other);
+                }
                 if !is_member_name(own, index) {
                     return self.must_match(child, other);
                 }
@@ -101,6 +109,9 @@ impl<'a> Match<'a> {
         if let Some(known) = self.holes.get(&own.key) {
             self.inside += SAME_TOKEN;
             return known.key == node.key;
+        }
+        if self.rule.altered.as_ref().is_some_and(|[old, _]| old.key == own.key) && own.kind != node.kind {
+            return false;
         }
         let is_alike = own.kind == node.kind
             || own.is_expression() && node.is_expression()
@@ -127,6 +138,19 @@ impl<'a> Match<'a> {
         self.holes.insert(own.key, Binding::of(node));
         self.compare(own, node, NEARBY);
         true
+    }
+
+    /// The last argument stands for all the site's further ones, if the fix only passes it on.
+    fn must_match_longer_list(&mut self, own: &Tree, node: &Tree) -> bool {
+        let [first @ .., last, _] = &own.children[..] else { return false };
+        let is_passed_on = self.rule.holes.get(&last.key).is_some_and(|hole| !hole.is_strict);
+        if !is_passed_on || !first.iter().zip(&node.children).all(|(own, node)| self.must_match(own, node)) {
+            return false;
+        }
+        let [start, end] = [first.len(), node.children.len() - 2].map(|index| &node.children[index]);
+        let rest = Binding { span: start.span.start..end.span.end, precedence: u8::MAX, key: node.key };
+        self.misfit += OTHER_TYPE;
+        self.holes.insert(last.key, rest).is_none()
     }
 
     fn compare(&mut self, own: &Tree, node: &Tree, share: f64) {

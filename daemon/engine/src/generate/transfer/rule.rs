@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use aprd_syntax::{SourceFile, tokenize};
 
+use super::strings;
 use super::tree::Tree;
 use crate::corpus::PastPair;
 
@@ -24,6 +25,8 @@ pub(super) struct Rule {
     pub calls: Vec<Tree>,
     /// If the change is inside one string, both literals.
     pub strings: Option<[String; 2]>,
+    /// If a larger change also alters one string a little, that string before and after.
+    pub altered: Option<[Tree; 2]>,
     pub types: BTreeMap<String, String>,
     /// The classes and methods that the pair declares, which no project has.
     pub own_names: HashSet<String>,
@@ -41,6 +44,8 @@ pub(super) enum Piece {
     Text(String),
     /// The code that a hole has matched, and the precedence that it needs here.
     Hole(u64, u8),
+    /// The site's string, altered as the pair's was.
+    Altered,
     /// One that the changed code does not have.
     Variable {
         name: String,
@@ -89,6 +94,7 @@ impl Rule {
                 }
                 _ => None,
             },
+            altered: altered_string(old, new),
             calls: calls.cloned().collect(),
             around: around
                 .iter()
@@ -134,6 +140,7 @@ impl Rule {
                     || node.all().iter().all(|inner| inner.children.len() < 2 || !kept.contains(&inner.key))
             }
             "null_literal" => false,
+            "string_literal" => is_kept || self.altered.as_ref().is_some_and(|[old, _]| old.key == node.key),
             "argument_list" | "type_arguments" | "block" | "formal_parameter" | "inferred_parameters" => {
                 is_kept
             }
@@ -192,6 +199,7 @@ impl Rule {
                 self.holes.get_mut(&node.key)?.is_strict |= is_strict;
                 Piece::Hole(node.key, demand)
             }
+            _ if self.altered.as_ref().is_some_and(|[_, new]| new.key == node.key) => Piece::Altered,
             Some(parent) if is_a_member && is_own => {
                 let takes_nothing = parent.child("arguments").is_none_or(|list| list.children.len() == 2);
                 (takes_nothing && parent.kind != "field_access" && parent.children[0].key != node.key)
@@ -257,6 +265,17 @@ pub(super) fn is_member_name(parent: &Tree, index: usize) -> bool {
         "method_reference" => index + 1 == parent.children.len(),
         _ => false,
     }
+}
+
+fn altered_string(old: &[Tree], new: &[Tree]) -> Option<[Tree; 2]> {
+    let only_in = |one: &[Tree], other: &[Tree]| {
+        let is_shared = |node: &Tree| other.iter().flat_map(Tree::all).any(|it| it.key == node.key);
+        let own = one.iter().flat_map(|part| part.all().into_iter().skip(1));
+        let own: Vec<&Tree> = own.filter(|node| node.kind == "string_literal" && !is_shared(node)).collect();
+        (own.len() == 1).then(|| own[0].clone())
+    };
+    let (old, new) = (only_in(old, new)?, only_in(new, old)?);
+    (strings::transferred(&old.text, &new.text, &old.text).first() == Some(&new.text)).then_some([old, new])
 }
 
 fn declared_by(node: &Tree) -> Vec<&Tree> {

@@ -115,6 +115,16 @@ fn a_fix_of_several_statements_is_written_in_the_files_layout() {
 }
 
 #[test]
+fn a_string_is_altered_along_with_the_code_around_it_and_a_format_may_have_more_arguments() {
+    let past =
+        pair(r#"go(format("Row %d: " + why, row));"#, r#"go(format("Row %d: %s", row, why));"#, "why String");
+    let mended = |site| results(&past, site, "use", "note java.lang.String");
+    assert_eq!(mended(r#"use(format("%d. " + note, n));"#), [r#"use(format("%d. %s", n, note));"#]);
+    assert_eq!(mended(r#"use(format("%d/%d " + note, n, m));"#), [r#"use(format("%d/%d %s", n, m, note));"#]);
+    assert_eq!(mended("use(format(head + note, n));"), [""; 0]);
+}
+
+#[test]
 fn a_mined_header_is_transferred_to_a_twin_with_other_names() {
     let past = PastPair {
         context: None,
