@@ -37,6 +37,9 @@ pub enum Command {
     Watch {
         #[command(flatten)]
         place: ProjectFolder,
+        /// Also run the affected tests at each save, and repair what newly fails
+        #[arg(long, conflicts_with = "remove")]
+        on_save: bool,
         /// Stop watching it
         #[arg(long)]
         remove: bool,
@@ -53,6 +56,11 @@ pub enum Command {
     Pause,
     /// End a pause
     Resume,
+    /// Switch the desktop notification of a new patch on or off
+    Notifications {
+        #[arg(value_parser = ["on", "off"])]
+        state: String,
+    },
     /// Show the daemon, the model, projects, repairs and patches
     Status {
         #[command(flatten)]
@@ -96,6 +104,8 @@ pub enum Command {
         #[command(flatten)]
         place: ProjectFolder,
     },
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp,
     /// Rank the results of `aprd repair --shard` together
     Merge {
         /// The folders that the shards wrote with --out
@@ -130,6 +140,9 @@ pub enum Command {
     Apply {
         /// A patch, or a repair for its best patch. Default: this project's newest
         id: Option<String>,
+        /// Take it even if it is stale, made for another branch, or an alternative to one that is applied
+        #[arg(long)]
+        force: bool,
         #[command(flatten)]
         format: Format,
     },
@@ -144,6 +157,9 @@ pub enum Command {
     Dismiss {
         /// A patch, or a repair for all its patches. Default: this project's newest patch
         id: Option<String>,
+        /// Take a dismissal back
+        #[arg(long)]
+        undo: bool,
         #[command(flatten)]
         format: Format,
     },

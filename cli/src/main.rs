@@ -7,6 +7,7 @@ mod exit;
 mod export;
 mod interrupt;
 mod logging;
+mod lsp;
 mod mcp;
 mod progress;
 mod render;

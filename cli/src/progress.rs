@@ -145,9 +145,11 @@ pub fn describe(event: &Event) -> String {
             let places = change.parts.iter().map(|part| format!("{}:{}", part.file, part.line));
             format!("Broken by the edit at {}", places.collect::<Vec<_>>().join(", "))
         }
-        Event::SearchAdvanced { candidates, executed } => format!("{candidates} candidates, {executed} run"),
-        Event::PatchScreened { patch } => format!("Screened {}: {}", patch.id, patch.summary),
-        Event::PatchConfirmed { patch } => format!("Confirmed {} with the real build", patch.id),
+        Event::SearchAdvanced { candidates, .. } => {
+            format!("{} considered", count(*candidates as usize, "edit"))
+        }
+        Event::PatchScreened { patch } => format!("Found {}: {}", patch.id, patch.summary),
+        Event::PatchConfirmed { patch } => format!("The real build passes with {}", patch.id),
         Event::PatchWithdrawn { id, reason } => format!("Withdrew {id}: {reason}"),
         Event::NoteAdded { note } => note.clone(),
         Event::RepairFinished { outcome } => format!("Finished: {}", outcome_words(*outcome)),

@@ -51,10 +51,10 @@ impl Session {
         }
     }
 
-    pub fn apply(&self, selection: &PatchChoice) -> Result<Reviewed> {
+    pub fn apply(&self, selection: &PatchChoice, force: bool) -> Result<Reviewed> {
         match self {
-            Self::Local(service) => aprd_service::apply(service, selection),
-            Self::Remote(client) => client.post("apply", selection),
+            Self::Local(service) => aprd_service::apply(service, selection, force),
+            Self::Remote(client) => client.post(&format!("apply?force={force}"), selection),
         }
     }
 
@@ -69,6 +69,13 @@ impl Session {
         match self {
             Self::Local(service) => aprd_service::dismiss(service, selection),
             Self::Remote(client) => client.post("dismiss", selection),
+        }
+    }
+
+    pub fn restore(&self, selection: &PatchChoice) -> Result<Reviewed> {
+        match self {
+            Self::Local(service) => aprd_service::restore(service, selection),
+            Self::Remote(client) => client.post("restore", selection),
         }
     }
 

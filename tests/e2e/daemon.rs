@@ -64,7 +64,7 @@ fn an_idle_daemon_measures_the_other_tests_and_lets_its_jvms_go_and_an_edit_make
         });
         // Not every kernel groups processes by session.
         let share = fs::read_to_string(format!("/proc/{pid}/autogroup"));
-        assert!(share.is_err() || share.is_ok_and(|share| share.ends_with("nice 10\n")));
+        assert!(share.is_err() || share.is_ok_and(|share| share.ends_with("nice 3\n")));
     }
 
     // `ShopTest` cannot reach the kiln, so only idle time has measured it.

@@ -31,7 +31,7 @@ fn every_installed_binary_runs_the_demo_and_init_with_the_checkout_deleted() {
     let binaries =
         ["from-path", "from-git", "from-archive"].map(|root| folder.path().join(root).join("bin/aprd"));
     for binary in &binaries {
-        user.run(&user.home, binary, "demo").succeeds().says("confirmed");
+        user.run(&user.home, binary, "demo").succeeds().says("build passes");
         user.run(&project.root, binary, "init").succeeds().says("Installed");
         user.run(&user.home, binary, "stop").succeeds();
     }
@@ -39,5 +39,5 @@ fn every_installed_binary_runs_the_demo_and_init_with_the_checkout_deleted() {
     offline
         .with(|shell| shell.arg(r#"ip link set lo up; "$0" demo; "$0" stop"#).arg(&binaries[0]))
         .succeeds()
-        .says("confirmed");
+        .says("build passes");
 }

@@ -4,6 +4,7 @@ mod bad_input;
 mod check;
 mod ci;
 mod daemon;
+mod editor;
 mod edits;
 mod everyday;
 mod frameworks;

@@ -1,5 +1,7 @@
 //! The page, in a real browser.
 
+use std::fs;
+
 use aprd_api::Repair;
 
 use crate::support::faults::*;
@@ -46,7 +48,7 @@ fn a_patch_is_judged_and_applied_undone_and_dismissed_from_the_keyboard_in_any_w
 
     browser.await_text("public Tariff(int centsPerHour)");
     let text = browser.await_text("The real build passes");
-    for wanted in ["BROKEN BY THIS EDIT", "confidence", "git cherry-pick aprd/", "ticket = "] {
+    for wanted in ["BROKEN BY THIS EDIT", "confidence", "aprd apply r1.1", "ticket = "] {
         assert!(text.contains(wanted), "{wanted} is not in {text}");
     }
     assert_eq!(browser.evaluate("document.querySelector('article .added mark').textContent"), "=");
@@ -74,7 +76,49 @@ fn a_patch_is_judged_and_applied_undone_and_dismissed_from_the_keyboard_in_any_w
     wait_for("the undo", || {
         (project.read(PARKING_WRAP.file) == broken).then_some(()).ok_or_else(String::new)
     });
-    browser.evaluate("document.querySelector('.actions button:last-child').click()");
-    browser.await_text("since you dismissed it");
-    assert_eq!(project.git(&format!("branch --list {}", repair.patches[0].branch)), "");
+    browser.await_text("aprd apply r1.1");
+    let branches = || project.git(&format!("branch --list {}", repair.patches[0].branch));
+    browser.double_click("dismiss-r1.1");
+    browser.await_text("Take back");
+    assert_eq!((branches().as_str(), project.repairs()[0].dismissed.len()), ("", 1));
+    browser.evaluate("document.getElementById('dismiss-r1.1').focus()");
+    for text in ["aprd apply r1.1", "Take back", "aprd apply r1.1"] {
+        // The daemon's answer comes before the page takes the next key.
+        wait_for("the page", || {
+            (browser.evaluate("document.body.ariaBusy") != "true").then_some(()).ok_or_else(String::new)
+        });
+        browser.press("Enter");
+        browser.await_text(text);
+    }
+    assert_ne!(branches(), "");
+
+    browser.double_click("toggle-r1.1");
+    browser.await_text("aprd undo r1.1");
+    project.write(PARKING_WRAP.file, &broken);
+    browser.await_text("aprd apply r1.1");
+    project.git("checkout -qb other");
+    browser.evaluate("document.getElementById('toggle-r1.1').click()");
+    browser.await_text("other is checked out");
+    browser.evaluate("document.querySelector('#alert button').click()");
+    assert_eq!(browser.evaluate("document.getElementById('alert').offsetHeight"), 0);
+
+    project.aprd("stop").succeeds();
+    browser.await_text("The daemon is not running");
+    project.aprd("start").succeeds();
+    project.aprd("locate").succeeds();
+    let text = browser.await_text("r2 is newer");
+    assert!(text.contains("aprd apply r1.1") && !text.contains("not running"), "{text}");
+    browser.evaluate("scrollTo(0, 400)");
+    browser.press("k");
+    browser.await_text("No patch was searched for");
+    assert_eq!(browser.evaluate("scrollY"), 0);
+    browser.evaluate("location.hash = 'r999'");
+    browser.await_text("There is no repair r999");
+    browser.evaluate("location.hash = 'r1.1'; location.reload()");
+    browser.await_text("aprd apply r1.1");
+
+    fs::rename(&project.root, user.home.join("moved")).unwrap();
+    browser.await_text("Its folder is gone");
+    browser.evaluate("document.querySelector('nav button').click()");
+    browser.await_text("No repair yet");
 }

@@ -48,7 +48,7 @@ pub fn init_user(folders: &Folders, place: &ProjectFolder, remove: bool) -> Resu
     Ok(())
 }
 
-pub fn watch(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<()> {
+pub fn watch(folders: &Folders, place: &ProjectFolder, on_save: bool, remove: bool) -> Result<()> {
     if remove {
         let root = aprd_git::discover(place.path())?;
         Session::open(folders)?.unwatch(&root)?;
@@ -60,9 +60,12 @@ pub fn watch(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<(
     let invocation = project.invocation(own_environment())?;
     Jdk::find()?;
     let client = aprd_client::ensure_daemon(folders)?;
-    client.post::<Done>("watch", &invocation)?;
+    client.post::<Done>(&format!("watch?on_save={on_save}"), &invocation)?;
     let when = if client.is_resident { "" } else { ", once the running `aprd repair` has ended" };
     say(format!("Watching the test reports of {}{when}.", project.directory.display()));
+    if on_save {
+        say("After one build in a worktree, each save runs the tests that it affects.");
+    }
     explain_next_steps(folders, place, &project)
 }
 

@@ -54,8 +54,8 @@ pub fn await_end(folders: &Folders, selection: &PatchChoice, patience: Duration)
     }
 }
 
-pub fn apply(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
-    let done = Session::open(folders)?.apply(&selection(id))?;
+pub fn apply(folders: &Folders, id: Option<String>, force: bool, format: Format) -> Result<()> {
+    let done = Session::open(folders)?.apply(&selection(id), force)?;
     tell(
         &done,
         format,
@@ -82,7 +82,13 @@ pub fn undo(folders: &Folders, id: Option<String>, format: Format) -> Result<()>
 
 pub fn dismiss(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
     let done = Session::open(folders)?.dismiss(&selection(id))?;
-    tell(&done, format, format!("Dismissed {}, never to be offered again.", done.patch));
+    tell(&done, format, format!("Dismissed {}. `aprd dismiss --undo` takes that back.", done.patch));
+    Ok(())
+}
+
+pub fn restore(folders: &Folders, id: Option<String>, format: Format) -> Result<()> {
+    let done = Session::open(folders)?.restore(&selection(id))?;
+    tell(&done, format, format!("Took back the dismissal of {}.", done.patch));
     Ok(())
 }
 

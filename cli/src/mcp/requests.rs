@@ -65,7 +65,7 @@ impl Project {
             let remedy = "Give the id of a patch that `repair` has listed here.";
             return Err(UserError::usage(format!("{patch} is for another project."), remedy).into());
         }
-        let applied = session.apply(&choice)?;
+        let applied = session.apply(&choice, false)?;
         Ok(json!({"status": "done", "patch": applied.patch, "files_changed": applied.files}))
     }
 }

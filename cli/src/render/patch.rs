@@ -6,7 +6,7 @@ use aprd_api::{
 };
 
 use super::words::{
-    TEST_UPDATE, chance, confidence_word, confidence_words, effect, example_words, left_failing,
+    TEST_UPDATE, chance, confidence_word, confidence_words, effect, example_words, left_failing, likely,
     revert_words, side_words, status_word, tests_run, update_words,
 };
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
@@ -18,8 +18,10 @@ pub fn heading(text: &mut Text, patch: &OfferedPatch) {
         Confidence::Medium => PLAIN,
         Confidence::Low => FAINT,
     };
-    text.add(STRONG, &patch.id).add(status, format!(" {:9} ", status_word(patch.status)));
-    text.add(confidence, format!("{:7}", confidence_word(patch.confidence))).add(PLAIN, &patch.summary);
+    let trust =
+        patch.probability.map_or_else(|| format!("{} confidence", confidence_word(patch.confidence)), likely);
+    text.add(STRONG, &patch.id).add(confidence, format!(" {trust}, "));
+    text.add(status, status_word(patch.status)).add(PLAIN, format!(": {}", patch.summary));
     text.add(ACCENT, if patch.revert.is_some() { " (revert)" } else { "" });
     text.add(ACCENT, if patch.updates_tests() { " (test update)" } else { "" });
     text.line(WARY, if patch.warnings.is_empty() { "" } else { " (!)" });
@@ -88,7 +90,7 @@ fn diff(text: &mut Text, diff: &str) {
 pub fn body(text: &mut Text, patch: &OfferedPatch) {
     diff(text, &patch.diff);
     if patch.expired {
-        fact(text, "branch", FAINT, "deleted, since its tests pass now");
+        fact(text, "branch", FAINT, "deleted, since its tests passed in a later run");
     } else if !patch.branch.is_empty() {
         fact(text, "branch", ACCENT, &patch.branch);
     }

@@ -7,7 +7,9 @@ use super::{more, patch};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, PLAIN, STRONG, Text, WARY};
 
 const LISTED_TESTS: usize = 5;
-const MESSAGE_LINES: usize = 3;
+/// AssertJ and Hamcrest take several lines to name both values.
+const MESSAGE_LINES: usize = 10;
+const SOURCE_BYTES: usize = 120;
 const CHANGED_LINES: usize = 6;
 const LINES_TO_LOOK_AT: usize = 4;
 const RANKED_LINES: usize = 20;
@@ -35,7 +37,8 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
     let listed =
         if detail == Detail::Everything && repair.patches.is_empty() { usize::MAX } else { LISTED_TESTS };
     for failure in repair.failures.iter().take(listed) {
-        let message: Vec<&str> = failure.message.lines().take(MESSAGE_LINES).collect();
+        let message: Vec<&str> =
+            failure.message.lines().filter(|line| !line.trim().is_empty()).take(MESSAGE_LINES).collect();
         text.add(BAD, "  failing ").line(PLAIN, &failure.test).block(FAINT, 4, &message.join("\n"));
         if let Some(at) = failure.at.as_ref().filter(|_| repair.patches.is_empty()) {
             text.add(ACCENT, format!("    {}:{}", at.file, at.line))
@@ -49,8 +52,11 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
             .line(FAINT, format!(" ({})", reason_words(aside.reason)));
     }
     more(text, repair.set_aside.len(), listed);
-    for change in &repair.breaking_changes {
-        breaking_change(text, change, detail);
+    for (index, change) in repair.breaking_changes.iter().enumerate() {
+        // One edit may break several groups of tests.
+        if repair.breaking_changes[..index].iter().all(|earlier| earlier.parts != change.parts) {
+            breaking_change(text, change, detail);
+        }
     }
 
     for (rank, patch) in repair.patches.iter().enumerate() {
@@ -65,7 +71,11 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
     }
     patch::sides(text, repair);
     if repair.patches.is_empty() && !repair.locations.is_empty() {
-        if detail == Detail::Locations { ranked_lines(text, repair) } else { lines_to_look_at(text, repair) }
+        lines_to_look_at(
+            text,
+            repair,
+            if detail == Detail::Locations { RANKED_LINES } else { LINES_TO_LOOK_AT },
+        );
     }
     if !repair.notes.is_empty() || !repair.patches.is_empty() {
         text.gap();
@@ -84,29 +94,15 @@ pub fn repair(text: &mut Text, repair: &Repair, detail: Detail) {
     }
 }
 
-fn ranked_lines(text: &mut Text, repair: &Repair) {
-    text.gap().line(FAINT, "  score  Ochiai  line");
-    for location in repair.locations.iter().take(RANKED_LINES) {
-        text.add(PLAIN, format!("  {:5.2}  {:6.2}  ", location.score, location.ochiai));
-        text.add(ACCENT, format!("{}:{}", location.file, location.line))
-            .line(PLAIN, format!("  {}", location.source));
-        values(text, 19, location);
-    }
-}
-
-fn values(text: &mut Text, indent: usize, location: &Location) {
-    let seen = location.values.iter().map(ToString::to_string);
-    text.block(FAINT, indent, &seen.collect::<Vec<_>>().join(", "));
-}
-
-fn lines_to_look_at(text: &mut Text, repair: &Repair) {
+fn lines_to_look_at(text: &mut Text, repair: &Repair, most: usize) {
     text.gap().line(FAINT, "  the most suspicious lines, with their values in the failing test");
     let with_code =
         repair.locations.iter().filter(|location| location.source.contains(char::is_alphanumeric));
-    for location in with_code.take(LINES_TO_LOOK_AT) {
-        text.add(ACCENT, format!("    {}:{}", location.file, location.line))
-            .line(PLAIN, format!("  {}", location.source));
-        values(text, 6, location);
+    for Location { file, line, source, values, .. } in with_code.take(most) {
+        let shown = &source[..source.floor_char_boundary(SOURCE_BYTES)];
+        text.add(ACCENT, format!("    {file}:{line}")).add(PLAIN, format!("  {shown}"));
+        text.line(FAINT, if shown.len() < source.len() { "…" } else { "" });
+        text.block(FAINT, 6, &values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "));
     }
 }
 

@@ -23,8 +23,10 @@ pub fn status(text: &mut Text, status: &Status, now_ms: u64) {
     text.line(WARY, if daemon.paused { ", paused until `aprd resume`" } else { "" });
     text.add(STRONG, "Model   ").add(PLAIN, &model.name);
     text.line(FAINT, if model.fetched { "" } else { " (not fetched yet: `aprd model fetch`)" });
-    let device = daemon.device.map_or("none".into(), |device| format!("{device:?}").to_uppercase());
-    text.add(STRONG, "Device  ").add(PLAIN, device).line(FAINT, format!(": {}", daemon.device_reason));
+    match daemon.device {
+        Some(device) => text.add(STRONG, "Device  ").line(PLAIN, format!("{device:?}").to_uppercase()),
+        None => text.add(STRONG, "Device  ").line(BAD, &daemon.device_reason),
+    };
     if let Some(endpoint) = &status.endpoint {
         text.add(STRONG, "Code    ").line(WARY, format!("goes to {}", destination(endpoint)));
     }
@@ -100,7 +102,9 @@ fn in_full(text: &mut Text, status: &Status, project: &ProjectStatus, patches: u
     }
 
     let offered = expanded.map(|index| repairs[index]);
-    if offered.is_some_and(|repair| repair.snapshot.dirty) {
+    if offered
+        .is_some_and(|repair| repair.snapshot.dirty && repair.patches.iter().any(|it| !it.branch.is_empty()))
+    {
         text.line(WARY, "  These branches hold uncommitted work, which `git push --all` would publish.");
     }
     let is_wanted =

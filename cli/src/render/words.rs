@@ -14,7 +14,7 @@ pub fn state(repair: &Repair) -> String {
     match (repair.outcome, repair.stage) {
         (Outcome::Running, None) => "waiting".into(),
         (Outcome::Running, Some(stage)) => format!("running ({})", activity(stage).to_lowercase()),
-        (Outcome::NoPatch, _) if !repair.patches.is_empty() => "no confirmed patch".into(),
+        (Outcome::NoPatch, _) if !repair.patches.is_empty() => "no patch that the build has passed".into(),
         (outcome, _) => outcome_words(outcome).into(),
     }
 }
@@ -27,7 +27,7 @@ pub fn activity(stage: Stage) -> &'static str {
         Stage::Locate => "Locating the fault",
         Stage::Generate => "Generating candidates",
         Stage::Rank => "Ranking candidates",
-        Stage::Screen => "Screening candidates",
+        Stage::Screen => "Testing candidates",
         Stage::Confirm => "Confirming with the real build",
     }
 }
@@ -35,7 +35,7 @@ pub fn activity(stage: Stage) -> &'static str {
 pub fn outcome_words(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Running => "running",
-        Outcome::Repaired => "repaired",
+        Outcome::Repaired => "patch ready",
         Outcome::OutdatedTest => "outdated test",
         Outcome::NoPatch => "no patch",
         Outcome::Green => "green",
@@ -61,7 +61,9 @@ pub fn reason_words(reason: SetAsideReason) -> &'static str {
         SetAsideReason::AlreadyFailing => "already failing",
         SetAsideReason::Flaky => "flaky",
         SetAsideReason::NotReproduced => "not reproduced",
-        SetAsideReason::FailsInWorker => "fails in aprd's worker only",
+        SetAsideReason::FailsInWorker => {
+            "passes in your build and fails in aprd's own JVM, so only the build runs it"
+        }
         SetAsideReason::NeedsAccess => "needs access that aprd.toml does not allow",
         SetAsideReason::Unwritten => "not written yet",
     }
@@ -69,8 +71,8 @@ pub fn reason_words(reason: SetAsideReason) -> &'static str {
 
 pub fn status_word(status: PatchStatus) -> &'static str {
     match status {
-        PatchStatus::Confirmed => "confirmed",
-        PatchStatus::Screened => "screened",
+        PatchStatus::Confirmed => "build passes",
+        PatchStatus::Screened => "not built yet",
     }
 }
 
@@ -114,13 +116,19 @@ pub fn tests_run(patch: &OfferedPatch) -> String {
         PatchStatus::Confirmed => {
             format!("the real build passes {}", count(patch.evidence.build_passed, "test"))
         }
-        PatchStatus::Screened => "it passed screening; the real build has not run it yet".into(),
+        PatchStatus::Screened => {
+            "it passed the tests that reach it; the real build has not run it yet".into()
+        }
     }
 }
 
 /// Rounded down, so that nothing is called certain.
+pub fn likely(probability: f64) -> String {
+    format!("{:.0}% likely", (100.0 * probability).floor().min(99.0))
+}
+
 pub fn chance(probability: f64) -> String {
-    format!("{:.0}% likely to be right", (100.0 * probability).floor().min(99.0))
+    format!("{} to be right", likely(probability))
 }
 
 pub fn confidence_words(patch: &OfferedPatch) -> String {

@@ -32,6 +32,8 @@ pub struct Repair {
     pub shard: Option<Shard>,
     /// Those that are probably right, best first.
     pub patches: Vec<OfferedPatch>,
+    /// Those that the user has dismissed. Their branches are gone.
+    pub dismissed: Vec<OfferedPatch>,
     /// Other edits that pass the tests, best first.
     pub guesses: Vec<Guess>,
     /// Whatever else the user should know, in whole sentences.

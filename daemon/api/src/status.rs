@@ -50,6 +50,9 @@ pub struct ProjectStatus {
     #[serde(default)]
     pub source_roots: Vec<PathBuf>,
     pub watched: bool,
+    /// Its folder has been moved or deleted.
+    #[serde(default)]
+    pub is_gone: bool,
     pub last_run_at_ms: Option<u64>,
     /// The git branch of that run, if another is checked out now. Its failing tests are then not listed.
     #[serde(default)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use aprd_api::{BuildTool, Invocation, TestResult, TestRun};
 use aprd_host::guard::{Access, Attempt, Guard, Post};
-use aprd_host::process::{self, Process};
+use aprd_host::process;
 use aprd_host::{Cancel, Folders, now_ms};
 
 use crate::guarded::GuardedBuild;
@@ -115,7 +115,6 @@ pub fn run_tests(folders: &Folders, job: &BuildJob, cancel: &Cancel) -> Result<B
         post = Some(build.post(&guard, allowed, &mut request, &mut command)?);
     }
     request.attach_to(&mut command)?;
-    Process::lower_priority(&mut command);
 
     let started_at_ms = now_ms();
     let finished = process::run(&mut command, job.limit, cancel);

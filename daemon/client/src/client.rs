@@ -22,6 +22,8 @@ pub struct Client {
     pub address: Address,
     /// False for an `aprd repair` that stands in for the daemon.
     pub is_resident: bool,
+    /// That of the status, at the greeting.
+    pub revision: u64,
 }
 
 impl Client {
@@ -30,9 +32,9 @@ impl Client {
         // A proxy from the environment must never see the secret.
         let config = Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0);
         let agent = config.timeout_recv_response(Some(ANSWER_PATIENCE)).build().into();
-        let mut client = Self { agent, address: Address::read(folders)?, is_resident: false };
+        let mut client = Self { agent, address: Address::read(folders)?, is_resident: false, revision: 0 };
         let ping = client.get("ping").config().timeout_global(Some(GREETING_PATIENCE)).build();
-        client.is_resident = read::<Greeting>(ping.call()).ok()?.resident;
+        Greeting { resident: client.is_resident, revision: client.revision, .. } = read(ping.call()).ok()?;
         Some(client)
     }
 

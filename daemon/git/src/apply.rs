@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aprd_host::UserError;
-use git2::{DiffFile, MergeFileInput};
+use git2::DiffFile;
 use tempfile::NamedTempFile;
 
 use crate::line_endings::{is_crlf, to_crlf};
+use crate::lines;
 use crate::repository::{find_commit, open, read_blob};
 
 /// One file of a fix. It needs no git object, which `git gc` may remove.
@@ -42,12 +43,41 @@ pub fn changes_of(root: &Path, fix_commit: &str) -> Result<Vec<FileChange>> {
 /// Merges a fix into the working tree, or changes nothing on a conflict. Returns the files that changed: none
 /// if the fix was there already.
 pub fn apply(root: &Path, fix: &[FileChange]) -> Result<Vec<String>> {
-    merge(root, fix.iter().map(|file| (&*file.path, &file.before, &file.after)))
+    merge(
+        root,
+        fix.iter().map(|file| (&*file.path, &file.before, &file.after)),
+        "Run the tests again for a fresh patch.",
+    )
 }
 
 /// The reverse of [`apply`].
 pub fn undo(root: &Path, fix: &[FileChange]) -> Result<Vec<String>> {
-    merge(root, fix.iter().map(|file| (&*file.path, &file.after, &file.before)))
+    merge(
+        root,
+        fix.iter().map(|file| (&*file.path, &file.after, &file.before)),
+        "Take its edit back by hand; `aprd show` prints it.",
+    )
+}
+
+/// Whether the working tree has all of a fix, whoever put it there.
+pub fn is_applied(root: &Path, fix: &[FileChange]) -> Result<bool> {
+    for FileChange { path, before, after } in fix {
+        let current = fs::read(root.join(path)).ok();
+        if merged(before, &current, after)? != Some(current) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The first file in which [`apply`] would meet a conflict.
+pub fn conflict_of<'a>(root: &Path, fix: &'a [FileChange]) -> Result<Option<&'a Path>> {
+    for FileChange { path, before, after } in fix {
+        if merged(before, &fs::read(root.join(path)).ok(), after)?.is_none() {
+            return Ok(Some(path));
+        }
+    }
+    Ok(None)
 }
 
 type Content = Option<Vec<u8>>;
@@ -61,26 +91,14 @@ struct Change {
 fn merge<'a>(
     root: &Path,
     files: impl Iterator<Item = (&'a Path, &'a Content, &'a Content)>,
+    on_conflict: &str,
 ) -> Result<Vec<String>> {
     open(root)?;
     let mut changes = Vec::new();
     for (path, from, to) in files {
         let file = root.join(path);
         let current = fs::read(&file).ok();
-        let wants_crlf = current.as_deref().is_some_and(is_crlf);
-        let [base, wanted] = [from, to].map(|stored| {
-            stored
-                .clone()
-                .map(|stored| if wants_crlf && !stored.contains(&b'\r') { to_crlf(&stored) } else { stored })
-        });
-        let merged = match (&base, &current, &wanted) {
-            _ if current == wanted => continue,
-            _ if current == base => wanted,
-            (Some(base), Some(current), Some(wanted)) => {
-                Some(merge_text(base, current, wanted)?.ok_or_else(|| conflict(path))?)
-            }
-            _ => return Err(conflict(path)),
-        };
+        let merged = merged(from, &current, to)?.ok_or_else(|| conflict(path, on_conflict))?;
         if merged != current {
             require_replaceable(root, path)?;
             let draft = merged.map(|content| write_draft(&file, &content)).transpose();
@@ -103,6 +121,21 @@ fn merge<'a>(
     Ok(changed)
 }
 
+/// `None` on a conflict.
+fn merged(from: &Content, current: &Content, to: &Content) -> Result<Option<Content>> {
+    let wants_crlf = current.as_deref().is_some_and(is_crlf);
+    let [base, wanted] = [from, to].map(|stored| {
+        stored
+            .clone()
+            .map(|stored| if wants_crlf && !stored.contains(&b'\r') { to_crlf(&stored) } else { stored })
+    });
+    Ok(match (&base, current, &wanted) {
+        _ if *current == wanted || *current == base => Some(wanted),
+        (Some(base), Some(current), Some(wanted)) => lines::merge(base, current, wanted)?.map(Some),
+        _ => None,
+    })
+}
+
 /// A file is replaced by renaming, which would pass over its protection and cut its links.
 fn require_replaceable(root: &Path, path: &Path) -> Result<(), UserError> {
     let refuse =
@@ -122,17 +155,6 @@ fn require_replaceable(root: &Path, path: &Path) -> Result<(), UserError> {
     }
 }
 
-/// `None` on a conflict.
-fn merge_text(base: &[u8], current: &[u8], wanted: &[u8]) -> Result<Option<Vec<u8>>> {
-    let [base, current, wanted] = [base, current, wanted].map(|content| {
-        let mut input = MergeFileInput::new();
-        input.content(content);
-        input
-    });
-    let result = git2::merge_file(&base, &current, &wanted, None)?;
-    Ok(result.is_automergeable().then(|| result.content().to_vec()))
-}
-
 fn write_draft(file: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
     let folder = file.parent().unwrap_or(file);
     fs::create_dir_all(folder)?;
@@ -145,10 +167,10 @@ fn write_draft(file: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn conflict(path: &Path) -> anyhow::Error {
+fn conflict(path: &Path, remedy: &str) -> anyhow::Error {
     UserError::usage(
         format!("The patch conflicts with later changes to {}. Nothing was changed.", path.display()),
-        "Edit the file by hand, or run the tests again for a fresh patch.",
+        remedy,
     )
     .into()
 }

@@ -50,12 +50,15 @@ pub struct Address {
     pub secret: String,
 }
 
+pub fn new_secret() -> Result<String> {
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret).map_err(|error| anyhow::anyhow!("no randomness for a secret: {error}"))?;
+    Ok(hex::encode(secret))
+}
+
 impl Address {
     pub fn with_new_secret(port: u16) -> Result<Self> {
-        let mut secret = [0; 32];
-        getrandom::fill(&mut secret)
-            .map_err(|error| anyhow::anyhow!("no randomness for a secret: {error}"))?;
-        Ok(Self { version: VERSION, pid: std::process::id(), port, secret: hex::encode(secret) })
+        Ok(Self { version: VERSION, pid: std::process::id(), port, secret: new_secret()? })
     }
 
     pub fn read(folders: &Folders) -> Option<Self> {

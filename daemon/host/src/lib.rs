@@ -26,7 +26,7 @@ pub use artifacts::Artifacts;
 pub use cancel::{Cancel, Cancelled};
 pub use decode::decode;
 pub use folders::{Folders, account_home, create_once, write_atomically, write_private};
-pub use home::{Address, HomeLock};
+pub use home::{Address, HomeLock, new_secret};
 pub use jdk::{JVM_OPTION_VARIABLES, JavaSource, Jdk, join_paths, write_argument_file};
 pub use paths::move_paths;
 pub use redact::{Redactor, SHORTEST_SECRET};

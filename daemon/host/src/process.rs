@@ -17,7 +17,6 @@ pub use crate::resources::{limit_malloc_cache, lower_priority, page_out, return_
 
 /// Output beyond this is cut from the front: errors come last.
 const KEPT_OUTPUT_BYTES: u64 = 1 << 20;
-const BACKGROUND_NICENESS: i32 = 5;
 
 /// A running process. Dropping it kills its whole group.
 #[derive(Debug)]
@@ -40,17 +39,6 @@ impl Process {
 
     pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.try_wait()
-    }
-
-    /// Lets the user's own work go first.
-    pub fn lower_priority(command: &mut Command) {
-        // SAFETY: `nice` is a plain system call, which is allowed between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                let _ = rustix::process::nice(BACKGROUND_NICENESS);
-                Ok(())
-            });
-        }
     }
 }
 

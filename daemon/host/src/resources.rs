@@ -4,7 +4,8 @@
 pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     {
-        const NICENESS: i32 = 10;
+        // It then gets half of what another busy program gets. At 10 it would get a tenth.
+        const NICENESS: i32 = 3;
         let _ = rustix::process::nice(NICENESS);
         let leads_its_session = nix::unistd::getsid(None) == Ok(nix::unistd::getpid());
         // Desktop kernels first share the processor equally among sessions, whatever their processes' niceness.

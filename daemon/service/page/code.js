@@ -79,7 +79,7 @@ export function shadedSource(file, text, locations, highest) {
     const location = locations.find(({ line }) => line === number);
     const heat = location ? `heat-${Math.ceil(4 * (location.score / highest) ** 2)}` : "";
     const seen = location?.values.map(({ name, value }) => `${name} = ${value}`).join(", ");
-    const gutter = `${String(number).padStart(5)} ${location?.score.toFixed(2) ?? "    "}  `;
+    const gutter = `${String(number).padStart(5)}  `;
     return [
       index > 0 && numbers[index - 1] !== number - 1 && element("span", "line faint", "    ⋮\n"),
       element("span", `line ${heat}`, element("span", "gutter", gutter), highlighted(lines[number - 1] ?? location.source), "\n"),

@@ -12,11 +12,21 @@ export function element(tag, className, ...children) {
 export function button(id, label, action, className) {
   const node = element("button", className, label);
   node.id = id;
-  node.addEventListener("click", () => action(node));
+  // The second half of a double click would land on whatever has taken the button's place.
+  node.addEventListener("click", ({ detail }) => detail < 2 && action(node));
   return node;
 }
 
-export const words = (name) => name.replaceAll("_", " ");
+const WORDS = {
+  repaired: "patch ready",
+  confirmed: "build passes",
+  screened: "not built yet",
+  unconfirmed: "no patch that the build has passed",
+  fails_in_worker: "passes in your build and fails in aprd's own JVM, so only the build runs it",
+  screen: "test",
+};
+
+export const words = (name) => WORDS[name] ?? name.replaceAll("_", " ");
 export const badge = (name) => element("span", `badge ${name}`, words(name));
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;

@@ -1,37 +1,39 @@
 // Talks to the daemon and keeps the page current. view.js turns its answers into elements.
 
-import { daemonLine, projectList, repairDetail, welcome } from "./view.js";
+import { daemonLine, newerRepair, projectList, repairDetail, unknownRepair, welcome } from "./view.js";
 
 const POLL_INTERVAL_MS = 700;
-const RECONNECT = "Run “aprd open” for its current address.";
+// The working tree and the branches change without the daemon's knowing.
+const FRESH_FOR_MS = 2500;
 
-const secret = takeSecret();
+let key = localStorage.getItem("key") ?? "";
 let status = null;
 let revision = null;
+let readAt = 0;
 const sources = new Map();
 
-// Storage belongs to this port alone; a cookie would go to every server on localhost.
-function takeSecret() {
-  const given = new URLSearchParams(location.search).get("secret");
-  if (given === null) {
-    return localStorage.getItem("secret") ?? "";
+// The daemon's secret ends with it, so it is traded for a key that lasts.
+async function takeSecret() {
+  const secret = new URLSearchParams(location.search).get("secret");
+  if (secret !== null) {
+    history.replaceState(null, "", location.pathname + location.hash);
+    key = (await call("page-key", undefined, secret).catch(() => ({ key }))).key;
+    // Storage belongs to this port alone; a cookie would go to every server on localhost.
+    localStorage.setItem("key", key);
   }
-  localStorage.setItem("secret", given);
-  history.replaceState(null, "", location.pathname + location.hash);
-  return given;
 }
 
-async function call(route, body) {
+async function call(route, body, credential = key) {
   const response = await fetch(`api/${route}`, {
     method: body ? "POST" : "GET",
-    headers: { Authorization: `Bearer ${secret}` },
+    headers: { Authorization: `Bearer ${credential}` },
     body: body && JSON.stringify(body),
   }).catch(() => {
-    throw new Error(`The daemon does not answer. ${RECONNECT}`);
+    throw new Error("The daemon is not running. This page goes on when it is, as after “aprd start”.");
   });
   const answer = await response.json();
   if (response.status === 401) {
-    throw new Error(`This page needs the daemon's secret. ${RECONNECT}`);
+    throw new Error("This page has no key yet. Run “aprd open”.");
   }
   if (!response.ok) {
     throw new Error(`${answer.error.cause} ${answer.error.remedy}`);
@@ -41,17 +43,24 @@ async function call(route, body) {
 
 function showAlert(text) {
   const box = document.getElementById("alert");
-  box.textContent = text;
+  box.firstChild.textContent = text;
   box.hidden = !text;
 }
 
-async function act(route, id) {
+async function act(route, body) {
+  if (document.body.ariaBusy) {
+    return;
+  }
+  document.body.ariaBusy = "true";
   try {
-    showAlert((await call(route, { id })).notes.join(" "));
-    await refresh();
+    const { patch, files, notes = [] } = await call(route, body);
+    showAlert(route === "apply" && files.length === 0 ? `${patch} is in the working tree already.` : notes.join(" "));
   } catch (error) {
     showAlert(error.message);
   }
+  readAt = 0;
+  await refresh();
+  document.body.ariaBusy = null;
 }
 
 // Null until it has been fetched.
@@ -79,10 +88,18 @@ function draw() {
     return;
   }
   const focused = document.activeElement?.id;
-  const chosen = status.repairs.find((repair) => `#${repair.id}` === location.hash) ?? status.repairs[0];
+  const [newest] = status.repairs;
+  // Once a repair is shown, only the reader moves on from it.
+  if (!location.hash && newest) {
+    history.replaceState(null, "", `#${newest.id}`);
+  }
+  const wanted = location.hash.slice(1).split(".")[0];
+  const chosen = status.repairs.find(({ id }) => id === wanted);
+  const absent = () => (newest ? unknownRepair(wanted) : welcome(status));
   replace("daemon", daemonLine(status));
-  replace("projects", projectList(status, chosen));
-  replace("repair", chosen ? repairDetail(chosen, status.applied, { act, sourceOf }) : welcome(status));
+  replace("newer", chosen && chosen !== newest ? newerRepair(newest) : []);
+  replace("projects", projectList(status, chosen, act));
+  replace("repair", chosen ? repairDetail(chosen, status.applied, { act, sourceOf }) : absent());
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
@@ -90,19 +107,21 @@ function draw() {
 // takes one of the six connections that a browser allows to a server, for as long as the tab lives.
 async function refresh() {
   try {
-    const current = (await call("ping")).revision;
-    if (current !== revision) {
+    const greeting = await call("ping");
+    const current = `${greeting.pid} ${greeting.revision}`;
+    if (current !== revision || Date.now() - readAt > FRESH_FOR_MS) {
       status = await call("status");
       if (revision === null) {
         showAlert(status.notices.join(" "));
       }
-      revision = current;
+      [revision, readAt] = [current, Date.now()];
       draw();
     }
   } catch (error) {
     revision = null;
     showAlert(error.message);
   }
+  document.body.classList.toggle("stale", revision === null);
 }
 
 async function keepCurrent() {
@@ -124,5 +143,10 @@ function moveByKey({ key, ctrlKey, altKey, metaKey }) {
 }
 
 addEventListener("keydown", moveByKey);
-addEventListener("hashchange", draw);
-keepCurrent();
+addEventListener("hashchange", () => {
+  draw();
+  scrollTo(0, 0);
+  document.getElementById(`toggle-${location.hash.slice(1)}`)?.closest("article").scrollIntoView();
+});
+document.querySelector("#alert button").addEventListener("click", () => showAlert(""));
+takeSecret().then(keepCurrent);

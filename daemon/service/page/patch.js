@@ -29,12 +29,13 @@ export function patchCard(patch, isBest, isApplied, act) {
     ["Seen", values],
     ["Like", evidence.past_fix ? pastFix(evidence.past_fix) : []],
     ["Branch", branch(patch)],
+    ["Command", patch.expired ? "" : command(id, `aprd ${isApplied ? "undo" : "apply"} ${id}`)],
   ].filter(([, detail]) => detail.length > 0);
   const actions = [
     isApplied
-      ? button(`toggle-${id}`, "Undo", () => act("undo", id))
-      : button(`toggle-${id}`, "Apply", () => act("apply", id), isBest && !patch.expired && !isUpdate(patch) ? "primary" : ""),
-    button(`dismiss-${id}`, "Dismiss", () => act("dismiss", id)),
+      ? button(`toggle-${id}`, "Undo", () => act("undo", { id }))
+      : button(`toggle-${id}`, "Apply", () => act("apply", { id }), isBest && !patch.expired && !isUpdate(patch) ? "primary" : ""),
+    !isApplied && button(`dismiss-${id}`, "Dismiss", () => act("dismiss", { id })),
   ];
   const badges = [
     badge(patch.status),
@@ -42,6 +43,7 @@ export function patchCard(patch, isBest, isApplied, act) {
     patch.probability !== null && element("span", "faint", chance(patch)),
     patch.revert && badge("revert"),
     isUpdate(patch) && badge("test_update"),
+    patch.leaves_failing.length > 0 && element("span", "badge", `mends ${patch.fixes.length} of ${patch.fixes.length + patch.leaves_failing.length} tests`),
     isApplied && badge("applied"),
   ];
   const origin = `${patch.file}:${patch.line} · ${patch.generator} · after ${seconds(patch.found_after_ms)}`;
@@ -55,6 +57,12 @@ export function patchCard(patch, isBest, isApplied, act) {
     element("dl", "", facts.flatMap(([term, detail]) => [element("dt", "", term), element("dd", "", detail)])),
     element("p", "faint", origin),
   );
+}
+
+// Its button has the id of the one that dismissed it, and so keeps the focus.
+export function dismissedRow({ id, summary }, act) {
+  const restore = button(`dismiss-${id}`, "Take back", () => act("restore", { id }), "small");
+  return element("p", "note", element("span", "faint", `${id} `), `${summary} `, restore);
 }
 
 // A guess has no branch, so there is nothing to do with it but read it.
@@ -84,17 +92,17 @@ function examples(evidence) {
   ];
 }
 
-function branch({ id, branch: name, expired }) {
+function branch({ branch: name, expired }) {
   if (expired) {
-    return "Deleted, since its tests pass now.";
+    return "Deleted, since its tests passed in a later run.";
   }
-  return name ? command(id, `git cherry-pick ${name}`) : "Deleted, since later repairs have patches for its tests.";
+  return name ? [element("code", "", name)] : "Deleted.";
 }
 
 function testsRun({ status, evidence }) {
   return status === "confirmed"
     ? `The real build passes ${count(evidence.build_passed, "test")}.`
-    : "It passed screening. The real build has not run it yet.";
+    : "It passed the tests that reach it. The real build has not run it yet.";
 }
 
 function effect({ passing_reached: reached, passing_not_run: notRun, classes_not_run: classes }) {

@@ -1,8 +1,8 @@
 // The list of projects, and one repair.
 
 import { shadedSource, sides } from "./code.js";
-import { badge, count, element, fileName, section, shortName, time, words } from "./dom.js";
-import { guessCard, patchCard } from "./patch.js";
+import { badge, button, count, element, fileName, section, shortName, time, words } from "./dom.js";
+import { dismissedRow, guessCard, patchCard } from "./patch.js";
 
 const STAGES = ["build", "prepare", "reproduce", "locate", "generate", "rank", "screen", "confirm"];
 const LISTED_TESTS = 5;
@@ -26,9 +26,16 @@ function subject({ failing_tests: tests }) {
   return shortName(tests[0]) + (tests.length > 1 ? ` and ${tests.length - 1} more` : "");
 }
 
+function state({ outcome, patches, dismissed }) {
+  if (outcome !== "no_patch") {
+    return outcome;
+  }
+  return patches.length > 0 ? "unconfirmed" : dismissed.length > 0 ? "dismissed" : outcome;
+}
+
 export function daemonLine({ daemon, model }) {
-  const device = daemon.device?.toUpperCase() ?? "no device";
-  const text = `${model.name}${model.fetched ? "" : " (not fetched yet)"} on ${device}: ${daemon.device_reason}`;
+  const device = daemon.device ? ` on ${daemon.device.toUpperCase()}` : `: ${daemon.device_reason}`;
+  const text = `${model.name}${model.fetched ? "" : " (not fetched yet)"}${device}`;
   return daemon.paused ? [badge("paused"), ` ${text}`] : [text];
 }
 
@@ -41,7 +48,17 @@ export function welcome({ projects }) {
   ];
 }
 
-export function projectList({ projects, repairs }, chosen) {
+export function unknownRepair(id) {
+  return [element("h2", "", `There is no repair ${id}`), element("p", "", "The list has those that aprd still keeps.")];
+}
+
+export function newerRepair(repair) {
+  const node = element("a", "", `${repair.id} is newer: ${subject(repair)}`);
+  node.href = `#${repair.id}`;
+  return [node];
+}
+
+export function projectList({ projects, repairs }, chosen, act) {
   return projects.map((project) => {
     const failing = project.failing_tests;
     const facts = [
@@ -56,6 +73,7 @@ export function projectList({ projects, repairs }, chosen) {
       element("h2", "", fileName(project.root)),
       element("p", "faint", project.root),
       element("p", "faint", facts.filter(Boolean).join(", ")),
+      project.is_gone && element("p", "faint", "Its folder is gone. ", button(`forget-${project.root}`, "Forget", () => act("forget", { project: project.root }), "small")),
       failing.slice(0, LISTED_TESTS).map((test) => element("p", "failing", shortName(test))),
       links,
     );
@@ -63,7 +81,7 @@ export function projectList({ projects, repairs }, chosen) {
 }
 
 function link(repair, chosen) {
-  const heading = element("span", "row", element("b", "", repair.id), badge(repair.outcome));
+  const heading = element("span", "row", element("b", "", repair.id), badge(state(repair)), element("span", "faint", time(repair.started_at_ms)));
   const node = element("a", "", heading, subject(repair));
   node.id = `link-${repair.id}`;
   node.href = `#${repair.id}`;
@@ -75,10 +93,11 @@ export function repairDetail(repair, applied, { act, sourceOf }) {
   const { stats, snapshot, patches } = repair;
   const facts = [
     repair.id,
+    fileName(repair.project),
     repair.task,
     `${snapshot.branch ?? "detached"} at ${snapshot.head.slice(0, 8)}`,
     time(repair.started_at_ms),
-    stats.candidates > 0 && `${count(stats.candidates, "candidate")}, ${stats.executed} run`,
+    stats.executed > 0 && `${count(stats.executed, "edit")} tried`,
   ];
   const failure = ({ test, message, at, source }) =>
     element(
@@ -92,17 +111,21 @@ export function repairDetail(repair, applied, { act, sourceOf }) {
   const file = (path) => element("p", "", element("code", "", path));
   const warning = "These branches hold your uncommitted work, which “git push --all” would publish.";
   const notes = section("Notes", repair.notes.map((note) => element("p", "note", note)));
+  // One edit may break several groups of tests.
+  const edits = new Map(repair.breaking_changes.map((change) => [JSON.stringify(change.parts), change]));
+  const hasBranch = patches.some((patch) => patch.branch && !patch.expired);
   const cards = patches.map((patch, rank) => patchCard(patch, rank === 0, applied.includes(patch.id), act));
   return [
-    element("h2", "row", subject(repair), badge(repair.outcome)),
+    element("h2", "row", subject(repair), badge(state(repair))),
     element("p", "faint", facts.filter(Boolean).join(" · ")),
     repair.outcome === "running" && stages(repair.stage),
-    (repair.outcome !== "no_patch" || repair.locations.length > 0) && EXPLANATIONS[repair.outcome] && element("p", "", EXPLANATIONS[repair.outcome]),
+    (repair.outcome !== "no_patch" || repair.locations.length > 0) && EXPLANATIONS[state(repair)] && element("p", "", EXPLANATIONS[repair.outcome]),
     patches.length === 0 && notes,
     section("Failing", repair.failures.slice(0, LISTED_FAILURES).map(failure)),
-    section("Broken by this edit", repair.breaking_changes.map(breakingChange)),
-    section("Patches", cards, (all) => [...all, snapshot.dirty && element("p", "warning", warning)]),
-    patches.length > 0 && section("Uncommitted files that no branch holds", snapshot.left_out.map(file)),
+    section("Broken by this edit", [...edits.values()].map(breakingChange)),
+    section("Patches", cards, (all) => [...all, snapshot.dirty && hasBranch && element("p", "warning", warning)]),
+    section("Dismissed", repair.dismissed.map((patch) => dismissedRow(patch, act))),
+    hasBranch && section("Uncommitted files that no branch holds", snapshot.left_out.map(file)),
     section("Which side is wrong?", repair.guesses.filter((guess) => guess.is_one_side).map(guessCard)),
     section("Suspicious lines", suspiciousCode(repair, sourceOf)),
     repair.guesses.length > 0 && guesses(repair),
@@ -124,7 +147,7 @@ function stages(current) {
   if (!current) {
     return element("p", "", "Waiting for its turn.");
   }
-  const step = (stage, index) => element("li", stage === current ? "current" : index < STAGES.indexOf(current) ? "done" : "", stage);
+  const step = (stage, index) => element("li", stage === current ? "current" : index < STAGES.indexOf(current) ? "done" : "", words(stage));
   return element("ol", "stages", STAGES.map(step));
 }
 
@@ -142,7 +165,7 @@ function breakingChange({ parts, deliberate, commit, first_difference: first }) 
 }
 
 function suspiciousCode({ id, locations }, sourceOf) {
-  const best = locations.slice(0, LISTED_LOCATIONS);
+  const best = locations.filter(({ source }) => /\w/.test(source)).slice(0, LISTED_LOCATIONS);
   const files = [...new Set(best.map(({ file }) => file))];
   return files.map((file) => shadedSource(file, sourceOf(id, file), best.filter((line) => line.file === file), best[0].score));
 }

@@ -40,12 +40,17 @@ pub fn remove_dismissed(store: &Store, repair: &mut Repair) -> Result<Vec<Offere
     repair.patches.retain(|patch| !removed.contains(patch));
     for patch in &removed {
         aprd_git::delete_branch(&repair.project, &patch.branch, &patch.commit)?;
-        repair.notes.push(format!("Left out, since you dismissed it: {}", patch.summary));
+        repair.notes.push(dismissal_note(patch));
     }
+    repair.dismissed.extend(removed.iter().cloned());
     if repair.outcome.rests_on_a_patch() && !removed.is_empty() {
         repair.outcome = Outcome::with(&repair.patches, was_confirmed);
     }
     Ok(removed)
+}
+
+pub fn dismissal_note(patch: &OfferedPatch) -> String {
+    format!("Left out, since you dismissed it: {}", patch.summary)
 }
 
 /// Deletes the branches whose tests have patches from enough later repairs. The records keep their diffs.

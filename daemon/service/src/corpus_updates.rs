@@ -77,7 +77,7 @@ mod tests {
         fixture.write(SOURCE, &cart(1));
         fixture.run("-a");
         let selection = PatchChoice { id: Some(fixture.conclude_with(&cart(2)).id), project: None };
-        apply(&fixture.service, &selection).unwrap();
+        apply(&fixture.service, &selection, false).unwrap();
         assert_eq!(learnt(&fixture), 1);
         undo(&fixture.service, &selection).unwrap();
         assert_eq!(learnt(&fixture), 0);

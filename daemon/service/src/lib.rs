@@ -5,6 +5,7 @@ mod branches;
 mod builds;
 mod choices;
 mod corpus_updates;
+mod desktop;
 mod http;
 mod jobs;
 mod queue;
@@ -21,7 +22,8 @@ mod testing;
 mod triggers;
 
 pub use aprd_engine::{adapt, corpus, merge};
-pub use review::{apply, dismiss, show, undo};
+pub use desktop::set_notifications;
+pub use review::{apply, dismiss, restore, show, undo};
 pub use server::Server;
 pub use service::{Role, Service};
 pub use status::status;

@@ -4,7 +4,6 @@
 //! commands and takes in runs, and when it ends it hands what they queued to a real daemon.
 
 use std::fs;
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,13 +12,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{Invocation, VERSION};
-use aprd_host::{Address, UserError, lock, write_private};
+use aprd_host::{Address, lock, write_private};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
-use crate::http::App;
+use crate::http::{App, PageAccess};
 use crate::queue::{Job, JobSpec, Lane};
 use crate::recovery::remove_stale_worktrees;
 use crate::service::{Role, Service, WatchSignal};
@@ -49,14 +48,9 @@ struct Handover {
 
 impl Server {
     pub fn start(service: Arc<Service>) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| {
-            UserError::setup(
-                format!("Cannot listen on 127.0.0.1: {error}."),
-                "aprd needs the loopback interface.",
-            )
-        })?;
+        let (page, listener) = PageAccess::listen(&service.folders)?;
         listener.set_nonblocking(true)?;
-        let address = Address::with_new_secret(listener.local_addr()?.port())?;
+        let address = Address::with_new_secret(page.port)?;
         // Idle work leaves no running record by which a killed daemon's worktree would be noticed.
         let projects = service.store().projects()?;
         for project in projects.iter().filter(|project| project.root.exists()) {
@@ -68,6 +62,7 @@ impl Server {
         let app = Arc::new(App {
             service,
             address,
+            page,
             stop_requested: Notify::new(),
             daemon_wanted: AtomicBool::new(took_over),
             closing: tokio::sync::watch::Sender::new(false),
@@ -76,7 +71,7 @@ impl Server {
         let mut threads = vec![spawn("jobs", &app, |app| jobs::run_jobs(&app.service, Lane::Repairs))?];
         if let Some(watcher) = watcher {
             threads.push(spawn("checks", &app, |app| jobs::run_jobs(&app.service, Lane::Checks))?);
-            threads.push(spawn("edits", &app, |app| jobs::watch_for_edits(&app.service))?);
+            threads.push(spawn("switches", &app, |app| jobs::watch_for_switches(&app.service))?);
             threads.push(spawn("watcher", &app, |app| {
                 watcher.run(&app.service);
                 app.stop_requested.notify_one();

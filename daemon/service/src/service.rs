@@ -50,6 +50,8 @@ pub struct Service {
     pub(crate) revision: AtomicU64,
     /// The device that the last search asked for, and what it got.
     pub(crate) last_device: Mutex<Option<(Device, DeviceInUse)>>,
+    /// The one whose JVMs are running.
+    pub(crate) warm_project: Mutex<Option<PathBuf>>,
     /// It stays loaded from one repair to the next.
     pub(crate) local_author: Mutex<Option<Arc<LocalChat>>>,
     /// For each watched build, how the terminal that ran `aprd watch` would have started it.
@@ -74,6 +76,7 @@ impl Service {
             updates: broadcast::channel(EVENT_BACKLOG).0,
             revision: AtomicU64::new(0),
             last_device: Mutex::default(),
+            warm_project: Mutex::default(),
             local_author: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),
@@ -101,6 +104,18 @@ impl Service {
             self.queue.end_idle();
             self.stop_jobs(&store, |job| (!job.was_asked_for()).then_some("aprd was paused."))?;
         }
+        self.announce_change();
+        Ok(())
+    }
+
+    /// Drops the records of a project whose folder is gone.
+    pub fn forget(&self, root: &Path) -> Result<()> {
+        if root.exists() {
+            let cause = format!("{} is still there, so its records stay.", root.display());
+            return Err(UserError::usage(cause, "Only a moved or deleted project can be forgotten.").into());
+        }
+        self.store().forget_project(root)?;
+        self.reload_watches();
         self.announce_change();
         Ok(())
     }
@@ -233,19 +248,12 @@ impl Service {
         Ok(())
     }
 
-    /// Stops the jobs whose working tree has moved on.
+    /// Stops the jobs whose git branch is no longer checked out.
     pub(crate) fn supersede_outdated(&self) -> Result<()> {
-        for job in self.queue.active().iter().filter(|job| !job.was_asked_for()) {
-            // A snapshot can fail while git or an editor is at work; the next look will do.
-            let Ok(current) =
-                aprd_git::snapshot(job.root(), &job.spec.source_roots, &job.spec.invocation.environment)
-            else {
-                continue;
-            };
-            let same = |other: &Job| other.id() == job.id();
-            self.stop_jobs(&self.store(), |other| other.outdated_by(&current).filter(|_| same(other)))?;
-        }
-        Ok(())
+        // HEAD may be unreadable while git is at work; the next look will do.
+        self.stop_jobs(&self.store(), |job| {
+            job.outdated_on(aprd_git::current_branch(job.root()).ok()?.as_ref())
+        })
     }
 
     /// Finds the records of the repository at `root` again, after a move or a corrupt store.

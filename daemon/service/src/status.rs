@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
-use aprd_api::{AuthorChoice, DaemonStatus, ModelStatus, ProjectStatus, Status, VERSION};
+use aprd_api::{AuthorChoice, DaemonStatus, ModelStatus, ProjectStatus, Repair, Status, VERSION};
 use aprd_host::{lock, report_of};
 
 use crate::author;
+use crate::review::is_undoable;
 use crate::service::{Role, Service};
 use crate::settings::Settings;
 
@@ -57,11 +58,21 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
             last_run_on,
             watched: !project.watched.is_empty(),
             last_run_at_ms: project.last_run_at_ms,
+            is_gone: !project.root.exists(),
             root: project.root,
         });
     }
-    let applied =
-        store.applied()?.into_iter().filter(|applied| root.is_none_or(|root| applied.project == root));
+    let mut applied = store.applied()?;
+    applied.retain(|applied| root.is_none_or(|root| applied.project == root) && is_undoable(&store, applied));
+    let mut repairs = store.newest_repairs(root, newest.unwrap_or(usize::MAX))?;
+    for Repair { project, patches, .. } in &mut repairs {
+        // The user may have deleted one.
+        for patch in patches.iter_mut().filter(|patch| !patch.expired && !patch.branch.is_empty()) {
+            if aprd_git::resolve(project, &patch.branch).is_err() {
+                patch.branch.clear();
+            }
+        }
+    }
     let running = service.role == Role::Daemon;
     let pid = running.then(std::process::id);
     Ok(Status {
@@ -71,8 +82,8 @@ pub fn status(service: &Service, root: Option<&Path>, newest: Option<usize>) -> 
         endpoint,
         author,
         projects,
-        repairs: store.newest_repairs(root, newest.unwrap_or(usize::MAX))?,
-        applied: applied.map(|applied| applied.patch).collect(),
+        repairs,
+        applied: applied.into_iter().map(|applied| applied.patch).collect(),
         notices,
     })
 }

@@ -57,6 +57,21 @@ impl Browser {
         }
     }
 
+    /// The second click comes after the page has had time to answer the first.
+    pub fn double_click(&mut self, id: &str) {
+        let place = self.evaluate(&format!(
+            "{{ const it = document.getElementById({id:?}); it.scrollIntoView({{block: 'center'}}); it.getBoundingClientRect().toJSON() }}"
+        ));
+        let [x, y] = ["x", "y"].map(|axis| place[axis].as_f64().unwrap() + 5.0);
+        for count in 1..=2 {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": count});
+                self.call("Input.dispatchMouseEvent", event);
+            }
+            std::thread::sleep(std::time::Duration::from_millis(200));
+        }
+    }
+
     pub fn set_window(&mut self, width: u32, scheme: &str) {
         self.call(
             "Emulation.setDeviceMetricsOverride",

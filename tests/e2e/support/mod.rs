@@ -6,6 +6,7 @@ mod command;
 pub mod endpoint;
 pub mod faults;
 pub mod gate;
+mod neovim;
 pub mod pom;
 mod project;
 mod seccomp;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 pub use agent::Agent;
 pub use browser::Browser;
 pub use command::Run;
+pub use neovim::Neovim;
 pub use project::{Project, Tool, distribution, files_below, source_of};
 pub use user::User;
 

@@ -54,6 +54,8 @@ impl User {
             ("APRD_CACHE", real("APRD_CACHE", dirs::cache_dir().unwrap().join("aprd"))),
             ("HF_HOME", real("HF_HOME", real_caches.join("huggingface"))),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
+            // No notification reaches the real desktop.
+            ("DBUS_SESSION_BUS_ADDRESS", "disabled:".into()),
             // These builds end before a second compiler tier pays off.
             (
                 "MAVEN_OPTS",

@@ -27,7 +27,6 @@ pub(super) struct Channel {
 impl Channel {
     /// Starts `command`, with its standard error in the file `log`.
     pub fn open(command: &mut Command, log: &Path) -> Result<Self> {
-        Process::lower_priority(command);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(log)?);
         let mut process = Process::spawn(command)
             .with_context(|| format!("starting {}", command.get_program().display()))?;

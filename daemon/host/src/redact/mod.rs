@@ -189,7 +189,7 @@ impl Redactor {
         for note in &mut repair.notes {
             self.text(note);
         }
-        for patch in &mut repair.patches {
+        for patch in repair.patches.iter_mut().chain(&mut repair.dismissed) {
             self.patch(patch);
         }
         for guess in &mut repair.guesses {

@@ -1,8 +1,9 @@
 //! A request can make the daemon run code, so it must come from this user and not from a web site.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -42,13 +43,19 @@ pub async fn require_own_origin(State(app): State<Arc<App>>, request: Request, n
     response
 }
 
-pub async fn require_secret(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+pub async fn require_secret(
+    State(app): State<Arc<App>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
     let authorization = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     // A link, or a browser's EventSource, cannot send headers.
     let query = request.uri().query().filter(|_| request.method() == Method::GET);
     let in_query = query.and_then(|query| query.split('&').find_map(|pair| pair.strip_prefix("secret=")));
     let offered = authorization.and_then(|value| value.strip_prefix("Bearer ")).or(in_query).unwrap_or("");
-    if offered.as_bytes().ct_eq(app.address.secret.as_bytes()).into() {
+    let is = |secret: &str| bool::from(offered.as_bytes().ct_eq(secret.as_bytes()));
+    if is(&app.address.secret) || is(&app.page.key) && app.page.covers(request.uri().path(), peer) {
         return next.run(request).await;
     }
     let remedy = "Run `aprd open`, or send the secret from daemon.json as `Authorization: Bearer`.";

@@ -1,10 +1,12 @@
 //! The HTTP API and the page.
 
 mod guard;
+mod page_access;
 mod routes;
 #[cfg(test)]
 mod tests;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -20,6 +22,8 @@ use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
 use crate::service::Service;
+
+pub use page_access::PageAccess;
 
 /// Room for the class paths of some hundred modules, or a few hundred thousand results.
 const BODY_LIMIT_BYTES: usize = 64 << 20;
@@ -38,6 +42,7 @@ const PAGE: [(&str, &str, &str); 7] = [
 pub struct App {
     pub service: Arc<Service>,
     pub address: Address,
+    pub page: PageAccess,
     pub stop_requested: Notify,
     /// Whether someone asked a stand-in for the daemon.
     pub daemon_wanted: AtomicBool,
@@ -47,9 +52,12 @@ pub struct App {
 pub async fn serve(listener: std::net::TcpListener, app: Arc<App>) -> std::io::Result<()> {
     let mut closing = app.closing.subscribe();
     let closed = async move { drop(closing.wait_for(|closing| *closing).await) };
-    axum::serve(tokio::net::TcpListener::from_std(listener)?, router(app))
-        .with_graceful_shutdown(closed)
-        .await
+    axum::serve(
+        tokio::net::TcpListener::from_std(listener)?,
+        router(app).into_make_service_with_connect_info::<SocketAddr>(),
+    )
+    .with_graceful_shutdown(closed)
+    .await
 }
 
 fn router(app: Arc<App>) -> Router {

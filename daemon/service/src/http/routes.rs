@@ -42,6 +42,13 @@ struct Named {
     file: String,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Flags {
+    force: bool,
+    on_save: bool,
+}
+
 pub fn api() -> Router<Arc<App>> {
     Router::new()
         .route("/api/ping", get(ping))
@@ -57,6 +64,9 @@ pub fn api() -> Router<Arc<App>> {
         .route("/api/apply", post(apply))
         .route("/api/undo", post(undo))
         .route("/api/dismiss", post(dismiss))
+        .route("/api/restore", post(restore))
+        .route("/api/forget", post(forget))
+        .route("/api/page-key", get(page_key))
         .route("/api/watch", post(watch))
         .route("/api/unwatch", post(unwatch))
         .route("/api/pause", post(async |app| set_paused(app, true).await))
@@ -171,8 +181,12 @@ async fn show(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<R
     blocking(app, move |app| review::show(&app.service, &selection)).await
 }
 
-async fn apply(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
-    blocking(app, move |app| review::apply(&app.service, &selection)).await
+async fn apply(
+    State(app): Shared,
+    Query(flags): Query<Flags>,
+    Body(selection): Body<PatchChoice>,
+) -> Reply<Reviewed> {
+    blocking(app, move |app| review::apply(&app.service, &selection, flags.force)).await
 }
 
 async fn undo(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
@@ -183,8 +197,25 @@ async fn dismiss(State(app): Shared, Body(selection): Body<PatchChoice>) -> Repl
     blocking(app, move |app| review::dismiss(&app.service, &selection)).await
 }
 
-async fn watch(State(app): Shared, Body(invocation): Body<Invocation>) -> Reply<Done> {
-    blocking(app, |app| add_watch(&app.service, invocation).map(|()| reload_watcher(app))).await
+async fn restore(State(app): Shared, Body(selection): Body<PatchChoice>) -> Reply<Reviewed> {
+    blocking(app, move |app| review::restore(&app.service, &selection)).await
+}
+
+async fn forget(State(app): Shared, Body(scope): Body<ProjectQuery>) -> Reply<Done> {
+    blocking(app, move |app| app.service.forget(&scope.project.unwrap_or_default()).map(|()| done())).await
+}
+
+async fn page_key(State(app): Shared) -> Json<serde_json::Value> {
+    Json(serde_json::json!({"version": VERSION, "key": app.page.key}))
+}
+
+async fn watch(
+    State(app): Shared,
+    Query(flags): Query<Flags>,
+    Body(invocation): Body<Invocation>,
+) -> Reply<Done> {
+    blocking(app, move |app| add_watch(&app.service, invocation, flags.on_save).map(|()| reload_watcher(app)))
+        .await
 }
 
 async fn unwatch(State(app): Shared, Body(scope): Body<ProjectQuery>) -> Reply<Done> {

@@ -45,9 +45,9 @@ impl Served {
 #[test]
 fn every_route_with_data_needs_the_secret() {
     let server = Served::start();
-    let reads = ["ping", "status", "events", "repairs/r1"].map(|route| format!("GET /api/{route}"));
-    let writes =
-        "runs repairs checks repairs/r1/cancel show apply undo dismiss watch unwatch pause resume start stop";
+    let reads =
+        ["ping", "status", "events", "repairs/r1", "page-key"].map(|route| format!("GET /api/{route}"));
+    let writes = "runs repairs checks repairs/r1/cancel show apply undo dismiss restore forget watch unwatch pause resume start stop";
     for request in reads.into_iter().chain(writes.split(' ').map(|route| format!("POST /api/{route}"))) {
         for credentials in ["", "\nAuthorization: Bearer ", "\nAuthorization: Bearer {secret}0"] {
             assert_eq!(
@@ -142,4 +142,28 @@ fn a_posted_run_reaches_the_event_stream_which_ends_with_the_server() {
     );
     server.host.stop().unwrap();
     assert!(events.any(|line| line == "0"), "the last chunk must come");
+}
+
+#[test]
+fn the_pages_key_outlasts_the_server_and_starts_nothing_and_a_taken_port_ends_it() {
+    let mut server = Served::start();
+    let response = server.send(&format!("GET /api/page-key\n{WELCOME}"), "").1;
+    let body: serde_json::Value = serde_json::from_str(response.lines().last().unwrap()).unwrap();
+    let key = format!("Host: {{own}}\nAuthorization: Bearer {}", body["key"].as_str().unwrap());
+    let first = server.host.address().clone();
+    for request in
+        ["POST /api/runs", "POST /api/repairs", "POST /api/checks", "POST /api/watch", "GET /api/page-key"]
+    {
+        assert_eq!(server.send(&format!("{request}\n{key}"), "").0, 401, "{request}");
+    }
+
+    for (is_taken, status) in [(false, 200), (true, 401)] {
+        let Served { host, fixture } = server;
+        host.stop().unwrap();
+        let _other = is_taken.then(|| std::net::TcpListener::bind(("127.0.0.1", first.port)).unwrap());
+        server = Served { host: Server::start(fixture.service.clone()).unwrap(), fixture };
+        assert_eq!(server.send(&format!("GET /api/status\n{key}"), "").0, status);
+        assert_eq!(server.host.address().port != first.port, is_taken);
+        assert_ne!(server.host.address().secret, first.secret);
+    }
 }

@@ -6,7 +6,7 @@ mod repair;
 mod snapshot_build;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use aprd_api::{JobProgress, Outcome};
@@ -15,13 +15,12 @@ use aprd_host::{Cancel, Cancelled, UserError, lock, report_of};
 
 use crate::queue::{Job, Lane, Next};
 use crate::service::{Role, Service};
+use crate::triggers::report_check;
 use check::Checker;
 
 /// After this long without work, the model and the JVMs are freed.
 const QUIET_SPELL: Duration = Duration::from_secs(600);
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
-/// In a large repository, looking takes at most one part in this many of a core.
-const REST_PER_LOOK: u32 = 20;
 
 /// Does the jobs of one lane, and keeps what makes the next one quick.
 trait Runner {
@@ -50,7 +49,11 @@ impl Runner for Engine {
 
 impl Runner for Checker {
     fn run(&mut self, service: &Service, job: &Job) -> Result<JobProgress> {
-        self.check(service, job).map(JobProgress::Checked)
+        let report = self.check(service, job)?;
+        if job.follows_a_save() {
+            report_check(service, job, &report)?;
+        }
+        Ok(JobProgress::Checked(report))
     }
 
     fn prepare_for_next(&mut self, service: &Service, cancel: &Cancel) -> Result<()> {
@@ -82,7 +85,10 @@ pub fn run_jobs(service: &Service, lane: Lane) {
             Next::Quiet => {
                 tracing::info!(?lane, "releasing the model and the JVMs");
                 runner.release();
-                lock(&service.local_author).take_if(|_| lane == Lane::Repairs);
+                if lane == Lane::Repairs {
+                    *lock(&service.local_author) = None;
+                    *lock(&service.warm_project) = None;
+                }
                 (is_warm, has_idle_work) = (false, false);
             }
             Next::Job(job) => {
@@ -109,15 +115,12 @@ fn fill_idle_time(service: &Service, runner: &mut dyn Runner, cancel: &Cancel) {
     }
 }
 
-/// Edits leave no trace that git or a plugin would report, so the tree is looked at while a job runs.
-pub fn watch_for_edits(service: &Service) {
-    let mut pause = LOOK_INTERVAL;
-    while service.queue.await_activity(pause) {
-        let started = Instant::now();
+/// No plugin reports a switch of the git branch, so HEAD is looked at while a job runs.
+pub fn watch_for_switches(service: &Service) {
+    while service.queue.await_activity(LOOK_INTERVAL) {
         if let Err(error) = service.supersede_outdated() {
-            tracing::warn!("cannot look for edits: {error:#}");
+            tracing::warn!("cannot look for a switch of the branch: {error:#}");
         }
-        pause = LOOK_INTERVAL.max(started.elapsed() * REST_PER_LOOK);
     }
 }
 

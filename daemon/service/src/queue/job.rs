@@ -12,8 +12,6 @@ use crate::builds;
 use crate::settings::Settings;
 use crate::store::{CacheTerms, Symptoms};
 
-pub const EDITED: &str = "The code was edited again.";
-
 /// Holds the build's environment, so it never goes into the store.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobSpec {
@@ -40,7 +38,7 @@ pub enum Work {
     /// Tests newly failed. Without a description, the build is run again to get one.
     Triggered { suite: String, symptoms: Symptoms, described: Option<Box<Described>> },
     /// `aprd check`, of the snapshot and perhaps a unified diff on top of it. It leaves no record.
-    Check { diff: Option<Vec<u8>>, wants_evidence: bool },
+    Check { diff: Option<Vec<u8>>, wants_evidence: bool, follows_a_save: bool },
     /// Put the patches that are only screened through the real build.
     ConfirmRest { baseline: Option<Vec<TestResult>>, only_tasks: Vec<String> },
 }
@@ -103,6 +101,10 @@ impl Job {
         matches!(self.spec.work, Work::Check { .. })
     }
 
+    pub fn follows_a_save(&self) -> bool {
+        matches!(self.spec.work, Work::Check { follows_a_save: true, .. })
+    }
+
     pub fn lane(&self) -> Lane {
         if self.is_check() { Lane::Checks } else { Lane::Repairs }
     }
@@ -116,16 +118,10 @@ impl Job {
         matches!(self.spec.work, Work::ConfirmRest { .. })
     }
 
-    /// Why the working tree, now `current`, no longer wants this job. What a user asked for stays wanted.
-    pub fn outdated_by(&self, current: &Snapshot) -> Option<&'static str> {
-        let own = &self.spec.repair.snapshot;
-        if self.was_asked_for() {
-            None
-        } else if own.branch != current.branch {
-            Some("The branch was switched.")
-        } else {
-            (!own.has_the_files_of(current)).then_some(EDITED)
-        }
+    /// Why the job is not wanted while `branch` is checked out. What a user asked for stays wanted.
+    pub fn outdated_on(&self, branch: Option<&String>) -> Option<&'static str> {
+        (!self.was_asked_for() && self.spec.repair.snapshot.branch.as_ref() != branch)
+            .then_some("The branch was switched.")
     }
 
     pub fn stop(&self, reason: &str) {

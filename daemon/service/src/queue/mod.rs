@@ -2,7 +2,7 @@
 
 mod job;
 
-pub use job::{Described, EDITED, Job, JobSpec, Lane, Work};
+pub use job::{Described, Job, JobSpec, Lane, Work};
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -171,7 +171,7 @@ mod tests {
     }
 
     fn check() -> Arc<Job> {
-        job("", Work::Check { diff: None, wants_evidence: false })
+        job("", Work::Check { diff: None, wants_evidence: false, follows_a_save: false })
     }
 
     #[test]

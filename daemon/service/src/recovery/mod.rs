@@ -155,7 +155,7 @@ mod tests {
             );
         }
         assert_eq!(
-            apply(&fixture.service, &PatchChoice { id: None, project: Some(fixture.root.clone()) })
+            apply(&fixture.service, &PatchChoice { id: None, project: Some(fixture.root.clone()) }, false)
                 .unwrap()
                 .files,
             [SOURCE]

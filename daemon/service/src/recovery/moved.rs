@@ -42,6 +42,7 @@ fn move_project(folders: &Folders, store: &Store, old: &ProjectRecord, root: &Pa
     };
     let mut project = store.project(root)?;
     project.watched.extend(old.watched.iter().filter_map(moved));
+    project.checked_on_save.extend(old.checked_on_save.iter().filter_map(moved));
     project.source_roots.extend(old.source_roots.iter().filter_map(moved));
     project.dismissed.extend(old.dismissed.iter().cloned());
     project.last_run_at_ms = project.last_run_at_ms.max(old.last_run_at_ms);
@@ -81,7 +82,7 @@ mod tests {
         fs::rename(&fixture.root, &moved).unwrap();
         fixture.root = moved;
         let here = PatchChoice { id: None, project: Some(fixture.root.clone()) };
-        assert_eq!(apply(&fixture.service, &here).unwrap().files, [SOURCE]);
+        assert_eq!(apply(&fixture.service, &here, false).unwrap().files, [SOURCE]);
         let projects = status(&fixture.service, None, None).unwrap().projects;
         assert!(
             matches!(&projects[..], [only] if only.root == fixture.root && only.failing_tests == ["T#a"])

@@ -1,20 +1,23 @@
 //! Applying, undoing and dismissing patches.
 
 mod choice;
+mod dismissal;
 mod staleness;
 
 use std::sync::MutexGuard;
 
 use anyhow::Result;
-use aprd_api::{Event, OfferedPatch, PatchChoice, Repair, Reviewed, SourceText, VERSION};
+use aprd_api::{PatchChoice, Repair, Reviewed, SourceText, VERSION};
 use aprd_host::UserError;
 use aprd_syntax::SourceFile;
 
-use crate::branches::remove_dismissed;
 use crate::corpus_updates::{learn_from_patch, unlearn_patch};
 use crate::service::Service;
 use crate::store::{Applied, Store};
 use choice::{SEE_STATUS, repair_id, select, select_patch};
+
+pub use dismissal::{dismiss, restore};
+pub(crate) use staleness::why_unwanted;
 
 /// The repair that the selection names; if it names a patch, with that patch alone.
 pub fn show(service: &Service, selection: &PatchChoice) -> Result<Repair> {
@@ -33,7 +36,8 @@ pub fn source(service: &Service, id: String, file: &str) -> Result<SourceText> {
     Ok(SourceText { version: VERSION, text })
 }
 
-pub fn apply(service: &Service, selection: &PatchChoice) -> Result<Reviewed> {
+/// With `force`, a patch is taken even if it may no longer be wanted.
+pub fn apply(service: &Service, selection: &PatchChoice, force: bool) -> Result<Reviewed> {
     let store = store_for(service, selection)?;
     let (repair, patch) = select_patch(&store, selection)?;
     if patch.updates_tests() && selection.id.as_ref() != Some(&patch.id) {
@@ -43,17 +47,16 @@ pub fn apply(service: &Service, selection: &PatchChoice) -> Result<Reviewed> {
             format!("If the new values in `aprd show {0}` are right, run `aprd apply {0}`.", patch.id);
         return Err(UserError::usage(cause, remedy).into());
     }
-    if selection.id.is_none()
-        && let Some(reason) = staleness::why_stale(&repair, &patch)?
-    {
-        let cause = format!("{} may no longer be needed: {reason}. Nothing was changed.", patch.id);
-        return Err(UserError::usage(
-            cause,
-            format!("Run the tests again, or `aprd apply {}` to take it anyway.", patch.id),
-        )
-        .into());
-    }
     let changes = aprd_git::changes_of(&repair.project, &patch.commit)?;
+    let whole = store.repair(&repair.id)?.unwrap_or_default();
+    if !force
+        && !aprd_git::is_applied(&repair.project, &changes)?
+        && let Some(reason) = staleness::why_stale(&whole, &patch)?
+    {
+        let cause = format!("{} was not applied, since {reason}.", patch.id);
+        let remedy = format!("Run the tests again, or `aprd apply --force {}` to take it anyway.", patch.id);
+        return Err(UserError::usage(cause, remedy).into());
+    }
     let files = aprd_git::apply(&repair.project, &changes)?;
     if !files.is_empty() {
         store.put_changes(&patch.commit, &changes)?;
@@ -95,27 +98,10 @@ pub fn undo(service: &Service, selection: &PatchChoice) -> Result<Reviewed> {
     Ok(Reviewed { version: VERSION, patch, files, notes: Vec::new() })
 }
 
-/// Dismisses a patch, or all those of a repair.
-pub fn dismiss(service: &Service, selection: &PatchChoice) -> Result<Reviewed> {
-    let store = store_for(service, selection)?;
-    let (selected, best) = select_patch(&store, selection)?;
-    let patches = if selection.id.is_some() { selected.patches.clone() } else { vec![best] };
-    store.dismiss(&selected.project, &patches)?;
-    for mut repair in store.repairs(Some(&selected.project))? {
-        let removed = remove_dismissed(&store, &mut repair)?;
-        if !removed.is_empty() {
-            store.put_repair(&repair)?;
-        }
-        for OfferedPatch { id, .. } in removed {
-            service.announce(None, &repair, Event::PatchWithdrawn { id, reason: "It was dismissed.".into() });
-        }
-    }
-    let survives = |patch: &&OfferedPatch| aprd_git::resolve(&selected.project, &patch.branch).is_ok();
-    let explain =
-        |patch: &OfferedPatch| format!("The branch {} stays: it is checked out, or was moved.", patch.branch);
-    let notes = patches.iter().filter(survives).map(explain).collect();
-    let patch = patches.iter().map(|patch| patch.id.as_str()).collect::<Vec<_>>().join(", ");
-    Ok(Reviewed { version: VERSION, patch, files: Vec::new(), notes })
+/// Whether `aprd apply` has put the patch into the tree, and it is still there.
+pub(crate) fn is_undoable(store: &Store, Applied { project, commit, .. }: &Applied) -> bool {
+    let changes = store.changes(commit).ok().flatten().or_else(|| aprd_git::changes_of(project, commit).ok());
+    changes.is_some_and(|changes| aprd_git::is_applied(project, &changes).unwrap_or(false))
 }
 
 fn store_for<'a>(service: &'a Service, selection: &PatchChoice) -> Result<MutexGuard<'a, Store>> {
@@ -128,7 +114,7 @@ fn store_for<'a>(service: &'a Service, selection: &PatchChoice) -> Result<MutexG
 mod tests {
     use std::fs;
 
-    use aprd_api::Outcome;
+    use aprd_api::{OfferedPatch, Outcome};
 
     use super::*;
     use crate::testing::{SOURCE, TestService};
@@ -143,7 +129,7 @@ mod tests {
         fixture.run("-a");
         fixture.conclude_with_patch();
         let before = fs::read(fixture.root.join(SOURCE)).unwrap();
-        assert_eq!(apply(&fixture.service, &named("r1")).unwrap().files, [SOURCE]);
+        assert_eq!(apply(&fixture.service, &named("r1"), false).unwrap().files, [SOURCE]);
         assert_ne!(fs::read(fixture.root.join(SOURCE)).unwrap(), before);
         assert_eq!(undo(&fixture.service, &PatchChoice::default()).unwrap().patch, "r1.1");
         assert_eq!(fs::read(fixture.root.join(SOURCE)).unwrap(), before);
@@ -156,7 +142,7 @@ mod tests {
         fixture.run("-a");
         let patch = fixture.conclude_with_patch();
         let before = fs::read(fixture.root.join(SOURCE)).unwrap();
-        apply(&fixture.service, &named("r1")).unwrap();
+        apply(&fixture.service, &named("r1"), false).unwrap();
         fixture.run("+a");
         fixture.git("reflog expire --expire=now --all");
         fixture.git("gc -q --prune=now");
@@ -195,15 +181,67 @@ mod tests {
         fixture.run("-a");
         fixture.conclude_with(&cart(2, "n"));
         let bare = PatchChoice { id: None, project: Some(fixture.root.clone()) };
-        let refusal = || apply(&fixture.service, &bare).unwrap_err().downcast::<UserError>().unwrap().cause;
+        let refusal =
+            || apply(&fixture.service, &bare, false).unwrap_err().downcast::<UserError>().unwrap().cause;
 
         fixture.write(SOURCE, &cart(1, "n + 1"));
         assert!(refusal().contains("you have edited the code at"));
         fixture.write(SOURCE, &cart(1, "n").replace("return 0", "return 7"));
-        assert_eq!(apply(&fixture.service, &bare).unwrap().files, [SOURCE]);
+        assert_eq!(apply(&fixture.service, &bare, false).unwrap().files, [SOURCE]);
         undo(&fixture.service, &bare).unwrap();
         fixture.run("+a");
-        assert!(refusal().contains("its tests have passed since"));
+        assert!(refusal().contains("its tests have passed"));
+    }
+
+    #[test]
+    fn an_alternative_to_a_patch_in_the_tree_and_one_for_another_branch_need_force() {
+        let fixture = TestService::new();
+        let cart = |one, other| format!("class Cart {{\nint a = {one};\nint b = {other};\n}}\n");
+        fixture.write(SOURCE, &cart(1, 1));
+        fixture.run("-a");
+        fixture.conclude_with(&cart(2, 1));
+        let mut repair = fixture.repair("r1");
+        fixture.git("add -A");
+        fixture.git("-c user.name=A -c user.email=a@localhost commit --allow-empty -qm One");
+        fixture.write(SOURCE, &cart(1, 2));
+        fixture.git("-c user.name=A -c user.email=a@localhost commit -qam Other");
+        let commit = aprd_git::resolve(&fixture.root, "HEAD").unwrap();
+        repair.patches.push(OfferedPatch { id: "r1.2".into(), commit, ..repair.patches[0].clone() });
+        fixture.service.store().put_repair(&repair).unwrap();
+        let refusal = || apply(&fixture.service, &named("r1.1"), false).unwrap_err().to_string();
+
+        assert!(refusal().contains("r1.2 mends the same test"), "{}", refusal());
+        fixture.write(SOURCE, &cart(1, 1));
+        fixture.git("checkout -qb other");
+        assert!(refusal().contains("other is checked out"), "{}", refusal());
+        assert_eq!(apply(&fixture.service, &named("r1.1"), true).unwrap().files, [SOURCE]);
+        assert_eq!(apply(&fixture.service, &named("r1.1"), false).unwrap().files, [""; 0]);
+
+        fixture.write(SOURCE, &cart(2, 7));
+        undo(&fixture.service, &named("r1.1")).unwrap();
+        assert_eq!(fs::read_to_string(fixture.root.join(SOURCE)).unwrap(), cart(1, 7));
+    }
+
+    #[test]
+    fn an_applied_patch_is_not_dismissed_and_a_dismissal_is_taken_back_whole() {
+        let fixture = TestService::new();
+        fixture.run("-a");
+        let patch = fixture.conclude_with_patch();
+        let (before, text) = (fixture.repair("r1"), fs::read_to_string(fixture.root.join(SOURCE)).unwrap());
+        let applied = || crate::status::status(&fixture.service, None, None).unwrap().applied;
+        apply(&fixture.service, &named("r1"), false).unwrap();
+        assert!(dismiss(&fixture.service, &named("r1")).unwrap_err().to_string().contains("is applied"));
+        assert_eq!(applied(), ["r1.1"]);
+        fixture.write(SOURCE, &text);
+        assert_eq!(applied(), [""; 0]);
+
+        dismiss(&fixture.service, &named("r1")).unwrap();
+        restore(&fixture.service, &named("r1.1")).unwrap();
+
+        assert_eq!(fixture.repair("r1"), before);
+        assert!(aprd_git::branch_points_at(&fixture.root, &patch.branch, &patch.commit));
+        assert!(!fixture.service.store().is_dismissed(&fixture.root, &patch).unwrap());
+        assert!(restore(&fixture.service, &named("r1.1")).unwrap_err().is::<UserError>());
     }
 
     #[test]

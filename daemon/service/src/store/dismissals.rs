@@ -15,6 +15,12 @@ impl Store {
         self.put_project(&project)
     }
 
+    pub fn undismiss(&self, root: &Path, patches: &[OfferedPatch]) -> Result<()> {
+        let mut project = self.project(root)?;
+        project.dismissed.retain(|known| patches.iter().all(|patch| identity(patch) != *known));
+        self.put_project(&project)
+    }
+
     pub fn is_dismissed(&self, root: &Path, patch: &OfferedPatch) -> Result<bool> {
         Ok(self.project(root)?.dismissed.contains(&identity(patch)))
     }

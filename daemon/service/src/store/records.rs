@@ -21,6 +21,8 @@ pub struct ProjectRecord {
     pub root: PathBuf,
     /// The builds in this repository that `aprd watch` was run for.
     pub watched: BTreeSet<PathBuf>,
+    /// Those of them whose tests are run at each save.
+    pub checked_on_save: BTreeSet<PathBuf>,
     /// Source and resource roots that a build has described, for snapshots to cover.
     pub source_roots: BTreeSet<PathBuf>,
     pub last_run_at_ms: Option<u64>,
@@ -135,6 +137,21 @@ impl Store {
         self.remove(&format!("project/{}", project_key(root)))
     }
 
+    /// With its repairs and the history of its tests.
+    pub fn forget_project(&self, root: &Path) -> Result<()> {
+        self.repairs(Some(root))?.iter().try_for_each(|repair| self.remove_repair(&repair.id))?;
+        self.drop_orphaned_answers()?;
+        for kind in ["suite", "failing"] {
+            self.keys(&format!("{kind}/{}/", project_key(root)))?
+                .iter()
+                .try_for_each(|key| self.remove(key))?;
+        }
+        let mut applied = self.applied()?;
+        applied.retain(|applied| applied.project != root);
+        self.put_applied(&applied)?;
+        self.remove_project(root)
+    }
+
     /// A suite that has run at `to` already keeps that history.
     pub fn move_suites(&self, from: &Path, to: &Path) -> Result<()> {
         let prefix = format!("suite/{}/", project_key(from));
@@ -151,6 +168,13 @@ impl Store {
 
     pub fn suite(&self, root: &Path, name: &str) -> Result<TestHistory> {
         Ok(self.get(&format!("suite/{}/{name}", project_key(root)))?.unwrap_or_default())
+    }
+
+    /// With their names.
+    pub fn suites(&self, root: &Path) -> Result<Vec<(String, TestHistory)>> {
+        let prefix = format!("suite/{}/", project_key(root));
+        let named = |key: &String| Ok((key[prefix.len()..].to_owned(), self.get(key)?.unwrap_or_default()));
+        self.keys(&prefix)?.iter().map(named).collect()
     }
 
     pub fn put_suite(&self, root: &Path, name: &str, suite: &TestHistory) -> Result<()> {

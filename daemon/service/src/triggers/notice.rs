@@ -1,6 +1,6 @@
 //! Reads what a plugin or another runner posts into the results of each test task.
 
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use anyhow::Result;
 use aprd_api::{Invocation, Receipt, RunNotice, VERSION};
@@ -8,15 +8,17 @@ use aprd_build::{Project, report};
 use aprd_host::{UserError, lock, own_environment};
 
 use super::batch::{Batch, Reports};
+use super::finding::await_finding;
 use super::intake::admit;
 use crate::builds;
 use crate::service::Service;
 
 /// The history of results that come without a report folder in the project.
-const UNNAMED_SUITE: &str = "reported";
+pub(super) const UNNAMED_SUITE: &str = "reported";
 
 pub fn receive(service: &Service, notice: RunNotice) -> Result<Receipt> {
     const SEE_DOCS: &str = "docs/api.md describes the body of POST /api/runs.";
+    let arrived = Instant::now();
     let RunNotice { mut run, directory, reports, results } = notice;
     if run.version > VERSION {
         let cause = format!("The run has version {}, and this aprd reads up to {VERSION}.", run.version);
@@ -37,7 +39,11 @@ pub fn receive(service: &Service, notice: RunNotice) -> Result<Receipt> {
             started_at_ms: Some(run.started_at_ms).filter(|time| *time > 0),
         });
         let batches = batches.collect();
-        return admit(service, &root, &run.invocation.clone(), Some(run), batches);
+        let mut receipt = admit(service, &root, &run.invocation.clone(), Some(run), batches)?;
+        if let Some(id) = receipt.repairs.first() {
+            receipt.messages.extend(await_finding(service, id, arrived)?);
+        }
+        return Ok(receipt);
     };
 
     if reports.is_empty() && results.is_empty() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use aprd_api::{CheckRequest, GeneratorName, JobProgress, Options, Repair, RepairRequest};
+use aprd_api::{CheckRequest, GeneratorName, Invocation, JobProgress, Options, Repair, RepairRequest};
 use aprd_host::UserError;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 
@@ -75,23 +75,23 @@ pub fn request_check(
     service: &Service,
     CheckRequest { invocation, tests, patch, evidence }: CheckRequest,
 ) -> Result<Ticket> {
+    let (listener, progress) = mpsc::unbounded_channel();
+    let work = Work::Check { diff: patch, wants_evidence: evidence, follows_a_save: false };
+    let job = Job::new(check_spec(service, invocation, tests, work)?, Some(listener));
+    service.enqueue(&service.store(), job.clone())?;
+    Ok(Ticket { progress, job: Some(job) })
+}
+
+pub(super) fn check_spec(
+    service: &Service,
+    invocation: Invocation,
+    tests: Vec<String>,
+    work: Work,
+) -> Result<JobSpec> {
     let root = aprd_git::discover(&invocation.directory)?;
     let settings = Settings::load(&invocation.directory, &root)?;
     let options = Options { tests, ..settings.options(&service.folders)? };
     let (snapshot, source_roots) = service.snapshot(&root, &[], &invocation.environment)?;
-    let (listener, progress) = mpsc::unbounded_channel();
     let repair = Repair { project: root, snapshot, ..Repair::default() };
-    let job = Job::new(
-        JobSpec {
-            repair,
-            source_roots,
-            invocation,
-            options,
-            settings,
-            work: Work::Check { diff: patch, wants_evidence: evidence },
-        },
-        Some(listener),
-    );
-    service.enqueue(&service.store(), job.clone())?;
-    Ok(Ticket { progress, job: Some(job) })
+    Ok(JobSpec { repair, source_roots, invocation, options, settings, work })
 }

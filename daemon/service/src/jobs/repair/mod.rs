@@ -1,20 +1,22 @@
 //! One repair job from start to end: the build if it needs one, the engine, and the records.
 
 mod failures;
+mod meanwhile;
 mod search;
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{Event, Outcome, Repair};
+use aprd_api::{Event, Outcome, Repair, Stage};
 use aprd_build::Resolver;
 use aprd_engine::{Context, Engine, Observer};
 use aprd_git::LocalFiles;
 use aprd_host::{Cancelled, lock};
 
 use super::project_build::ProjectBuild;
-use crate::queue::{Described, EDITED, Job, Work};
+use crate::queue::{Described, Job, Work};
 use crate::recovery::remove_stale_worktrees;
 use crate::service::Service;
 use crate::store::Symptoms;
@@ -29,6 +31,8 @@ struct RepairJob<'a> {
     /// The uncommitted files that the snapshot leaves out.
     local_files: Mutex<LocalFiles>,
     counters_saved: Mutex<Option<Instant>>,
+    /// The engine is still reading the classes that the user's build left.
+    copies_classes: AtomicBool,
 }
 
 /// The failures of one test task, ready for the engine.
@@ -54,7 +58,7 @@ fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<V
     let snapshot = &job.spec.repair.snapshot;
     let local_files = LocalFiles::read(job.root(), &snapshot.left_out, &job.spec.options.copy)?;
     if local_files.digest != snapshot.left_out_digest && !job.was_asked_for() {
-        job.stop(EDITED);
+        job.stop("An uncommitted file that is no source code changed before the repair began. Run the tests again.");
         return Err(Cancelled.into());
     }
     let build = ProjectBuild::new(&service.folders, job);
@@ -64,15 +68,19 @@ fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<V
         build,
         local_files: Mutex::new(local_files),
         counters_saved: Mutex::default(),
+        copies_classes: AtomicBool::default(),
     };
     match job.spec.work.clone() {
         Work::Asked { .. } => pipeline.repair_everything(engine),
-        Work::Triggered { suite, symptoms, described: Some(described) } => {
+        Work::Triggered { suite, symptoms, described: Some(described) }
+            if !pipeline.has_lost_its_classes(&described.run) =>
+        {
             let search =
                 FailingTask { repair: job.spec.repair.clone(), suite, symptoms, described: *described };
+            pipeline.copies_classes.store(true, Ordering::Relaxed);
             Ok(vec![pipeline.search(engine, search, job.root(), None)?])
         }
-        Work::Triggered { suite, symptoms, described: None } => {
+        Work::Triggered { suite, symptoms, .. } => {
             Ok(vec![pipeline.repair_reported(engine, suite, symptoms)?])
         }
         Work::Check { .. } => unreachable!("a check is no repair"),
@@ -95,6 +103,12 @@ impl RepairJob<'_> {
     }
 
     fn observe(&self, repair: &Repair, event: &Event) {
+        if matches!(event, Event::StageStarted { stage: Stage::Reproduce })
+            && self.copies_classes.swap(false, Ordering::Relaxed)
+            && self.job.spec.work.described_run().is_some_and(|run| self.has_lost_its_classes(run))
+        {
+            self.job.stop("Your edits were compiled while aprd copied the classes. Run the tests again.");
+        }
         match event {
             // The service announces these itself: the end only once the result is stored.
             Event::RepairStarted { .. } | Event::RepairFinished { .. } => {}

@@ -14,7 +14,7 @@ use crate::branches::{has_confirmed_patch, remove_dismissed};
 use crate::queue::{Described, Job, JobSpec, Work};
 use crate::service::Role;
 use crate::store::{Symptoms, is_conclusive};
-use crate::{author, builds};
+use crate::{author, builds, desktop};
 
 impl RepairJob<'_> {
     pub fn search(
@@ -62,6 +62,7 @@ impl RepairJob<'_> {
         };
         let mut repair =
             self.with_context(|context, observer| engine.repair(request, &self.build, context, observer))?;
+        *lock(&self.service.warm_project) = Some(root.to_owned());
         if let Some(device) = engine.device() {
             *lock(&self.service.last_device) = Some((options.device, device));
         }
@@ -75,15 +76,17 @@ impl RepairJob<'_> {
                 self.build.only_tasks().join(", ")
             ));
         }
+        let is_cut_down = !self.job.was_asked_for() && self.withdraw_unwanted(&mut repair)?;
         let store = self.service.store();
         self.service.finish(&store, self.job, &mut repair)?;
-        store.remember(
-            &suite,
-            &symptoms,
-            &self.job.spec.terms(&self.service.folders, &repair.snapshot),
-            &repair,
-        )?;
+        if !is_cut_down {
+            let terms = self.job.spec.terms(&self.service.folders, &repair.snapshot);
+            store.remember(&suite, &symptoms, &terms, &repair)?;
+        }
         drop(store);
+        if repair.outcome.rests_on_a_patch() && !self.job.was_asked_for() {
+            desktop::announce(&self.service.folders, &repair, &self.job.spec.invocation.environment);
+        }
         self.plan_confirmation(&repair, baseline)?;
         Ok(repair)
     }

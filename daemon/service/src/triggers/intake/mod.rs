@@ -89,7 +89,9 @@ pub(crate) fn admit(
             admit_batch(service, &store, &arrival, batch, &mut receipt)?;
         }
     }
-    service.stop_jobs(&store, |job| job.outdated_by(&arrival.snapshot).filter(|_| job.root() == root))?;
+    service.stop_jobs(&store, |job| {
+        job.outdated_on(arrival.snapshot.branch.as_ref()).filter(|_| job.root() == root)
+    })?;
     service.announce_change();
     receipt.cached &= !receipt.repairs.is_empty();
     receipt.messages = receipt.messages.iter().map(|text| format!("aprd: {}", printable(text))).collect();
@@ -169,7 +171,8 @@ fn admit_batch(
     }
 
     let under_way = service.queue.active().into_iter().find(|job| {
-        job.outdated_by(snapshot).is_none()
+        job.outdated_on(snapshot.branch.as_ref()).is_none()
+            && job.spec.repair.snapshot.has_the_files_of(snapshot)
             && targets_of(job, root, &batch.suite).is_some_and(|targets| covers(targets, &symptoms))
     });
     let id = match under_way {
@@ -179,7 +182,7 @@ fn admit_batch(
                 let is_included =
                     targets_of(job, root, &batch.suite)?.keys().all(|test| symptoms.contains_key(test));
                 let included = is_included.then_some("A later run took its tests over.");
-                job.outdated_by(snapshot).or(included)
+                job.outdated_on(snapshot.branch.as_ref()).or(included)
             })?;
             let mut repair = service.new_repair(store, root, snapshot.clone())?;
             repair.task = task.map(|task| task.name.clone()).unwrap_or_default();

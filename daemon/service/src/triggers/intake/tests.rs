@@ -78,20 +78,19 @@ fn a_test_that_was_already_failing_is_named_and_set_aside() {
 }
 
 #[test]
-fn turning_green_an_edit_and_a_branch_switch_each_supersede_and_the_test_is_tried_again() {
+fn turning_green_a_run_after_an_edit_and_a_branch_switch_each_supersede_and_the_test_is_tried_again() {
     let fixture = TestService::new();
     fixture.run("-a");
     fixture.run("+a");
     assert_superseded(&fixture, "r1", "pass now");
 
     fixture.run("-a");
-    fixture.service.supersede_outdated().unwrap();
-    assert_eq!(fixture.repair("r2").outcome, Outcome::Running);
     fixture.edit();
     fixture.service.supersede_outdated().unwrap();
-    assert_superseded(&fixture, "r2", "edited");
-
+    assert_eq!(fixture.repair("r2").outcome, Outcome::Running);
     fixture.run("-a");
+    assert_superseded(&fixture, "r2", "later run");
+
     let running = fixture.take_job();
     fixture.git("switch -c other");
     assert_eq!(fixture.run("-a").repairs, ["r4"]);

@@ -15,9 +15,10 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher a
 use super::batch::{Batch, Reports};
 use super::intake::admit;
 use super::notice::invocation_for;
+use super::saves::check_after_save;
 use crate::builds;
 use crate::service::{Service, WatchSignal};
-use crate::store::pseudonyms;
+use crate::store::{ProjectRecord, pseudonyms};
 
 /// Events come in bursts.
 const BURST: Duration = Duration::from_millis(200);
@@ -45,14 +46,19 @@ struct WatchedBuild {
     taken: ReportListing,
     glimpsed: ReportListing,
     next_look: Option<Instant>,
+    /// The source folders, if saves are checked.
+    sources: Option<BTreeSet<PathBuf>>,
+    next_check: Option<Instant>,
 }
 
-pub fn add_watch(service: &Service, invocation: Invocation) -> Result<()> {
+pub fn add_watch(service: &Service, invocation: Invocation, on_save: bool) -> Result<()> {
     let root = aprd_git::discover(&invocation.directory)?;
     let directory = Project::detect(&invocation.directory, &root)?.directory;
     let store = service.store();
     let mut project = store.project(&root)?;
     project.watched.insert(directory.clone());
+    project.checked_on_save.remove(&directory);
+    project.checked_on_save.extend(on_save.then(|| directory.clone()));
     store.put_project(&project)?;
     lock(&service.invocations).insert(directory, invocation);
     service.announce_change();
@@ -68,6 +74,7 @@ pub fn remove_watch(service: &Service, root: &Path) -> Result<()> {
     }
     lock(&service.invocations).retain(|directory, _| !project.watched.contains(directory));
     project.watched.clear();
+    project.checked_on_save.clear();
     service.announce_change();
     store.put_project(&project)
 }
@@ -99,7 +106,8 @@ impl Watcher {
             let wait = self
                 .builds
                 .iter()
-                .map(|build| build.next_look.map_or(PATROL_INTERVAL, |due| due - now))
+                .map(|build| [build.next_look, build.next_check].into_iter().flatten().min())
+                .map(|due| due.map_or(PATROL_INTERVAL, |due| due - now))
                 .min();
             let done = match self.signals.recv_timeout(wait.unwrap_or(Duration::MAX)) {
                 Ok(WatchSignal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
@@ -120,6 +128,9 @@ impl Watcher {
                     build.arm(&mut self.notifier);
                     build.look(service).unwrap_or_else(|error| tracing::warn!("reading a run: {error:#}"));
                 }
+                if build.next_check.take_if(|due| *due <= Instant::now()).is_some() {
+                    build.check(service).unwrap_or_else(|error| tracing::warn!("checking a save: {error:#}"));
+                }
             }
         }
     }
@@ -139,6 +150,13 @@ impl Watcher {
             {
                 build.next_look.get_or_insert(Instant::now() + BURST);
             }
+            let is_source = |path: &PathBuf| {
+                path.extension().is_some_and(|ending| ending == "java")
+                    && build.sources.iter().flatten().any(|folder| path.starts_with(folder))
+            };
+            if paths.iter().any(is_source) {
+                build.next_check = Some(Instant::now() + BURST);
+            }
             head_moved |= is_head;
         }
         if head_moved { service.supersede_outdated() } else { Ok(()) }
@@ -151,7 +169,7 @@ impl Watcher {
         };
         for dropped in self.builds.extract_if(.., |build| !is_wanted(build)) {
             // A path that was deleted has lost its watch already.
-            for path in &dropped.watched_paths {
+            for path in dropped.watched_paths.iter().chain(dropped.sources.iter().flatten()) {
                 drop(self.notifier.unwatch(path));
             }
         }
@@ -166,11 +184,50 @@ impl Watcher {
                 }
             }
         }
+        for build in &mut self.builds {
+            let own = projects.iter().find(|it| it.checked_on_save.contains(&build.project.directory));
+            build.watch_sources(own, &mut self.notifier);
+        }
         Ok(())
     }
 }
 
 impl WatchedBuild {
+    /// `project` is `None` if its saves are not checked. The first check finds the folders, and warms the workers.
+    fn watch_sources(&mut self, project: Option<&ProjectRecord>, notifier: &mut RecommendedWatcher) {
+        let Some(project) = project else {
+            self.sources.take().iter().flatten().for_each(|folder| drop(notifier.unwatch(folder)));
+            self.next_check = None;
+            return;
+        };
+        let mut has_more = self.sources.is_none();
+        let known = self.sources.get_or_insert_default();
+        // The usual folder serves until a build has compiled.
+        let folders = project
+            .source_roots
+            .iter()
+            .map(|it| self.root.join(it))
+            .chain([self.project.directory.join("src")]);
+        for folder in folders.filter(|folder| folder.is_dir()) {
+            if !known.iter().any(|outer| folder.starts_with(outer)) {
+                if let Err(error) = notifier.watch(&folder, RecursiveMode::Recursive) {
+                    tracing::warn!(folder = %folder.display(), %error, "saves there go unnoticed");
+                }
+                has_more |= known.insert(folder);
+            }
+        }
+        if has_more {
+            self.next_check = Some(Instant::now());
+        }
+    }
+
+    fn check(&mut self, service: &Service) -> Result<()> {
+        if !check_after_save(service, invocation_for(service, &self.project)?)? {
+            self.next_check = Some(Instant::now() + BURST);
+        }
+        Ok(())
+    }
+
     fn begin(
         service: &Service,
         root: &Path,
@@ -187,6 +244,8 @@ impl WatchedBuild {
             taken: ReportListing::new(),
             glimpsed: ReportListing::new(),
             next_look: None,
+            sources: None,
+            next_check: None,
         };
         build.arm(notifier);
         let batches = build.take(build.list());

@@ -12,8 +12,12 @@ fn report(fixture: &TestService, text: &str) {
 }
 
 fn begin(fixture: &TestService) -> Watcher {
-    add_watch(&fixture.service, Invocation { directory: fixture.root.clone(), ..Invocation::default() })
-        .unwrap();
+    add_watch(
+        &fixture.service,
+        Invocation { directory: fixture.root.clone(), ..Invocation::default() },
+        false,
+    )
+    .unwrap();
     Watcher::new(&fixture.service).unwrap()
 }
 
