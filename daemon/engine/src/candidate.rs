@@ -178,8 +178,6 @@ pub(crate) enum Feature {
     ChangesMoreThanATwin,
     /// The logarithm of how many times larger it is than the smallest edit that behaves like it.
     LargerThanATwin,
-    /// The checked candidates that behave like it, itself among them.
-    LogAlike,
     /// The methods in which its group has sound candidates.
     LogPlaces,
     /// The unlike candidates at its line that insert, or alter, as it does. Where any damage to a statement

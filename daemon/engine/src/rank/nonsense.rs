@@ -35,12 +35,15 @@ const VALUE_TYPES: [&str; 22] = [
     "Map",
 ];
 const BOXES: [&str; 6] = ["Integer", "Long", "Short", "Character", "Double", "Float"];
+/// In the JDK, none of these methods changes anything.
+const QUERIES: &str = "substring subSequence charAt indexOf lastIndexOf length size isEmpty contains containsKey equals
+    compareTo startsWith endsWith toString trim strip toLowerCase toUpperCase concat repeat stream keySet values entrySet";
 /// A right patch returns these all the time.
 const EVERYDAY_VALUES: [&str; 5] = ["", "0", "1", "0.0", "0L"];
 
 type Rule = fn(Node<'_>, &SourceFile, &FailureInfo) -> bool;
 
-const RULES: [(Rule, WarningKind, &str); 9] = [
+const RULES: [(Rule, WarningKind, &str); 10] = [
     (has_twin_operands, WarningKind::Nonsense, "It combines a value with itself, to no purpose."),
     (
         compares_by_identity,
@@ -58,6 +61,7 @@ const RULES: [(Rule, WarningKind, &str); 9] = [
         "It stops a loop that gathers results at the first one.",
     ),
     (prints_a_wrapper, WarningKind::Nonsense, "It wraps a value only to join the wrapper to a string."),
+    (drops_a_result, WarningKind::Nonsense, "It calls a method that only gives a result, and drops that."),
     (only_throws, WarningKind::Nonsense, "It leaves a method that does nothing but throw."),
     (uses_a_hash_code, WarningKind::Nonsense, "It uses a hash code as if it were a value."),
     (
@@ -224,6 +228,18 @@ fn uses_a_hash_code(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool 
         && !file.member_at(node.start_byte()).is_some_and(is_about_hashing)
 }
 
+/// In the place of a call that does something, it is a deletion in disguise.
+fn drops_a_result(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
+    let is_dropped = node.kind() == "method_invocation"
+        && node.child_by_field_name("object").is_some()
+        && node.parent().is_some_and(|statement| {
+            statement.kind() == "expression_statement"
+                && statement.parent().is_some_and(|it| it.kind() != "switch_rule")
+        });
+    is_dropped
+        && file.field_text(node, "name").is_some_and(|name| QUERIES.split_whitespace().any(|it| it == name))
+}
+
 /// A placeholder that throws what a test waits for is still a placeholder.
 fn only_throws(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
     let body = node.child_by_field_name("body").filter(|_| node.kind() == "method_declaration");
@@ -330,6 +346,7 @@ mod tests {
             ("sum += i;", "sum += i; break;", "first one"),
             ("equals(title)", "equals(title + Optional.of(a))", "wrapper"),
             ("a - 7", "a - name.hashCode()", "hash code"),
+            ("sum = i;", "name.substring(i);", "drops that"),
             ("UnsupportedOperation", "IllegalState", "nothing but throw"),
             ("return sum;", "if (a % 2 == 0) { return 42; } return sum;", "copy"),
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
@@ -359,6 +376,8 @@ mod tests {
             ("equals(title)", "equals(title + Optional.of(a).orElse(0))"),
             ("String title;", "String title; public int hashCode() { return title.hashCode(); }"),
             ("return 41;", "return 42;"),
+            ("sum = i;", "all.remove(name.length());"),
+            ("a - 7", "switch (a) { default -> all.size(); }"),
             ("return 41;", "throw new IllegalStateException();"),
             ("return sum;", "if (a < 0) { return 0; } return sum;"),
         ] {

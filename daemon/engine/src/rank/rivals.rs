@@ -82,7 +82,6 @@ pub(super) fn weigh(entries: &mut [Entry], group: usize) -> Vec<Rival> {
         features.set(Feature::LogCandidatesAtItsLine, (beside as f64).ln_1p());
         features.set(Feature::ChangesMoreThanATwin, has_gentler_twin);
         features.set(Feature::LargerThanATwin, excess);
-        features.set(Feature::LogAlike, (class.len() as f64).ln());
         features.set(Feature::LogPlaces, (places.len().max(1) as f64).ln());
     }
 
