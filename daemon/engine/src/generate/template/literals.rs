@@ -87,6 +87,11 @@ impl TemplateContext<'_> {
     fn vary_text(&mut self, node: Node<'_>) {
         let text = self.text(node);
         let content = StringValue::of(text).map(|value| value.text).unwrap_or_default();
+        if self.file.text.contains("Integer.parseInt") || self.file.text.contains("Integer.valueOf") {
+            for wider in up_to_nine_digits(text) {
+                self.replace(node, wider, -4.0);
+            }
+        }
         for (expected, actual) in &self.failure.mismatches {
             for wanted in in_place_of(&content, expected, actual) {
                 let written = string_literal(&wanted);
@@ -101,6 +106,15 @@ impl TemplateContext<'_> {
             }
         }
     }
+}
+
+/// A pattern's literal with each fixed count of digits widened, as far as an `int` can hold.
+fn up_to_nine_digits(literal: &str) -> Vec<String> {
+    let counts = (1..9).flat_map(|count| {
+        let fixed = format!(r"\\d{{{count}}}");
+        literal.match_indices(&fixed).map(|(at, _)| at + fixed.len() - 1).collect::<Vec<_>>()
+    });
+    counts.map(|end| format!("{},9{}", &literal[..end], &literal[end..])).collect()
 }
 
 /// What `part` would have to be for `actual` to become `expected`: at one of its places, or at all of them.
@@ -119,6 +133,14 @@ fn in_place_of(part: &str, expected: &str, actual: &str) -> BTreeSet<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_count_of_digits_is_widened_by_itself() {
+        assert_eq!(
+            up_to_nine_digits(r"\\d{2}-\\d{4}\\w{3}"),
+            [r"\\d{2,9}-\\d{4}\\w{3}", r"\\d{2}-\\d{4,9}\\w{3}"]
+        );
+    }
 
     #[test]
     fn a_separator_is_read_from_all_its_places() {

@@ -31,6 +31,7 @@ final class Variants {
   private static final int MAX_REMEMBERED = 100;
   private static final int MAX_NUMBERS_IN_A_TEXT = 3;
   private static final long DAY_MILLIS = 86_400_000;
+  private static final String BEYOND_AN_INT = "9876543210";
   private static final Pattern DIGITS = Pattern.compile("\\d{1,9}");
   private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}]");
   private static final List<ChronoUnit> UNITS =
@@ -223,6 +224,7 @@ final class Variants {
         String padded = String.format(Locale.ROOT, "%0" + digits.group().length() + "d", other);
         all.add(own.substring(0, digits.start()) + padded + own.substring(digits.end()));
       }
+      all.add(own.substring(0, digits.start()) + BEYOND_AN_INT + own.substring(digits.end()));
     }
     all.addAll(literals.strings);
     return all;
