@@ -17,6 +17,7 @@ use aprd_host::{Artifacts, Cancel, Folders};
 
 pub use adapter::{Adapted, ProjectAdapter, TrainingReport, TrainingSnippet};
 pub use decoding::{BEAM_MARGIN, BeamLimits, Grammar, Prompt, Scored};
+pub use files::runtime::obstacle as runtime_obstacle;
 pub use model::{Input, LanguageModel, NodeId, Query, Task, Token};
 pub use vocabulary::Vocabulary;
 

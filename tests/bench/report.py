@@ -97,12 +97,16 @@ def _remarks(cases: list[AnyCase], wanted: int, new: Results, old: Results) -> s
     judging = [_seconds(record["judging_ms"] for record in some) for some in (records, repaired)]
     screened = _seconds(record["screened_ms"] for record in repaired)
     confirmed = _seconds(record["patches"][0]["confirmed_after_ms"] for record in repaired)
+    waits = [(record["patches"][0]["confirmed_after_ms"], record["stage_ms"]["build"]) for record in repaired]
+    ratios = [wait / build for wait, build in waits if wait]
     lines = [
         f"{len(cases)} of {wanted} cases ran in {minutes:.0f} minutes, on {processors}.",
         f"The most memory was {max(record['peak_mb'] for record in records)} MB.",
         f"Judging took a median of {judging[0]} s in all cases, and {judging[1]} s in those with a patch.",
         f"Those had it after a median of {screened} s, and confirmed after {confirmed} s.",
     ]
+    if ratios:
+        lines.append(f"That is a median of {statistics.median(ratios):.1f} times the failing build.")
     pairs = [(first_patch(old.by_id[it["id"]]), first_patch(it)) for it in records if it["id"] in old.by_id]
     if pairs:
         answered = [(before, after) for before, after in pairs if before]

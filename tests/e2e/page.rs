@@ -7,6 +7,22 @@ use aprd_api::Repair;
 use crate::support::faults::*;
 use crate::support::{Browser, Project, Tool, User, wait_for};
 
+/// As WCAG defines it, over all text on shaded lines. A canvas lays the translucent backgrounds on each other.
+const LEAST_CONTRAST: &str = "(() => {
+    const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+    const layers = node => node ? [...layers(node.parentElement), getComputedStyle(node).backgroundColor] : ['white'];
+    const luminance = colours => {
+        for (const colour of colours) { canvas.fillStyle = colour; canvas.fillRect(0, 0, 1, 1); }
+        const linear = value => value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+        const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map(value => linear(value / 255));
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+    };
+    return Math.min(...[...document.querySelectorAll('[class*=heat-], [class*=heat-] *')].map(node => {
+        const ratio = luminance([...layers(node), getComputedStyle(node).color]) / luminance(layers(node));
+        return Math.max(ratio, 1 / ratio);
+    }));
+})()";
+
 #[test]
 fn the_page_shows_a_new_repairs_diff_and_branch_and_markup_from_a_test_stays_text() {
     let user = User::new();
@@ -64,6 +80,8 @@ fn a_patch_is_judged_and_applied_undone_and_dismissed_from_the_keyboard_in_any_w
         browser.set_window(width, scheme);
         assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true, "{width}");
         backgrounds.push(browser.evaluate("getComputedStyle(document.body).backgroundColor"));
+        let contrast = browser.evaluate(LEAST_CONTRAST).as_f64().unwrap();
+        assert!(contrast >= 4.5, "shaded code has a contrast of {contrast} in the {scheme} scheme");
         browser.save_screenshot(&user, &format!("page-{width}-{scheme}.png"));
     }
     assert_ne!(backgrounds[0], backgrounds[1]);

@@ -169,6 +169,16 @@ fn a_flaky_test_is_named_and_gets_no_patch() {
 }
 
 #[test]
+fn without_onnx_runtime_a_repair_goes_without_the_model_and_says_so() {
+    let user = User::new().with_variable("ORT_DYLIB_PATH", "/no/such/libonnxruntime.so");
+    let project = Project::new(&user, "parking", Tool::Maven);
+    project.replace(PARKING_WRAP.file, "<= FREE", "< FREE");
+    let repair: Repair = project.aprd("repair --budget 10 --json").succeeds().json();
+    assert_eq!((repair.outcome, repair.stats.model_tokens), (Outcome::Repaired, 0), "{repair:#?}");
+    assert!(repair.notes.iter().any(|note| note.contains("no ONNX Runtime at /no/such/")), "{repair:#?}");
+}
+
+#[test]
 fn green_tests_need_no_repair() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

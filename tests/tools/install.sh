@@ -23,7 +23,8 @@ once() {
     shift
     [[ -e $folder/.installed ]] && return
     (
-        flock 9
+        # macOS has no flock.
+        ! has flock || flock 9
         [[ -e $folder/.installed ]] && exit
         say "Installing ${folder##*/} in $tools"
         rm -rf "$folder"

@@ -99,7 +99,12 @@ fn check_inference(folders: &Folders, options: &Options) -> [Check; 3] {
     let (model, device) = (options.model.as_deref(), options.device);
     let name = model.unwrap_or(DEFAULT_MODEL);
     let mut in_use = aprd_models::expected_device(device);
-    let [runtime, model] = if aprd_models::is_fetched(folders, model) {
+    let [runtime, model] = if let Some(obstacle) = aprd_models::runtime_obstacle() {
+        [
+            Check::warning("ONNX Runtime", obstacle.cause, &obstacle.remedy),
+            Check::warning("model", "Repairs go without it.", "It needs ONNX Runtime."),
+        ]
+    } else if aprd_models::is_fetched(folders, model) {
         let (artifacts, cancel) = (Resolver::new(folders, None), Cancel::default());
         let device = if in_use.is_ok() { device } else { Device::Cpu };
         let loaded = aprd_models::load(&Setup {

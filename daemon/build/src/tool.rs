@@ -107,7 +107,7 @@ pub fn jdk(invocation: &Invocation) -> Result<Jdk> {
     let environment = &invocation.environment;
     let on_path = || {
         let javac = which::which_in("javac", variable(environment, "PATH"), &invocation.directory).ok()?;
-        Jdk::at(javac.canonicalize().ok()?.parent()?.parent()?).ok()
+        Jdk::of_compiler(&javac).ok()
     };
     match variable(environment, "JAVA_HOME") {
         Some(home) => Jdk::at(Path::new(&home)),

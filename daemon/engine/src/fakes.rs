@@ -111,6 +111,8 @@ pub(crate) struct FakeOutlet {
     pub shown: Vec<(CandidateId, String, Confidence)>,
     /// The summary of everything that was ever shown, in order.
     pub history: Vec<String>,
+    /// The real build passes whatever is shown, at once.
+    pub has_a_build: bool,
 }
 
 impl FakeOutlet {
@@ -135,5 +137,9 @@ impl Outlet for FakeOutlet {
             }
         }
         Ok(())
+    }
+
+    fn passed_the_build(&mut self) -> Result<Vec<CandidateId>> {
+        Ok(self.shown.iter().filter(|_| self.has_a_build).map(|(id, _, _)| *id).collect())
     }
 }

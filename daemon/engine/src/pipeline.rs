@@ -25,7 +25,7 @@ use crate::observe::{BehaviourJudge, ValueWatcher};
 use crate::outdated::TestUpdater;
 use crate::patch::SuspiciousLine;
 use crate::progress::Progress;
-use crate::publish::{Confirmation, Confirmer, Publisher};
+use crate::publish::{Confirmation, Confirmer, EarlyBuilds, Publisher};
 use crate::rank::CandidateId;
 use crate::reproduce::{Reproducer, Reproduction};
 use crate::request::RepairInput;
@@ -252,7 +252,7 @@ impl Pipeline<'_> {
     /// The search goes on after a rejection. Answers that are late are awaited once what there is has been confirmed.
     fn search(&mut self, scheduler: &mut Scheduler<'_>, diagnosis: &Diagnosis<'_>) -> Result<()> {
         let mut rejections = 0;
-        scheduler.search(&mut self.publisher)?;
+        self.search_beside_the_build(scheduler, diagnosis)?;
         loop {
             self.show_values(diagnosis)?;
             if rejections == MAX_REJECTIONS {
@@ -262,11 +262,29 @@ impl Pipeline<'_> {
                 rejections += 1;
                 let has_new_tests = self.learn_tests(&broken, diagnosis)?;
                 scheduler.reject(id, failures_in_build(&broken), has_new_tests, &mut self.publisher)?;
-                scheduler.search(&mut self.publisher)?;
+                self.search_beside_the_build(scheduler, diagnosis)?;
             } else if !scheduler.await_unfinished(&mut self.publisher)? {
                 return Ok(());
             }
         }
+    }
+
+    fn search_beside_the_build(
+        &mut self,
+        scheduler: &mut Scheduler<'_>,
+        diagnosis: &Diagnosis<'_>,
+    ) -> Result<()> {
+        let (options, cancel) = (&self.request.options, self.context.cancel);
+        // The build's tests and the workers' would disturb each other in a service or a folder that they share.
+        if options.confirm == 0 || !diagnosis.workspace.is_sealed() {
+            return scheduler.search(&mut self.publisher);
+        }
+        let (publisher, confirmer) = (&mut self.publisher, &mut self.confirmer);
+        thread::scope(|scope| {
+            let mut builds = EarlyBuilds::start(scope, publisher, confirmer, options, cancel);
+            scheduler.search(&mut builds)?;
+            builds.finish()
+        })
     }
 
     /// With the first group that it is for.

@@ -46,11 +46,24 @@ impl Jdk {
         if let Some(home) = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
             return Self::at(Path::new(&home));
         }
-        let javac = which::which("javac").ok().and_then(|javac| javac.canonicalize().ok());
-        match javac.as_deref().and_then(|javac| javac.parent()?.parent()) {
-            Some(home) => Self::at(home),
-            None => Err(UserError::setup("No JDK was found.", INSTALL_A_JDK).into()),
+        match which::which("javac") {
+            Ok(javac) => Self::of_compiler(&javac),
+            Err(_) => Err(UserError::setup("No JDK was found.", INSTALL_A_JDK).into()),
         }
+    }
+
+    /// The JDK that `javac` starts. On macOS and under version managers that is a stub, which has to be asked.
+    pub fn of_compiler(javac: &Path) -> Result<Self> {
+        let javac = javac.canonicalize()?;
+        let around = javac.ancestors().nth(2).unwrap_or(&javac);
+        if around.join("release").is_file() {
+            return Self::at(around);
+        }
+        let mut command = Command::new(&javac);
+        command.args(["-J-XshowSettings:properties", "-version"]);
+        let answer = process::run(&mut command, Duration::from_secs(60), &Cancel::default())?.output;
+        let stated = answer.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        Self::at(stated.map_or(around, Path::new))
     }
 
     /// The JDK at `home`, or around it: Java 8 reports its inner `jre` folder as its home.
@@ -196,6 +209,17 @@ mod tests {
         assert_eq!(major_version("\"17.0.15\""), Some(17));
         assert_eq!(major_version("25-ea"), Some(25));
         assert_eq!(major_version("unknown"), None);
+    }
+
+    #[test]
+    fn a_stub_leads_to_the_jdk_that_it_starts() {
+        use std::os::unix::fs::PermissionsExt;
+        let (real, folder) = (Jdk::find().unwrap(), tempfile::tempdir().unwrap());
+        let stub = folder.path().join("bin/javac");
+        fs::create_dir(folder.path().join("bin")).unwrap();
+        fs::write(&stub, format!("#!/bin/sh\nexec '{}/bin/javac' \"$@\"\n", real.home.display())).unwrap();
+        fs::set_permissions(&stub, fs::Permissions::from_mode(0o755)).unwrap();
+        assert_eq!(Jdk::of_compiler(&stub).unwrap().home, real.home.canonicalize().unwrap());
     }
 
     #[test]

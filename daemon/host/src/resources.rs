@@ -1,17 +1,13 @@
-//! Leaves the processor and memory to the user's own work. Only Linux offers the means.
+//! Leaves the processor and memory to the user's own work. Only Linux has the means to give memory back.
 
 /// Lowers the priority of the calling thread, and of the threads and processes that it starts.
 pub fn lower_priority() {
-    #[cfg(target_os = "linux")]
-    {
-        // It then gets half of what another busy program gets. At 10 it would get a tenth.
-        const NICENESS: i32 = 3;
-        let _ = rustix::process::nice(NICENESS);
-        let leads_its_session = nix::unistd::getsid(None) == Ok(nix::unistd::getpid());
-        // Desktop kernels first share the processor equally among sessions, whatever their processes' niceness.
-        if leads_its_session {
-            let _ = std::fs::write("/proc/self/autogroup", NICENESS.to_string());
-        }
+    // It then gets half of what another busy program gets. At 10 it would get a tenth.
+    const NICENESS: i32 = 3;
+    let _ = rustix::process::nice(NICENESS);
+    // Desktop kernels first share the processor equally among sessions, whatever their processes' niceness.
+    if cfg!(target_os = "linux") && nix::unistd::getsid(None) == Ok(nix::unistd::getpid()) {
+        let _ = std::fs::write("/proc/self/autogroup", NICENESS.to_string());
     }
 }
 

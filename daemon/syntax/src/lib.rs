@@ -19,7 +19,7 @@ pub mod tree;
 mod wraps;
 
 pub use class_names::{outermost, simple_name};
-pub use difference::Difference;
+pub use difference::{Difference, quoted_difference};
 pub use file::{SourceFile, TextEdit, apply_edits};
 pub use file_edit::FileEdit;
 pub use pairs::{MinedPair, Pair, mine_pairs, mine_rewrites};

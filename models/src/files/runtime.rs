@@ -49,6 +49,19 @@ pub fn is_fetched(folders: &Folders) -> bool {
     own_library().is_some() || CPU.folder(folders).is_dir() || CUDA.folder(folders).is_dir()
 }
 
+/// Why no model can run on this machine.
+pub fn obstacle() -> Option<UserError> {
+    match own_library() {
+        Some(library) => (library.is_absolute() && !library.exists()).then(|| {
+            UserError::setup(
+                format!("There is no ONNX Runtime at {}.", library.display()),
+                format!("Point ORT_DYLIB_PATH at ONNX Runtime {VERSION}, or unset it."),
+            )
+        }),
+        None => platform().err(),
+    }
+}
+
 /// The path of a library that can run on `device`.
 pub fn fetch(setup: &Setup, device: Device) -> Result<PathBuf> {
     if let Some(library) = own_library() {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{Ablation, Device, Event, GeneratorName, Options};
-use aprd_host::{Cancel, Folders, lock};
+use aprd_host::{Cancel, Folders, UserError, lock};
 use aprd_models::{Download, LanguageModel, ProjectAdapter, Setup};
 
 use crate::context::Context;
@@ -61,7 +61,9 @@ impl ProjectCache {
             cancel,
         };
         self.model.take_if(|loaded| loaded.name != options.model || loaded.asked_for != options.device);
-        if self.model.is_none() {
+        if let Some(UserError { cause, remedy, .. }) = aprd_models::runtime_obstacle() {
+            progress.note(format!("The search went without the model, and may find less. {cause} {remedy}"));
+        } else if self.model.is_none() {
             let model = Mutex::new(aprd_models::load(&setup)?);
             self.model = Some(LoadedModel { name: options.model.clone(), asked_for: options.device, model });
         }
@@ -94,7 +96,7 @@ impl ProjectCache {
         if !options.uses(GeneratorName::Retrieval) && !options.uses(GeneratorName::Rewrite) {
             return Ok(());
         }
-        if self.corpus.encoder.is_none() {
+        if self.corpus.encoder.is_none() && self.model.is_some() {
             match Encoder::load(setup) {
                 Ok(encoder) => self.corpus.encoder = Some(RefCell::new(encoder)),
                 Err(error) if !setup.cancel.is_cancelled() => {
@@ -111,12 +113,12 @@ impl ProjectCache {
 
     /// Does what the last repair had no time for.
     pub fn deepen(&mut self, folders: &Folders, cancel: &Cancel) -> Result<()> {
-        let (Some(project), Some(LoadedModel { name, model, .. })) = (&self.project, &self.model) else {
-            return Ok(());
-        };
+        let Some(project) = &self.project else { return Ok(()) };
         self.corpus.catch_up(folders, project, UNLIMITED, cancel)?;
         cancel.check()?;
-        if adaptation::is_due(folders, project, name.as_deref()) {
+        if let Some(LoadedModel { name, model, .. }) = &self.model
+            && adaptation::is_due(folders, project, name.as_deref())
+        {
             let learnt = adaptation::adapt(folders, project, name.as_deref(), lock(model).as_mut(), cancel)?;
             tracing::info!(?learnt, "adapted the model to the project");
         }

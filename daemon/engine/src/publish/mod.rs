@@ -2,6 +2,7 @@
 
 mod commit;
 mod confirm;
+mod early;
 mod recovery;
 
 use std::collections::{HashMap, HashSet};
@@ -21,6 +22,7 @@ use crate::rank::{CandidateId, Offer, Outlet, confidence};
 pub(crate) use commit::commit;
 pub use confirm::{Build, BuildVerdict};
 pub(crate) use confirm::{Confirmation, Confirmer};
+pub(crate) use early::EarlyBuilds;
 pub use recovery::repairs_on_branches;
 
 pub(crate) struct Publisher<'a> {
@@ -64,6 +66,11 @@ impl<'a> Publisher<'a> {
 
     pub fn origin(&self, patch: &OfferedPatch) -> &(CandidateId, SuspiciousLine) {
         &self.origins[&patch.id]
+    }
+
+    /// The failing tests that a patch may fix.
+    fn targets(&self) -> Vec<String> {
+        self.failing_tests.iter().filter(|test| !self.set_aside.contains(*test)).cloned().collect()
     }
 
     /// How many of the failing tests are neither fixed by a patch nor set aside.

@@ -21,4 +21,9 @@ pub(crate) struct Offer<'a> {
 pub(crate) trait Outlet {
     /// Shows these in this order, and withdraws all others.
     fn show_only(&mut self, offers: &[Offer<'_>]) -> Result<()>;
+
+    /// Those of them that the real build has passed so far.
+    fn passed_the_build(&mut self) -> Result<Vec<CandidateId>> {
+        Ok(Vec::new())
+    }
 }

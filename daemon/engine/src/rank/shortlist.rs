@@ -124,6 +124,10 @@ impl Shortlist {
         })
     }
 
+    pub fn is_leader(&self, id: CandidateId, group: usize) -> bool {
+        self.leader(group).is_some_and(|(index, _)| index == id.0)
+    }
+
     /// One patch for groups whose best patches are the same edit at different places, and the first of those groups.
     pub fn clones_joined(&self) -> Option<(usize, Candidate)> {
         let bests: Vec<(usize, &Candidate)> =

@@ -254,6 +254,11 @@ impl<'a> Scheduler<'a> {
                 break;
             }
             let is_strong = best.is_some_and(|best| best.strength == Strength::Strong);
+            let passed = outlet.passed_the_build()?;
+            // Its rivals have had the time of a build.
+            if is_strong && passed.into_iter().any(|id| self.shortlist.is_leader(id, group)) {
+                break;
+            }
             let generators = &self.groups[group].generators;
             let is_due = |index: &usize| {
                 generators[*index].state == GeneratorState::Ready

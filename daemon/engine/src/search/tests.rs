@@ -46,6 +46,7 @@ struct World {
     turns: RefCell<Vec<&'static str>>,
     /// What the generators were told.
     heard: RefCell<Vec<String>>,
+    has_a_build: bool,
 }
 
 struct Scripted<'a> {
@@ -131,7 +132,7 @@ impl<'a> Surroundings<'a> for &'a World {
 impl World {
     fn new(scripts: Vec<Script>) -> Self {
         let (turns, heard) = Default::default();
-        Self { scripts, start: Instant::now(), elapsed: Cell::default(), turns, heard }
+        Self { scripts, start: Instant::now(), elapsed: Cell::default(), turns, heard, has_a_build: false }
     }
 
     fn search(&self, groups: &[&str]) -> FakeOutlet {
@@ -154,7 +155,7 @@ impl World {
             let failing = tests.split(' ').map(test).collect();
             scheduler.add_group(Arc::new(FailureGroup { failing, ..FailureGroup::default() }));
         }
-        let mut outlet = FakeOutlet::default();
+        let mut outlet = FakeOutlet { has_a_build: self.has_a_build, ..FakeOutlet::default() };
         scheduler.search(&mut outlet).unwrap();
         afterwards(&mut scheduler, &mut outlet);
         outlet
@@ -229,6 +230,18 @@ fn a_strong_patch_ends_the_search_once_each_rival_has_had_a_chance() {
     };
     assert!((1..10).contains(&turns_beside(-1.0)));
     assert_eq!(turns_beside(-4.0), 59);
+}
+
+#[test]
+fn the_real_builds_pass_ends_the_search_beside_a_strong_patch_and_no_other() {
+    let turns_beside = |log_probability| {
+        let finder = script("t", "finder", vec![finds(1, "a", log_probability)]);
+        let world =
+            World { has_a_build: true, ..World::new(vec![finder, script("t", "rival", vec![Move::Toil])]) };
+        world.search(&["t"]);
+        world.turns_of("rival")
+    };
+    assert_eq!([-1.0, -4.0].map(turns_beside), [0, 59]);
 }
 
 #[test]

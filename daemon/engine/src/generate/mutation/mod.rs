@@ -10,7 +10,7 @@ mod writing;
 use std::sync::Arc;
 
 use aprd_api::{GeneratorName, PastFix};
-use aprd_syntax::{FileEdit, TextEdit, quoted, tokenize};
+use aprd_syntax::{FileEdit, TextEdit, quoted, quoted_difference, tokenize};
 
 use crate::candidate::{Candidate, Feature, Features};
 use crate::localize::SuspiciousStatement;
@@ -123,7 +123,7 @@ fn summary_of(suspect: &SuspiciousStatement, line_edit: &LineEdit) -> String {
             format!("Move {line} in {method}")
         }
         LineEdit::Replace(TextEdit { range, text }) => {
-            match (quoted(&suspect.location.file.text[range.clone()]), quoted(text)) {
+            match quoted_difference(&suspect.location.file.text[range.clone()], text) {
                 (old, new) if new.is_empty() => format!("Remove {old} from {method}"),
                 (old, new) if old.is_empty() && !new.starts_with(',') => format!("Add {new} to {method}"),
                 (old, new) if old.is_empty() && suspect.statement().text.contains("switch (") => {

@@ -8,7 +8,7 @@ mod reach;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -79,6 +79,8 @@ pub(crate) struct Confirmer<'a> {
     local_files: LocalFiles,
     worktrees: PathBuf,
     worktree: Option<Worktree>,
+    /// The workers may still read from these.
+    abandoned: Vec<Worktree>,
     worktree_parent: Option<TempDir>,
     /// The snapshot's results in the run that started the repair.
     baseline: Option<Vec<TestResult>>,
@@ -88,6 +90,8 @@ pub(crate) struct Confirmer<'a> {
     /// The targets that have failed on the snapshot in a worktree. The user's own build may have run other code.
     seen_failing: HashSet<String>,
     known_flaky: Vec<String>,
+    /// By commit, the verdicts that nobody has asked for yet.
+    early: HashMap<String, Confirmation>,
 }
 
 impl<'a> Confirmer<'a> {
@@ -111,16 +115,43 @@ impl<'a> Confirmer<'a> {
             seen_failing: repair.failing_tests.iter().filter(|_| worktree.is_some()).cloned().collect(),
             worktrees: folders.project(&repair.project).join("worktrees"),
             worktree,
+            abandoned: Vec::new(),
             worktree_parent: None,
             baseline,
             unpatched: None,
             known_flaky: flaky.map(|aside| aside.test.clone()).collect(),
+            early: HashMap::new(),
         }
+    }
+
+    /// Does the work of `confirm` now, and keeps the verdict for it.
+    pub(super) fn confirm_early(&mut self, patch: &OfferedPatch, cancel: &Cancel) -> Result<()> {
+        let confirmation = self.confirm(patch, cancel)?;
+        self.early.insert(patch.commit.clone(), confirmation);
+        Ok(())
+    }
+
+    /// A build that was stopped may have left half of a file, so the next one starts afresh.
+    pub(super) fn abandon_worktree(&mut self) {
+        self.abandoned.extend(self.worktree.take());
+    }
+
+    pub(super) fn has_early_verdict(&self, patch: &OfferedPatch) -> bool {
+        self.early.contains_key(&patch.commit)
+    }
+
+    /// The commits that will be confirmed without another build.
+    pub(super) fn passed_early(&self) -> Vec<String> {
+        let passed = self.early.iter().filter(|(_, it)| matches!(it, Confirmation::Confirmed { .. }));
+        passed.map(|(commit, _)| commit.clone()).collect()
     }
 
     /// The targets are `patch.fixes`.
     pub(crate) fn confirm(&mut self, patch: &OfferedPatch, cancel: &Cancel) -> Result<Confirmation> {
         anyhow::ensure!(!patch.fixes.is_empty(), "patch {} names no test that it fixes", patch.id);
+        if let Some(confirmation) = self.early.remove(&patch.commit) {
+            return Ok(confirmation);
+        }
         if let Some(unusable) =
             self.unpatched.as_ref().and_then(|known| unusable(known, &patch.fixes, &self.allow))
         {
@@ -170,7 +201,7 @@ impl<'a> Confirmer<'a> {
     }
 
     /// Whether a build of their classes alone shows that the targets fail on the snapshot.
-    fn fail_unpatched(&mut self, targets: &[String], cancel: &Cancel) -> Result<bool> {
+    pub(super) fn fail_unpatched(&mut self, targets: &[String], cancel: &Cancel) -> Result<bool> {
         if !targets.iter().all(|target| self.seen_failing.contains(target)) {
             let class = |target: &String| {
                 outermost(class_name(target.split('#').next().unwrap_or(target))).to_owned()

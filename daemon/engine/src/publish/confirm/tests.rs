@@ -165,6 +165,24 @@ fn a_run_that_agrees_with_the_baseline_needs_one_build_and_tolerates_old_failure
 }
 
 #[test]
+fn an_early_verdict_costs_no_second_build_and_counts_as_a_pass_only_if_it_is_one() {
+    for (results_with_it, passes) in [("+a", true), ("-a", false)] {
+        let (case, cancel, options) = (Case::new("T#a"), Cancel::default(), Options::default());
+        let script = Script(Mutex::new([(UNPATCHED, "-a"), (PATCHED, results_with_it)].into()));
+        let (baseline, local) = (Some(results("-a")), LocalFiles::default());
+        let mut confirmer =
+            Confirmer::new(&case.folders, &case.repair, None, baseline, &options, &local, &script);
+
+        assert!(confirmer.fail_unpatched(&case.patch.fixes, &cancel).unwrap());
+        confirmer.confirm_early(&case.patch, &cancel).unwrap();
+
+        assert_eq!(confirmer.passed_early().contains(&case.patch.commit), passes);
+        let verdict = confirmer.confirm(&case.patch, &cancel).unwrap();
+        assert_eq!(matches!(verdict, Confirmation::Confirmed { .. }), passes, "{verdict:?}");
+    }
+}
+
+#[test]
 fn without_a_baseline_only_an_all_green_run_of_plain_methods_spares_the_second_build() {
     let case = Case::new("T#a");
     case.expect(None, &[(PATCHED, "+a, +b")], "confirmed 2");
