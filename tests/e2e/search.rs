@@ -260,33 +260,29 @@ fn two_faults_in_one_run_get_a_patch_each() {
 #[test]
 fn a_patch_that_the_real_build_rejects_is_withdrawn_and_the_test_that_it_broke_joins_the_screening() {
     let user = User::new();
-    let project = Project::new(&user, "shop", Tool::Maven);
-    project.write(SHOP, without_if(&project.read(SHOP), "name == null || name.isEmpty()"));
-    let tests = "src/test/java/org/example/shop";
-    project.replace(&format!("{tests}/ShopTest.java"), r#"assertEquals("", Shop.initials(""));"#, "");
-    // The model expects a check for the empty name as well, which only this unseen class forbids.
-    project.write(
-        format!("{tests}/StrictTest.java"),
-        r#"package org.example.shop;
-        class StrictTest {
-          @org.junit.jupiter.api.Test
-          void emptyNameIsRefused() {
-            org.junit.jupiter.api.Assertions.assertThrows(RuntimeException.class, () -> Shop.initials(""));
-          }
-        }"#,
+    let project = Project::blank(&user, Tool::Maven);
+    project.write_class("Parcel", "static int fee(int grams) {\n    return 5 + grams / 100;\n  }");
+    project.write_tests(
+        "ParcelTest",
+        "@Test void emptyIsFree() { assertEquals(0, Parcel.fee(0)); }
+         @Test void heavyCostsMore() { assertEquals(10, Parcel.fee(500)); }",
     );
-    // A revert would outshine the other patches, and leave screening none to withdraw.
+    // The repair is not told of this class, which forbids every guard but `grams == 0`.
+    project.write_tests(
+        "StrictTest",
+        "@Test void othersPay() { assertEquals(10, Parcel.fee(-1) + Parcel.fee(1)); }",
+    );
     project.start_here();
 
     let finished = project
-        .aprd("repair --test ShopTest --only predicate --min-probability 0 --confirm 5 --json")
+        .aprd("repair --test ParcelTest --only predicate --min-probability 0 --confirm 5 --json")
         .succeeds();
 
     let repair: Repair = finished.json();
-    // Several patches let the empty name through. The real build sees one, and screening finds the others.
-    assert_eq!(finished.stderr.matches("emptyNameIsRefused").count(), 1, "{finished}");
+    // Several guards are too wide. The real build sees one, and screening finds the others.
+    assert_eq!(finished.stderr.matches("othersPay").count(), 1, "{finished}");
     finished.says("more tests were run");
     assert!(repair.patches.iter().all(|patch| patch.status == PatchStatus::Confirmed), "{repair:#?}");
-    assert!(repair.patches.iter().all(|patch| !patch.diff.contains("name.isEmpty()")), "{repair:#?}");
+    assert!(repair.patches.iter().all(|patch| patch.diff.contains("grams == 0")), "{repair:#?}");
     assert_eq!(project.git("branch --list aprd/*").lines().count(), repair.patches.len());
 }

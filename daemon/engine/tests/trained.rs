@@ -20,7 +20,8 @@ fn the_adapter_fixes_a_slip_and_heeds_the_past_fix() {
     let code = Statements::of(
         "class A { int sum(int[] xs) { int sum = 0; for (int i = 0; i <= xs.length; i++) { sum += xs[i]; } } }",
     );
-    let (header, body) = (EditPrompt::about(&code, 3), EditPrompt::about(&code, 4));
+    let failure = "ArrayIndexOutOfBoundsException: Index 3 out of bounds for length 3";
+    let [header, body] = [3, 4].map(|line| EditPrompt::about(&code, line).failing_with(Some(failure.into())));
     let proposals = header.propose(model.as_mut(), None, &Names::used_in(&code.lines), 8, &cancel).unwrap();
     assert!(
         proposals.iter().take(8).any(|proposal| proposal.edit.spelled(&header.line) == " <= => <\n"),
@@ -36,17 +37,24 @@ fn the_adapter_fixes_a_slip_and_heeds_the_past_fix() {
 }
 
 #[test]
-fn the_encoder_puts_a_line_nearer_to_a_fix_of_its_kind() {
+fn the_encoder_puts_lines_nearer_to_fixes_of_their_kind_on_average() {
     let mut encoder = with_setup(None, Device::Cpu, Encoder::load).unwrap();
-    let line = encoder.encode(&query_text("while (cursor <= buffer.length) {")).unwrap();
-    let [alike, unlike] = [
-        ("if (index <= data.length) {", "if (index < data.length) {"),
-        ("this.name = title;", "this.name = name;"),
-    ]
-    .map(|(bug, fix)| {
-        encoder.encode(&pair_text(&Pair { bug: bug.into(), fix: fix.into() })).unwrap().similarity(&line)
-    });
-    assert!(alike > unlike + 0.1 && (line.similarity(&line) - 1.0).abs() < 0.05, "{alike} and {unlike}");
+    let kinds = [
+        ("while (cursor <= buffer.length) {", "if (index <= data.length) {", "if (index < data.length) {"),
+        ("this.size = width;", "this.name = title;", "this.name = name;"),
+        ("if (role == \"admin\") {", "if (kind == \"leaf\") {", "if (\"leaf\".equals(kind)) {"),
+        ("return path.substring(slash);", "key = text.substring(colon);", "key = text.substring(colon + 1);"),
+        ("return sum / count;", "double ratio = hits / total;", "double ratio = (double) hits / total;"),
+    ];
+    let pairs = kinds
+        .map(|(_, bug, fix)| encoder.encode(&pair_text(&Pair { bug: bug.into(), fix: fix.into() })).unwrap());
+    let lines = kinds.map(|(line, _, _)| encoder.encode(&query_text(line)).unwrap());
+    let count = kinds.len() as f32;
+    let own: f32 = lines.iter().zip(&pairs).map(|(line, pair)| pair.similarity(line)).sum();
+    let all: f32 = lines.iter().flat_map(|line| pairs.iter().map(|pair| pair.similarity(line))).sum();
+    let (alike, unlike) = (own / count, (all - own) / (count * (count - 1.0)));
+    assert!(alike > unlike + 0.1, "{alike} and {unlike}");
+    assert!(lines.iter().all(|line| (line.similarity(line) - 1.0).abs() < 0.05));
 }
 
 #[test]

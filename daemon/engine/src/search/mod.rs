@@ -72,6 +72,8 @@ pub(crate) struct Scheduler<'a> {
     change: &'a Change,
     progress: &'a Progress<'a>,
     stops_at_first: bool,
+    /// The user has not asked for alternatives to be confirmed.
+    wants_one: bool,
     time_left: Duration,
     ran_out_of_time: bool,
 }
@@ -94,6 +96,7 @@ impl<'a> Scheduler<'a> {
             change,
             progress,
             stops_at_first: options.first,
+            wants_one: options.confirm == 1,
             time_left,
             ran_out_of_time: false,
         }
@@ -256,7 +259,8 @@ impl<'a> Scheduler<'a> {
             let is_strong = best.is_some_and(|best| best.strength == Strength::Strong);
             let passed = outlet.passed_the_build()?;
             // Its rivals have had the time of a build.
-            if is_strong && passed.into_iter().any(|id| self.shortlist.is_leader(id, group)) {
+            if is_strong && self.wants_one && passed.into_iter().any(|id| self.shortlist.is_leader(id, group))
+            {
                 break;
             }
             let generators = &self.groups[group].generators;

@@ -1,5 +1,6 @@
 //! One repair job from start to end: the build if it needs one, the engine, and the records.
 
+mod author;
 mod failures;
 mod meanwhile;
 mod search;

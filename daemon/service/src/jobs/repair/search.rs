@@ -9,12 +9,12 @@ use aprd_engine::{BuildDescription, Engine, RepairInput};
 use aprd_git::Worktree;
 use aprd_host::lock;
 
-use super::{FailingTask, RepairJob};
+use super::{FailingTask, RepairJob, author};
 use crate::branches::{has_confirmed_patch, remove_dismissed};
 use crate::queue::{Described, Job, JobSpec, Work};
 use crate::service::Role;
 use crate::store::{Symptoms, is_conclusive};
-use crate::{author, builds, desktop};
+use crate::{builds, desktop};
 
 impl RepairJob<'_> {
     pub fn search(
