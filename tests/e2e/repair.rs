@@ -79,7 +79,8 @@ fn a_crlf_latin_1_source_with_tabs_is_patched_in_its_own_style_with_every_other_
     project.write(LENDING_GUARD.file, &original);
     project.git("commit -a --amend --no-edit");
 
-    let repair: Repair = project.aprd("repair --first --json").succeeds().json();
+    // A guard adds whole lines, which need indentation and line ends.
+    let repair: Repair = project.aprd("repair --first --only predicate --json").succeeds().json();
     let patch = project.assert_branch_passes(&repair, &LENDING_GUARD);
     let read = || fs::read(project.root.join(LENDING_GUARD.file)).unwrap();
     project.aprd(&format!("apply {}", patch.id)).succeeds();

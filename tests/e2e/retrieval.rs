@@ -13,6 +13,7 @@ const ROUNDING: Fault = Fault {
     broken: "ticket.getMinutes() / 60",
     failing_test: "org.example.parking.TariffTest#everyStartedHourCounts",
     right_conditions: &[],
+    right_lines: &[],
 };
 
 fn meter(hours: &str) -> String {

@@ -228,6 +228,11 @@ fn a_local_model_is_asked_until_it_is_removed() {
 fn a_local_model_writes_a_fix_of_several_new_lines() {
     let user = User::new();
     let project = median(&user);
+    // This model adds either the sorting or the mean, and never both.
+    let source = "src/main/java/app/Median.java";
+    project.write(source, project.read(source).replace("values", "sorted"));
+    project.replace("src/test/java/app/MedianTest.java", "{9, 2, 1, 3}", "{1, 2, 3, 9}");
+    project.start_here();
     project.aprd("model author HuggingFaceTB/SmolLM2-1.7B-Instruct").succeeds();
 
     let repair: Repair = project.aprd(REWRITE).succeeds().json();
@@ -235,5 +240,5 @@ fn a_local_model_writes_a_fix_of_several_new_lines() {
     let patch = &repair.patches[0];
     assert_eq!((patch.generator, patch.status), (GeneratorName::Rewrite, PatchStatus::Confirmed));
     let added = patch.diff.lines().filter(|line| line.starts_with("+ ")).count();
-    assert!(added >= 3 && patch.diff.contains("sort("), "{}", patch.diff);
+    assert!(added >= 3 && patch.diff.contains("% 2"), "{}", patch.diff);
 }

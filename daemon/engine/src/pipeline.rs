@@ -233,7 +233,7 @@ impl Pipeline<'_> {
             let search = FruitlessSearch {
                 options,
                 ran_out_of_time,
-                tried: validator.executed(),
+                tried: progress.executed(),
                 guesses,
                 has_breaking_change: causes().next().is_some(),
                 looks_deliberate: causes().any(|cause| cause.described.deliberate.is_some()),

@@ -44,6 +44,11 @@ impl<'a> Progress<'a> {
         change(&mut self.lock().repair.stats);
     }
 
+    /// How many patches have been run against a test.
+    pub fn executed(&self) -> u64 {
+        self.lock().repair.stats.executed
+    }
+
     pub fn search_advanced(&self) {
         let Stats { candidates, executed, .. } = self.lock().repair.stats;
         self.emit(Event::SearchAdvanced { candidates, executed });

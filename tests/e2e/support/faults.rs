@@ -10,6 +10,8 @@ pub struct Fault {
     pub failing_test: &'static str,
     /// Spellings of the condition that was lost. Each means the same for every input.
     pub right_conditions: &'static [&'static str],
+    /// Statements that do the same with no `if`. Of the patches that behave alike, only one is offered.
+    pub right_lines: &'static [&'static str],
 }
 
 const BOOK: &str = "src/main/java/org/example/lending/Book.java";
@@ -26,6 +28,7 @@ pub const LENDING_GUARD: Fault = Fault {
         "ratings.size() < 1",
         "ratings.size() <= 0",
     ],
+    right_lines: &["return ratings.size() == 0 ? 0 : sum / ratings.size();"],
 };
 
 pub const LENDING_WRAP: Fault = Fault {
@@ -38,6 +41,7 @@ pub const LENDING_WRAP: Fault = Fault {
         "waitingList.indexOf(member) < 0",
         "waitingList.indexOf(member) == -1",
     ],
+    right_lines: &[],
 };
 
 pub const LENDING_CLAUSE: Fault = Fault {
@@ -46,6 +50,7 @@ pub const LENDING_CLAUSE: Fault = Fault {
     broken: "member.isSuspended()",
     failing_test: "org.example.lending.LibraryTest#memberCannotBorrowPastTheLimit",
     right_conditions: &["member.getLoanCount() >= maxLoans", "maxLoans <= member.getLoanCount()"],
+    right_lines: &[],
 };
 
 pub const PARKING_GUARD: Fault = Fault {
@@ -54,6 +59,7 @@ pub const PARKING_GUARD: Fault = Fault {
     broken: "",
     failing_test: "org.example.parking.TariffTest#shortStayIsFree",
     right_conditions: &["ticket.getMinutes() <= FREE_MINUTES", "FREE_MINUTES >= ticket.getMinutes()"],
+    right_lines: &[],
 };
 
 pub const PARKING_WRAP: Fault = Fault {
@@ -62,6 +68,7 @@ pub const PARKING_WRAP: Fault = Fault {
     broken: "    fee /= 2;\n",
     failing_test: "org.example.parking.TariffTest#everyStartedHourCounts",
     right_conditions: &["ticket.isResident()"],
+    right_lines: &[],
 };
 
 pub const PARKING_CLAUSE: Fault = Fault {
@@ -75,12 +82,16 @@ pub const PARKING_CLAUSE: Fault = Fault {
         "carCount() >= capacity",
         "capacity <= carCount()",
     ],
+    right_lines: &["return parked.size() < capacity && parked.add(plate);"],
 };
 
 impl Fault {
     /// Whether the patch adds a right condition and no other: alone, or as a clause of the one that is left.
     pub fn is_undone_by(&self, patch: &OfferedPatch) -> bool {
         let added = patch.diff.lines().filter_map(|line| line.strip_prefix('+'));
+        if patch.file == self.file && added.clone().any(|line| self.right_lines.contains(&line.trim())) {
+            return true;
+        }
         let mut conditions = added.filter_map(|line| line.trim().strip_prefix("if (")?.strip_suffix(") {"));
         patch.file == self.file
             && conditions.any(|condition| {

@@ -35,7 +35,6 @@ pub(crate) struct WorkerValidator<'a> {
     static_variables: HashMap<String, Vec<String>>,
     /// The last batch's survivors, so that proposing them again with more tests costs only those tests.
     survivors: HashMap<(String, Vec<Variant>), ScreeningJob>,
-    executed: u64,
 }
 
 impl<'a> WorkerValidator<'a> {
@@ -51,7 +50,6 @@ impl<'a> WorkerValidator<'a> {
             behaviour: None,
             static_variables,
             survivors,
-            executed: 0,
         }
     }
 
@@ -63,11 +61,6 @@ impl<'a> WorkerValidator<'a> {
     /// Has each screened patch counted, and logged if there is a log.
     pub fn reporting_to(self, progress: &'a Progress<'a>, log: Option<VerdictLog<'a>>) -> Self {
         Self { progress: Some(progress), log, ..self }
-    }
-
-    /// How many patches screening has run against a test.
-    pub fn executed(&self) -> u64 {
-        self.executed
     }
 
     /// Screens the proposals at these indices as one batch.
@@ -188,8 +181,7 @@ impl<'a> WorkerValidator<'a> {
         }
     }
 
-    fn report(&mut self, screened: &[(&Proposal, &ScreeningJob, &Verdict)]) -> Result<()> {
-        self.executed += screened.len() as u64;
+    fn report(&self, screened: &[(&Proposal, &ScreeningJob, &Verdict)]) -> Result<()> {
         if let Some(progress) = self.progress {
             progress.count(|stats| stats.executed += screened.len() as u64);
         }

@@ -95,6 +95,14 @@ impl PromptWriter<'_> {
             writeln!(text, "\nA past fix of similar code, which may or may not apply ({title}):")?;
             text += &fenced("diff", &self.clipped(&diff(bug, fix), TEST_BYTES));
         }
+        // Without a request at the end, a small model copies the test.
+        if let Some(SuspiciousLine { method, file, .. }) = lines.first() {
+            let name = file.path.rsplit('/').next().unwrap_or_default();
+            writeln!(
+                text,
+                "\nNow fix the production code, most likely `{method}` in {name}. Do not repeat the test."
+            )?;
+        }
         let is_long =
             shown.iter().any(|(file, span)| file.text[span.clone()].lines().count() > LONG_METHOD_LINES);
         let instructions =
