@@ -63,10 +63,14 @@ fn a_home_folder_of_the_released_version_opens_whole() {
 
     project.write("aprd.toml", "only = ['template']\nbudget = 10\n");
     project.aprd("start").succeeds();
-    project.build("test").exits(1);
-    // The dismissed patch would come first. Another spelling of it is offered instead.
-    let watched = project.await_outcome(3, Outcome::Repaired);
+    // The last green text stands for all patches that behave like it, so make it the dismissed one.
     assert!(dismissed.diff.contains("age >= 18"), "{}", dismissed.diff);
+    project.replace(&source_of("Gate"), "age > 18", "age >= 18");
+    project.aprd("repair").succeeds();
+    project.replace(&source_of("Gate"), "age >= 18", "age > 18");
+    project.build("test").exits(1);
+    let watched = project.await_outcome(4, Outcome::NoPatch);
+    assert_notes(&watched, &format!("since you dismissed it: {}", dismissed.summary));
     assert!(watched.patches.iter().all(|patch| !patch.diff.contains("age >= 18")), "{watched:#?}");
 }
 
