@@ -151,9 +151,13 @@ impl SourceFile {
         named.and_then(|node| self.field_text(node, "name")).unwrap_or("an initialiser")
     }
 
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
     /// The file's name without `.java`, which is that of its main class.
     pub fn stem(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java")
+        self.file_name().trim_end_matches(".java")
     }
 
     pub fn package(&self) -> &str {

@@ -86,21 +86,21 @@ pub const PARKING_CLAUSE: Fault = Fault {
 };
 
 impl Fault {
-    /// Whether the patch adds a right condition and no other: alone, or as a clause of the one that is left.
+    /// Whether the patch adds a right line, or a right condition: alone, or as a clause of the one that is left.
     pub fn is_undone_by(&self, patch: &OfferedPatch) -> bool {
-        let added = patch.diff.lines().filter_map(|line| line.strip_prefix('+'));
-        if patch.file == self.file && added.clone().any(|line| self.right_lines.contains(&line.trim())) {
-            return true;
-        }
-        let mut conditions = added.filter_map(|line| line.trim().strip_prefix("if (")?.strip_suffix(") {"));
+        let mut added = patch.diff.lines().filter_map(|line| line.strip_prefix('+')).map(str::trim);
         patch.file == self.file
-            && conditions.any(|condition| {
-                let condition = condition.replace("this.", "");
-                let kept = self.broken;
-                self.right_conditions.iter().any(|right| {
-                    [right.to_string(), format!("{kept} || {right}"), format!("{right} || {kept}")]
-                        .contains(&condition)
-                })
-            })
+            && added.any(|line| self.right_lines.contains(&line) || self.has_right_condition(line))
+    }
+
+    fn has_right_condition(&self, line: &str) -> bool {
+        let Some(condition) = line.strip_prefix("if (").and_then(|rest| rest.strip_suffix(") {")) else {
+            return false;
+        };
+        let (condition, kept) = (condition.replace("this.", ""), self.broken);
+        self.right_conditions.iter().any(|right| {
+            [right.to_string(), format!("{kept} || {right}"), format!("{right} || {kept}")]
+                .contains(&condition)
+        })
     }
 }

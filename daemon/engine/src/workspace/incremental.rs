@@ -157,8 +157,7 @@ impl Incremental<'_> {
     /// The classes that the build made of a file. Its folder need not be named after its package.
     fn classes_of(&self, file: &Changed) -> Vec<String> {
         let Some(before) = &file.before else { return Vec::new() };
-        let name = before.path.rsplit('/').next().unwrap_or_default();
-        let source = Path::new(&before.package().replace('.', "/")).join(name);
+        let source = Path::new(&before.package().replace('.', "/")).join(before.file_name());
         let own = self.index.classes.iter().filter(|class| Path::new(&class.source) == source);
         own.map(|class| class.name.clone()).collect()
     }

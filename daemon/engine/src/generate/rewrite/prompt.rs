@@ -97,7 +97,7 @@ impl PromptWriter<'_> {
         }
         // Without a request at the end, a small model copies the test.
         if let Some(SuspiciousLine { method, file, .. }) = lines.first() {
-            let name = file.path.rsplit('/').next().unwrap_or_default();
+            let name = file.file_name();
             writeln!(
                 text,
                 "\nNow fix the production code, most likely `{method}` in {name}. Do not repeat the test."
