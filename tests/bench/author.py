@@ -15,7 +15,7 @@ from shell import Failure, run, say
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 FLAGS = ["--only", "rewrite", "--confirm", "0"]
 WRONG_ONES_JUDGED = 3
-PROMPTS_TIMED = 8
+PROMPTS_TIMED = 12
 QUESTION = (
     "This patch makes the tests pass:\n```diff\n{}```\n"
     "Is it a correct and general fix of the bug, which breaks nothing else? Answer Yes or No."

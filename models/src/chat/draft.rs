@@ -4,29 +4,31 @@ use std::collections::HashMap;
 
 use crate::Token;
 
-/// On the CPU, a wrong token costs about a fifth of a pass.
-const LONGEST_DRAFT: usize = 32;
+/// On the CPU, each token adds about a tenth to a pass.
+const LONGEST_DRAFT: usize = 24;
 const LONGEST_MATCH: usize = 64;
 
 pub struct Drafter<F> {
-    is_blank: F,
+    spelling: F,
     /// Where the last draft came from. After an edit, the copy goes on near there.
     source: usize,
     /// A model often indents its copy differently. These are the blanks that it has written for others.
     blanks: HashMap<Token, Token>,
 }
 
-impl<F: Fn(Token) -> bool> Drafter<F> {
-    pub fn new(is_blank: F) -> Self {
-        Self { is_blank, source: 0, blanks: HashMap::new() }
+impl<'a, F: Fn(Token) -> &'a [u8]> Drafter<F> {
+    pub fn new(spelling: F) -> Self {
+        Self { spelling, source: 0, blanks: HashMap::new() }
     }
 
-    /// What followed the longest earlier occurrence of the text's end. The longer that is, the more is risked.
+    /// What followed the longest earlier occurrence of the text's end, spacing aside. The longer that is, the more is risked.
     pub fn draft(&mut self, text: &[Token]) -> Vec<Token> {
-        let is_blank = &self.is_blank;
+        let spelling = &self.spelling;
+        let bare = |token: Token| spelling(token).trim_ascii();
+        let is_blank = |token: Token| bare(token).is_empty() && !matches!(spelling(token), b"" | b" ");
         let pairs = |end: usize| {
             let pairs = text[..end].iter().rev().zip(text.iter().rev()).take(LONGEST_MATCH);
-            pairs.take_while(|(old, new)| old == new || is_blank(**old) && is_blank(**new))
+            pairs.take_while(|&(&old, &new)| bare(old) == bare(new) && is_blank(old) == is_blank(new))
         };
         let distance =
             |end: usize| if end >= self.source { end - self.source } else { 4 * (self.source - end) };
@@ -41,8 +43,12 @@ impl<F: Fn(Token) -> bool> Drafter<F> {
             self.blanks.extend(blanks.into_iter().rev().map(|(&old, &new)| (old, new)));
             self.source = end;
         }
-        let draft = text[end..].iter().take(LONGEST_DRAFT.min(length + 2));
-        draft.map(|token| *self.blanks.get(token).unwrap_or(token)).collect()
+        // In a copy that is indented differently, a new blank would be wrong, and so all after it wasted.
+        let is_restyled = self.blanks.iter().any(|(old, new)| old != new);
+        let copy = |&token: &Token| {
+            self.blanks.get(&token).copied().or((!is_restyled || !is_blank(token)).then_some(token))
+        };
+        text[end..].iter().take(LONGEST_DRAFT.min(2 * length - 1)).map_while(copy).collect()
     }
 }
 
@@ -60,28 +66,37 @@ pub fn is_stuck(reply: &[Token]) -> bool {
 mod tests {
     use super::*;
 
-    /// The passes that it takes to write `reply`, with each letter as a token and the digits as blanks.
-    fn passes(prompt: &str, reply: &str) -> usize {
-        let whole: Vec<Token> = prompt.chars().chain(reply.chars()).map(Token::from).collect();
-        let mut drafter = Drafter::new(|token| (token as u8).is_ascii_digit());
-        let (mut written, mut passes) = (prompt.len(), 0);
+    /// The passes that it takes to write `reply`, and the wrong tokens in them. A bar ends each token.
+    fn cost(prompt: &str, reply: &str) -> (usize, usize) {
+        let spellings: Vec<&str> = prompt.split('|').chain(reply.split('|')).collect();
+        let token = |own: &&str| spellings.iter().position(|it| it == own).unwrap() as Token;
+        let whole: Vec<Token> = spellings.iter().map(token).collect();
+        let mut drafter = Drafter::new(|token| spellings[token as usize].as_bytes());
+        let (mut written, mut passes, mut wasted) = (prompt.split('|').count(), 0, 0);
         while written < whole.len() {
-            let draft = drafter.draft(&whole[..written]);
-            written +=
-                1 + draft.iter().zip(&whole[written..]).take_while(|(guess, real)| guess == real).count();
-            passes += 1;
+            let mut draft = drafter.draft(&whole[..written]);
+            draft.truncate(whole.len() - written - 1);
+            let right = draft.iter().zip(&whole[written..]).take_while(|(guess, real)| guess == real).count();
+            (written, passes, wasted) = (written + right + 1, passes + 1, wasted + draft.len() - right);
         }
-        passes
+        (passes, wasted)
     }
 
     #[test]
     fn a_copy_takes_few_passes_also_around_an_edit_and_with_other_indentation() {
-        let method = "abcdefgh4ijklmnop4qrstuvwx4yzABCDEF4GHIJKLMN4OPQRSTUV";
-        let prompt = format!("{method}??");
-        assert_eq!(passes(&prompt, "-+*/"), 4);
-        assert!(passes(&prompt, method) <= 6);
-        assert!(passes(&prompt, &method.replace('4', "2")) <= 7);
-        assert!(passes(&prompt, &method.replace('z', "+")) <= 10);
+        let line = |(indent, letters): (usize, &str)| {
+            let letters: Vec<String> = letters.chars().map(String::from).collect();
+            format!(" {}|\n{}", letters.join("|"), " ".repeat(indent))
+        };
+        let lines = [(2, "abcdefgh"), (2, "ijklmnop"), (4, "qrstuvwx"), (4, "yzABCDEF"), (2, "GHIJKLMN")];
+        let method = lines.map(line).join("|");
+        let prompt = format!("{method}|?");
+        assert_eq!(cost(&prompt, "-|+|*|/"), (4, 0));
+        assert_eq!(cost(&prompt, &method), (5, 0));
+        assert_eq!(cost(&prompt, method.trim_start()), (5, 0));
+        assert!(cost(&prompt, &method.replace('z', "+")).0 <= 9);
+        let (passes, wasted) = cost(&prompt, &method.replace("  ", "\t"));
+        assert!(passes <= 7 && wasted <= 12, "{passes} {wasted}");
     }
 
     #[test]

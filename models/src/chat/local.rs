@@ -56,9 +56,7 @@ impl LocalModel {
             "The conversation has {start} tokens, and the model reads at most {longest}."
         );
         let end = longest.min(start.saturating_add(max_tokens as usize));
-        let mut drafter = Drafter::new(|token| {
-            vocabulary.bytes(token).first() == Some(&b'\n') && vocabulary.bytes(token).trim_ascii().is_empty()
-        });
+        let mut drafter = Drafter::new(|token| vocabulary.bytes(token));
         let mut has_ended = false;
         while text.len() < end && !has_ended {
             let mut draft = if decoding == Decoding::Drafted { drafter.draft(&text) } else { Vec::new() };
