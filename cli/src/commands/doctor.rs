@@ -139,10 +139,10 @@ fn check_author(folders: &Folders, device: Device) -> Check {
         Some(AuthorChoice::Local(name)) => format!("{name} rewrites methods on this machine"),
         None => match Machine::this(device).suggestion() {
             Suggestion::OnTheGpu(name) => format!("none; `aprd model author {name}` fits this GPU"),
-            Suggestion::OnTheCpu(name) => {
-                format!("none; `aprd model author {name}` fits this machine, and takes minutes for a fix")
+            Suggestion::OnALocalServer(name) => {
+                format!("none; {name} fits this machine under Ollama or llama.cpp, for `aprd model endpoint`")
             }
-            Suggestion::Endpoint => {
+            Suggestion::Elsewhere => {
                 "none; no larger model fits this machine, but `aprd model endpoint` can name a server".into()
             }
         },

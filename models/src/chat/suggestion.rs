@@ -12,8 +12,9 @@ const FOR_A_GPU: [(u64, &str); 3] = [
     (13, "Qwen/Qwen2.5-Coder-7B-Instruct"),
     (4, "Qwen/Qwen2.5-Coder-1.5B-Instruct"),
 ];
-/// It leaves as much again to the build and the editor.
-const FOR_THE_CPU: (u64, &str) = (12, "HuggingFaceTB/SmolLM2-1.7B-Instruct");
+/// A model that is quick enough for aprd's own CPU back end earns no fixes, and a server has four-bit weights.
+/// The gigabytes leave two thirds to the build and the editor.
+const FOR_A_LOCAL_SERVER: (u64, &str) = (16, "Qwen2.5-Coder-7B-Instruct");
 
 pub struct Machine {
     memory_gigabytes: u64,
@@ -24,8 +25,8 @@ pub struct Machine {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Suggestion {
     OnTheGpu(&'static str),
-    OnTheCpu(&'static str),
-    Endpoint,
+    OnALocalServer(&'static str),
+    Elsewhere,
 }
 
 impl Machine {
@@ -41,8 +42,10 @@ impl Machine {
     pub fn suggestion(&self) -> Suggestion {
         match FOR_A_GPU.iter().find(|(needed, _)| *needed <= self.gpu_gigabytes) {
             Some((_, name)) => Suggestion::OnTheGpu(name),
-            None if FOR_THE_CPU.0 <= self.memory_gigabytes => Suggestion::OnTheCpu(FOR_THE_CPU.1),
-            None => Suggestion::Endpoint,
+            None if FOR_A_LOCAL_SERVER.0 <= self.memory_gigabytes => {
+                Suggestion::OnALocalServer(FOR_A_LOCAL_SERVER.1)
+            }
+            None => Suggestion::Elsewhere,
         }
     }
 }
@@ -62,8 +65,8 @@ mod tests {
     fn the_largest_model_that_fits_is_suggested() {
         let on = |memory_gigabytes, gpu_gigabytes| Machine { memory_gigabytes, gpu_gigabytes }.suggestion();
         assert_eq!(on(8, 24), Suggestion::OnTheGpu("Qwen/Qwen2.5-Coder-7B-Instruct"));
-        assert_eq!(on(16, 2), Suggestion::OnTheCpu(FOR_THE_CPU.1));
-        assert_eq!(on(8, 0), Suggestion::Endpoint);
+        assert_eq!(on(16, 2), Suggestion::OnALocalServer(FOR_A_LOCAL_SERVER.1));
+        assert_eq!(on(8, 0), Suggestion::Elsewhere);
         assert!(Machine::this(Device::Cpu).memory_gigabytes > 0);
     }
 }
