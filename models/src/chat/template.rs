@@ -47,8 +47,13 @@ impl Template {
             token.as_str().unwrap_or_default().to_owned()
         });
         let template = Self { source, marks };
-        let probe = [Message { role: Role::User, content: "?".into() }];
-        template.render(&probe).map_err(|error| unusable(&format!("its chat template fails ({error})")))?;
+        let probe = [Message { role: Role::User, content: "Why?".into() }];
+        let text = template
+            .render(&probe)
+            .map_err(|error| unusable(&format!("its chat template fails ({error})")))?;
+        if !text.contains(&probe[0].content) {
+            return Err(unusable("its chat template leaves the message out").into());
+        }
         Ok(template)
     }
 

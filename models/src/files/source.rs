@@ -134,7 +134,7 @@ fn gather(name: &str, mut find: impl FnMut(&str) -> Result<Option<PathBuf>>) -> 
     let mut weights: Vec<_> = find("model.safetensors")?.into_iter().collect();
     if weights.is_empty() {
         let index = find("model.safetensors.index.json")?.ok_or_else(|| lacks("model.safetensors"))?;
-        let index: ShardIndex = serde_json::from_slice(&fs::read(index)?)
+        let index: ShardIndex = serde_json::from_str(&aprd_host::decode(&fs::read(index)?))
             .map_err(|error| unusable(format!("its index of shards is damaged: {error}")))?;
         for shard in index.weight_map.into_values().collect::<BTreeSet<_>>() {
             if !is_plain_name(&shard) {

@@ -57,7 +57,8 @@ fn default_epsilon() -> f32 {
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = fs::read(path).context("its config.json cannot be read")?;
-        let json: Value = serde_json::from_slice(&bytes).context("its config.json is damaged")?;
+        let json: Value =
+            serde_json::from_str(&aprd_host::decode(&bytes)).context("its config.json is damaged")?;
         let family = &json["model_type"];
         ensure!(family == "llama" || family == "qwen2", "its model_type is {family}");
         let config: Self = serde_json::from_value(json).context("its config.json is incomplete")?;

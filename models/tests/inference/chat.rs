@@ -73,11 +73,17 @@ fn a_template_that_refuses_a_system_message_gets_it_from_the_user() {
 #[test]
 fn a_model_with_no_template_or_a_broken_one_is_refused_before_it_is_converted() {
     let tiny = Tiny::new("qwen2");
-    for reason in ["it has no chat template", "its chat template fails"] {
+    for (template, reason) in [
+        (None, "it has no chat template"),
+        (Some("{% for"), "its chat template fails"),
+        (Some(""), "leaves the message out"),
+    ] {
+        if let Some(template) = template {
+            fs::write(tiny.file("chat_template.jinja"), template).unwrap();
+        }
         let problem: UserError =
             tiny.with_setup(Device::Auto, aprd_models::fetch_author).unwrap_err().downcast().unwrap();
         assert!(problem.cause.contains(reason), "{problem}");
-        fs::write(tiny.file("chat_template.jinja"), "{% for").unwrap();
     }
     assert!(tiny.graphs().iter().all(|folder| !folder.join("model.onnx").exists()));
 }

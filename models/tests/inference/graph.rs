@@ -99,6 +99,15 @@ fn rope_settings_count_in_the_older_layout_of_config_json_too() {
 }
 
 #[test]
+fn a_models_settings_may_be_saved_with_a_byte_order_mark() {
+    let tiny = Tiny::new("llama3");
+    for file in ["config.json", "model.safetensors.index.json"].map(|name| tiny.file(name)) {
+        fs::write(&file, format!("\u{feff}{}", fs::read_to_string(&file).unwrap())).unwrap();
+    }
+    assert!(Predictions::of("llama3").mean_error(tiny.load().as_mut()) < TINY_TOLERANCE);
+}
+
+#[test]
 fn cuda_predicts_the_same_where_there_is_a_gpu_and_fails_loudly_elsewhere() {
     let tiny = Tiny::new("llama3");
     let expected = aprd_models::expected_device(Device::Auto).unwrap();
