@@ -29,3 +29,4 @@ mod survival;
 mod triggers;
 mod truth;
 mod upgrade;
+mod warm_builds;

@@ -43,6 +43,28 @@ fn the_breaking_expression_is_found_among_other_edits_and_only_it_is_taken_back(
 }
 
 #[test]
+fn half_of_an_old_expression_is_neither_the_cause_nor_a_patch_and_a_failure_is_placed_in_its_own_test() {
+    let user = User::new();
+    let project = Project::blank(&user, Tool::Maven);
+    let names = |condition| {
+        format!(
+            "public static int count(String name) {{\n  if ({condition}) {{\n    return 1;\n  }}\n  return 0;\n}}"
+        )
+    };
+    project.write_class("Names", &names("!\"\".equals(name)"));
+    project.write_tests("Checks", "static void isOne(int count) { assertEquals(1, count); }");
+    project.write_tests("NamesTest", "@Test void counts() { Checks.isOne(Names.count(\"a\")); }");
+    project.start_here();
+    project.write_class("Names", &names("name.isEmpty()"));
+
+    let repair: Repair = project.aprd("repair --only regression --confirm 0 --json").succeeds().json();
+
+    assert_eq!(repair.breaking_changes[0].parts[0].before.trim(), "if (!\"\".equals(name)) {");
+    assert!(repair.patches.iter().all(|patch| !patch.diff.contains("name.equals")), "{repair:#?}");
+    assert!(repair.failures[0].at.as_ref().unwrap().file.ends_with("NamesTest.java"), "{repair:#?}");
+}
+
+#[test]
 fn a_rewrite_is_not_undone_a_deliberate_value_is_doubted_and_the_user_learns_why_the_test_fails() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -30,7 +30,7 @@ pub struct Findings {
 pub struct Fix {
     pub id: String,
     pub title: String,
-    /// It is the best patch of its repair, and edits no test.
+    /// It is the best patch of a repair that has ended, and edits no test.
     pub is_preferred: bool,
     /// The lines on which it is offered.
     pub places: Vec<Place>,
@@ -93,17 +93,19 @@ impl Findings {
             self.show(&place, Severity::Information, &repair.id, lines.join("\n"));
         }
 
+        let is_final = repair.outcome != Outcome::Running;
         for (patch, edits) in patches.into_iter().filter(|(patch, _)| concerns(&patch.fixes)) {
             let own = buffers.place(repair, &patch.file, patch.line);
             if let Some(place) = &own {
-                self.show(place, Severity::Information, &patch.id, evidence(patch));
+                let caution = if is_final { "" } else { "\naprd is still looking for a better one." };
+                self.show(place, Severity::Information, &patch.id, evidence(patch) + caution);
             }
             let related = places.iter().filter(|(tests, _)| tests.iter().any(|it| patch.fixes.contains(it)));
             let chance = patch.probability.map_or(String::new(), |it| format!(" ({})", chance(it)));
             self.fixes.push(Fix {
                 id: patch.id.clone(),
                 title: format!("{}{chance}", patch.summary),
-                is_preferred: repair.patches[0].id == patch.id && !patch.updates_tests(),
+                is_preferred: is_final && repair.patches[0].id == patch.id && !patch.updates_tests(),
                 places: own.into_iter().chain(related.map(|(_, place)| place.clone())).collect(),
                 edits,
             });

@@ -97,15 +97,8 @@ impl Engine {
             context,
             progress: &progress,
             publisher: Publisher::new(repair, &progress),
-            confirmer: Confirmer::new(
-                &self.folders,
-                repair,
-                worktree,
-                baseline,
-                options,
-                context.local_files,
-                build,
-            ),
+            confirmer: Confirmer::new(repair, worktree, baseline, options, context.local_files, build)
+                .with_partial_baseline(&request.partial_baseline),
         };
         self.unmeasured.clear();
         let outcome =
@@ -163,7 +156,6 @@ impl Engine {
 
 /// Puts the patches that are only screened through the real build, best first. Cancelling keeps what is done.
 pub fn confirm_remaining(
-    folders: &Folders,
     repair: &mut Repair,
     baseline: Option<Vec<TestResult>>,
     options: &Options,
@@ -171,7 +163,7 @@ pub fn confirm_remaining(
     context: Context<'_>,
     observer: Observer<'_>,
 ) -> Result<()> {
-    let mut confirmer = Confirmer::new(folders, repair, None, baseline, options, context.local_files, build);
+    let mut confirmer = Confirmer::new(repair, None, baseline, options, context.local_files, build);
     let progress = Progress::new(repair.clone(), observer);
     let result = Publisher::new(repair, &progress).confirm_all(&mut confirmer, context.cancel);
     *repair = progress.into_record();

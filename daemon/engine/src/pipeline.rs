@@ -26,7 +26,7 @@ use crate::outdated::TestUpdater;
 use crate::patch::SuspiciousLine;
 use crate::progress::Progress;
 use crate::publish::{Confirmation, Confirmer, EarlyBuilds, Publisher};
-use crate::rank::CandidateId;
+use crate::rank::{CandidateId, nonsense_in_a_revert};
 use crate::reproduce::{Reproducer, Reproduction};
 use crate::request::RepairInput;
 use crate::search::{Scheduler, Surroundings};
@@ -136,7 +136,7 @@ impl Pipeline<'_> {
         if !diagnosis.reproduction.failing.is_empty() {
             progress.stage(Stage::Locate);
             for test in &diagnosis.reproduction.failing {
-                if let Some((file, line)) = test.failure_lines(&workspace.sources)?.first() {
+                if let Some((file, line)) = &test.failure_line(&workspace.sources)? {
                     let position = Position { file: file.path.clone(), line: *line };
                     progress.failure_at(&test.label, position, file.line_text(*line).trim());
                 }
@@ -177,7 +177,8 @@ impl Pipeline<'_> {
         );
         let mut validator = WorkerValidator::new(workspace, suite, &reproduction.failing)
             .reporting_to(progress, log)
-            .observing(judge);
+            .observing(judge)
+            .before_a_build(options.confirm > 0);
         let update = self.update_tests(diagnosis, &mut validator)?;
         let consultation = self.request.author.as_ref().map(|author| Consultation {
             author,
@@ -457,6 +458,7 @@ impl<'a> Pipeline<'a> {
             options: &self.request.options,
             redactor: self.context.redactor,
             progress: self.progress,
+            nonsense_in: nonsense_in_a_revert,
         }
     }
 

@@ -62,6 +62,7 @@ impl<'a> Progress<'a> {
         state.current = Some((stage, Instant::now()));
         let shown = state.repair.stage;
         if shown != Some(stage) && (shown < Some(stage) || shown == Some(Stage::Confirm)) {
+            tracing::debug!(?stage, "began");
             state.repair.stage = Some(stage);
             (self.observer)(&state.repair, &Event::StageStarted { stage });
         }

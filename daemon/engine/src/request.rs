@@ -18,6 +18,8 @@ pub struct RepairInput {
     pub worktree: Option<Worktree>,
     /// Every test's result on the snapshot, if the run was complete and unfiltered.
     pub baseline: Option<Vec<TestResult>>,
+    /// Short of that, the results of those of its tasks that were unfiltered.
+    pub partial_baseline: Vec<TestResult>,
     /// The test classes that this task has ever been seen to run, with their milliseconds.
     pub known_classes: BTreeMap<String, u64>,
     /// The last commit on which the failing tests passed.

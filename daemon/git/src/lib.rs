@@ -36,4 +36,4 @@ pub use repository::{current_branch, discover, read_file, resolve};
 pub use snapshot::{edited_since, snapshot};
 pub use trees::{file_ids, read_files};
 pub use versions::FileVersions;
-pub use worktree::{Worktree, remove_stale_worktrees, stand_alone};
+pub use worktree::{Checkout, Worktree, remove_stale_worktrees, stand_alone};

@@ -43,6 +43,16 @@ enum Origin {
     Memory(Arc<[u8]>),
 }
 
+impl Item {
+    pub(crate) fn version(&self) -> u64 {
+        match self {
+            Self::File(file) => hash((file.version, file.permissions)),
+            Self::Link(destination) => hash(destination),
+            Self::EmptyFolder => 0,
+        }
+    }
+}
+
 impl File {
     pub(crate) fn content(&self) -> Result<Vec<u8>> {
         match &self.origin {

@@ -1,6 +1,7 @@
 //! Linked, detached worktrees. libgit2 can only make one with a branch, so the entry is written directly,
 //! in the layout of gitrepository-layout(5).
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -11,22 +12,34 @@ use git2::{Index, Oid, Repository};
 
 use crate::LocalFiles;
 use crate::export::{ensure_scratch, remove, write_listing};
-use crate::listing::list;
+use crate::listing::{Item, list};
 use crate::repository::{find_commit, open, path_of};
 
 const ENTRY_PREFIX: &str = "aprd-";
 /// Locked for as long as the worktree's owner lives, which tells it from one that a crash left behind.
 const OWNER_FILE: &str = "aprd-owner";
 
-/// Dropping it removes the folder and its entry in the repository.
+/// Dropping it removes the folder and then its entry, so that a crash in between leaves a way to find the folder.
 #[derive(Debug)]
 pub struct Worktree {
+    checkout: Checkout,
+    entry: Entry,
+    local: LocalFiles,
+}
+
+/// A worktree's folder, with all that builds have left in it. Git does not know it. Dropping it removes the folder.
+#[derive(Debug)]
+pub struct Checkout {
     root: PathBuf,
     folder: PathBuf,
-    /// Its folder under `.git/worktrees`.
-    entry: PathBuf,
-    local: LocalFiles,
-    files: Vec<PathBuf>,
+    /// Each file that was checked out, with its version.
+    files: BTreeMap<PathBuf, u64>,
+}
+
+/// A folder under `.git/worktrees`.
+#[derive(Debug)]
+struct Entry {
+    folder: PathBuf,
     _owner: File,
 }
 
@@ -34,36 +47,16 @@ impl Worktree {
     /// Checks out `commit` in `folder`, which is emptied first, and adds the `local` files.
     pub fn create(root: &Path, folder: &Path, commit: &str, local: &LocalFiles) -> Result<Self> {
         ensure_scratch(root, folder)?;
-        let repository = open(root)?;
-        let head = find_commit(&repository, commit)?.id();
         fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
         let folder = folder.canonicalize()?;
-        let entry = entry_of(&repository, &folder)?;
-        let owner = fs::create_dir_all(&entry).and_then(|()| File::create(entry.join(OWNER_FILE))).map_err(
-            |error| {
-                UserError::setup(
-                    format!("Cannot write to {}: {error}.", repository.commondir().display()),
-                    "aprd needs to add worktrees and branches to the repository.",
-                )
-            },
-        )?;
-        owner.try_lock().with_context(|| format!("the worktree {} is in use", folder.display()))?;
-
-        let mut worktree = Self {
-            root: root.to_owned(),
-            folder,
-            entry,
-            local: local.clone(),
-            files: Vec::new(),
-            _owner: owner,
-        };
-        worktree.register(head)?;
-        worktree.switch_to(commit)?;
-        Ok(worktree)
+        let entry = Entry::claim(root, &folder, commit)?;
+        remove(&folder)?;
+        fs::create_dir(&folder)?;
+        Self::link(Checkout { root: root.to_owned(), folder, files: BTreeMap::new() }, entry, commit, local)
     }
 
     pub fn path(&self) -> &Path {
-        &self.folder
+        &self.checkout.folder
     }
 
     /// Takes effect at the next switch.
@@ -73,51 +66,104 @@ impl Worktree {
 
     /// Makes every tracked file equal to `commit`'s. Untracked files, such as build outputs, stay.
     pub fn switch_to(&mut self, commit: &str) -> Result<()> {
-        let listing = list(&self.root, commit, &self.local)?;
-        for gone in self.files.iter().filter(|path| !listing.contains_key(*path)) {
-            let behind_link = gone.ancestors().skip(1).any(|folder| self.folder.join(folder).is_symlink());
+        let Checkout { root, folder, files } = &mut self.checkout;
+        let listing = list(root, commit, &self.local)?;
+        for gone in files.keys().filter(|path| !listing.contains_key(*path)) {
+            let behind_link = gone.ancestors().skip(1).any(|parent| folder.join(parent).is_symlink());
             if !behind_link {
-                remove(&self.folder.join(gone))?;
+                remove(&folder.join(gone))?;
             }
         }
-        write_listing(&listing, &self.folder)?;
-        self.files = listing.into_keys().collect();
+        write_listing(&listing, folder)?;
+        *files = listing.into_iter().map(|(path, item)| (path, item.version())).collect();
 
-        let repository = open(&self.root)?;
+        let repository = open(root)?;
         let commit = find_commit(&repository, commit)?;
         // A new index each time, since git may have given the last one a format that libgit2 cannot read.
-        let index_file = self.entry.join("index");
+        let index_file = self.entry.folder.join("index");
         remove(&index_file)?;
-        remove(&self.entry.join("index.lock"))?;
+        remove(&self.entry.folder.join("index.lock"))?;
         let mut index = Index::open(&index_file)?;
         index.read_tree(&commit.tree()?)?;
         index.write()?;
-        self.set_head(commit.id())?;
-        if self.folder.join(".git").is_dir() { stand_alone(&self.root, &self.folder) } else { Ok(()) }
+        self.entry.set_head(commit.id())?;
+        if folder.join(".git").is_dir() { stand_alone(root, folder) } else { Ok(()) }
+    }
+
+    /// Takes it out of the repository's list, and keeps its files.
+    pub fn unlink(self) -> Result<Checkout> {
+        remove(&self.path().join(".git"))?;
+        Ok(self.checkout)
+    }
+
+    fn link(checkout: Checkout, entry: Entry, commit: &str, local: &LocalFiles) -> Result<Self> {
+        let link = checkout.folder.join(".git");
+        fs::write(entry.folder.join("gitdir"), [link.as_os_str().as_bytes(), b"\n"].concat())?;
+        fs::write(entry.folder.join("commondir"), "../..\n")?;
+        fs::write(link, [b"gitdir: ", entry.folder.as_os_str().as_bytes(), b"\n"].concat())?;
+        let mut worktree = Self { checkout, entry, local: local.clone() };
+        worktree.switch_to(commit)?;
+        Ok(worktree)
+    }
+}
+
+impl Checkout {
+    /// A worktree of `commit`, if that only edits and adds Java sources. After any other change an
+    /// incremental build may keep something stale, such as a deleted resource.
+    pub fn resume(self, commit: &str, local: &LocalFiles) -> Result<Option<Worktree>> {
+        let listing = list(&self.root, commit, local)?;
+        let is_safe = |(path, item): (&PathBuf, &Item)| {
+            path.extension().is_some_and(|ending| ending == "java")
+                || self.files.get(path) == Some(&item.version())
+        };
+        let has_lost_none = self.files.keys().all(|path| listing.contains_key(path));
+        if !(self.folder.is_dir() && has_lost_none && listing.iter().all(is_safe)) {
+            return Ok(None);
+        }
+        let entry = Entry::claim(&self.root, &self.folder, commit)?;
+        Worktree::link(self, entry, commit, local).map(Some)
+    }
+}
+
+impl Drop for Checkout {
+    fn drop(&mut self) {
+        if let Err(error) = remove(&self.folder) {
+            tracing::warn!(folder = %self.folder.display(), %error, "a worktree could not be removed");
+        }
+    }
+}
+
+impl Entry {
+    fn claim(root: &Path, worktree: &Path, commit: &str) -> Result<Self> {
+        let repository = open(root)?;
+        let head = find_commit(&repository, commit)?.id();
+        let folder = entry_of(&repository, worktree)?;
+        let owner = fs::create_dir_all(&folder)
+            .and_then(|()| File::create(folder.join(OWNER_FILE)))
+            .map_err(|error| {
+                UserError::setup(
+                    format!("Cannot write to {}: {error}.", repository.commondir().display()),
+                    "aprd needs to add worktrees and branches to the repository.",
+                )
+            })?;
+        owner.try_lock().with_context(|| format!("the worktree {} is in use", worktree.display()))?;
+        let entry = Self { folder, _owner: owner };
+        entry.set_head(head)?;
+        Ok(entry)
     }
 
     /// Early and by renaming, because a missing or empty HEAD makes the user's `git fsck` fail.
     fn set_head(&self, commit: Oid) -> Result<()> {
-        let draft = self.entry.join("HEAD.new");
+        let draft = self.folder.join("HEAD.new");
         fs::write(&draft, format!("{commit}\n"))?;
-        Ok(fs::rename(draft, self.entry.join("HEAD"))?)
-    }
-
-    fn register(&self, head: Oid) -> Result<()> {
-        self.set_head(head)?;
-        remove(&self.folder)?;
-        fs::create_dir(&self.folder)?;
-        let link = self.folder.join(".git");
-        fs::write(self.entry.join("gitdir"), [link.as_os_str().as_bytes(), b"\n"].concat())?;
-        fs::write(self.entry.join("commondir"), "../..\n")?;
-        Ok(fs::write(link, [b"gitdir: ", self.entry.as_os_str().as_bytes(), b"\n"].concat())?)
+        Ok(fs::rename(draft, self.folder.join("HEAD"))?)
     }
 }
 
-impl Drop for Worktree {
+impl Drop for Entry {
     fn drop(&mut self) {
-        if let Err(error) = remove_both(&self.folder, &self.entry) {
-            tracing::warn!(folder = %self.folder.display(), %error, "a worktree could not be removed");
+        if let Err(error) = remove_entry(&self.folder) {
+            tracing::warn!(entry = %self.folder.display(), %error, "a worktree's entry could not be removed");
         }
     }
 }
@@ -168,7 +214,8 @@ pub fn remove_stale_worktrees(root: &Path, under: &Path) -> Result<()> {
         match path_of(link.trim_ascii_end()).parent() {
             Some(folder) if folder.starts_with(&under) => {
                 ensure_scratch(root, folder)?;
-                remove_both(folder, &entry)?;
+                remove(folder)?;
+                remove_entry(&entry)?;
             }
             Some(_) => {}
             // Its owner died before it named a folder.
@@ -178,9 +225,7 @@ pub fn remove_stale_worktrees(root: &Path, under: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The entry goes last, so that a crash in between leaves something by which to find the folder.
-fn remove_both(folder: &Path, entry: &Path) -> Result<()> {
-    remove(folder)?;
+fn remove_entry(entry: &Path) -> Result<()> {
     remove(entry)?;
     if let Some(entries) = entry.parent() {
         // This fails, as it should, while other worktrees exist.

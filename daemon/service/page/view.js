@@ -27,6 +27,9 @@ function subject({ failing_tests: tests }) {
 }
 
 function state({ outcome, patches, dismissed }) {
+  if (outcome !== "running" && patches.length > 0 && patches.every((patch) => patch.expired)) {
+    return "tests_passed_since";
+  }
   if (outcome !== "no_patch") {
     return outcome;
   }

@@ -56,6 +56,9 @@ impl Server {
         for project in projects.iter().filter(|project| project.root.exists()) {
             remove_stale_worktrees(&service.folders, &project.root);
         }
+        for project in &projects {
+            jobs::remove_kept_build(&service.folders, &project.root);
+        }
         aprd_engine::remove_workspaces(&service.folders);
         let took_over = take_over(&service)?;
         let watcher = (service.role == Role::Daemon).then(|| Watcher::new(&service)).transpose()?;

@@ -16,7 +16,7 @@ use aprd_models::chat::LocalChat;
 use tokio::sync::broadcast;
 
 use crate::branches::{drop_surplus_branches, make_room_for_a_repair, remove_dismissed};
-use crate::builds::SeenRuns;
+use crate::builds::{KeptBuild, SeenRuns};
 use crate::queue::{Job, Queue};
 use crate::recovery;
 use crate::store::Store;
@@ -52,6 +52,7 @@ pub struct Service {
     pub(crate) last_device: Mutex<Option<(Device, DeviceInUse)>>,
     /// The one whose JVMs are running.
     pub(crate) warm_project: Mutex<Option<PathBuf>>,
+    pub(crate) kept_build: Mutex<Option<KeptBuild>>,
     /// It stays loaded from one repair to the next.
     pub(crate) local_author: Mutex<Option<Arc<LocalChat>>>,
     /// For each watched build, how the terminal that ran `aprd watch` would have started it.
@@ -77,6 +78,7 @@ impl Service {
             revision: AtomicU64::new(0),
             last_device: Mutex::default(),
             warm_project: Mutex::default(),
+            kept_build: Mutex::default(),
             local_author: Mutex::default(),
             invocations: Mutex::default(),
             reported: Mutex::default(),

@@ -1,15 +1,17 @@
 //! Delta debugging: finds the smallest part of the change without which the failing tests pass.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 use aprd_api::{BreakingChange, ChangedCode};
+use aprd_host::fingerprint;
 use aprd_syntax::{FileEdit, TextEdit, simple_name};
 
 use super::change::{Change, Hunk, Intent};
 use crate::candidate::Features;
 use crate::deadline::Deadline;
-use crate::patch::SuspiciousLine;
+use crate::patch::{Patch, SuspiciousLine};
 use crate::suite::Test;
 use crate::validate::{Proposal, Selection, Validator, Verdict};
 
@@ -29,9 +31,12 @@ pub(crate) struct Cause {
 struct DeltaDebugger<'a> {
     change: &'a Change,
     failing: &'a [Arc<Test>],
+    is_nonsense: &'a dyn Fn(&Patch) -> bool,
     validator: &'a mut dyn Validator,
     deadline: Deadline,
     minimal_reverts: Vec<Vec<Hunk>>,
+    /// The reverts that did not fix the tests. Each finer round comes across many of them again.
+    in_vain: HashSet<String>,
 }
 
 impl Cause {
@@ -42,14 +47,16 @@ impl Cause {
         failing: &[Arc<Test>],
         lines: &[SuspiciousLine],
         written: Vec<Arc<Test>>,
+        is_nonsense: &dyn Fn(&Patch) -> bool,
         validator: &mut dyn Validator,
         deadline: Deadline,
     ) -> Result<Option<Self>> {
         let mut hunks: Vec<_> = change.hunks().filter(|hunk| may_matter(hunk, lines)).cloned().collect();
         // The bits of a positive float sort as it does.
         hunks.sort_by_cached_key(|hunk| std::cmp::Reverse(suspicion(hunk, lines).to_bits()));
+        let (minimal_reverts, in_vain) = Default::default();
         let mut debugger =
-            DeltaDebugger { change, failing, validator, deadline, minimal_reverts: Vec::new() };
+            DeltaDebugger { change, failing, is_nonsense, validator, deadline, minimal_reverts, in_vain };
         let Some(mut parts) = debugger.among_hunks(hunks)? else { return Ok(None) };
         while parts.iter().any(|part| !part.finer.is_empty()) && !deadline.has_passed() {
             let finer = parts
@@ -146,10 +153,17 @@ impl DeltaDebugger<'_> {
     }
 
     fn passes_without(&mut self, parts: &[Hunk]) -> Result<bool> {
-        let revert = Proposal::of(self.change.reverting(parts), Selection::Failing);
+        let patch = self.change.reverting(parts);
+        let digest = fingerprint(patch.edits.iter().flat_map(|edit| [edit.file.path.clone(), edit.text()]));
+        if self.in_vain.contains(&digest) || (self.is_nonsense)(&patch) {
+            return Ok(false);
+        }
+        let revert = Proposal::of(patch, Selection::Failing);
         let passes = self.validator.check_one(revert, self.failing, self.deadline)?.passes();
         if passes {
             self.minimal_reverts.push(parts.to_vec());
+        } else {
+            self.in_vain.insert(digest);
         }
         Ok(passes)
     }

@@ -17,14 +17,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use aprd_api::{BreakingChange, FirstDifference, Location, NamedCommit, Options};
+use aprd_api::{BreakingChange, FirstDifference, Location, NamedCommit, Options, Warning};
 use aprd_git::History;
 use aprd_host::Redactor;
 use aprd_syntax::tokenize;
 
 use crate::deadline::Deadline;
 use crate::jvm::TestName;
-use crate::patch::SuspiciousLine;
+use crate::patch::{Patch, SuspiciousLine};
 use crate::progress::Progress;
 use crate::suite::{Suite, Test};
 use crate::validate::Validator;
@@ -69,6 +69,8 @@ pub(crate) struct Localizer<'a> {
     pub options: &'a Options,
     pub redactor: &'a Redactor,
     pub progress: &'a Progress<'a>,
+    /// What speaks against a revert. One that is nonsense explains nothing, even if the tests pass with it.
+    pub nonsense_in: fn(&Patch, &FailureInfo, &Change) -> Vec<Warning>,
 }
 
 impl FailureGroup {
@@ -105,6 +107,7 @@ impl Localizer<'_> {
                 &group.failing,
                 &group.lines,
                 written.clone(),
+                &|revert| !(self.nonsense_in)(revert, &group.failure, self.change).is_empty(),
                 validator,
                 Deadline::after(allowance),
             )?;

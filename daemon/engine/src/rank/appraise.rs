@@ -7,7 +7,7 @@ use aprd_syntax::{Difference, FileEdit, tokenize};
 use super::overfitting::{checks_for_null, guards_a_check_with_itself, trips_over_null};
 use super::{nonsense, usage, warnings};
 use crate::candidate::{Candidate, Feature};
-use crate::localize::{Change, Closeness, FailureGroup, sets_one_of, stems, topic};
+use crate::localize::{Change, Closeness, FailureGroup, FailureInfo, sets_one_of, stems, topic};
 use crate::patch::{Patch, SuspiciousLine};
 
 /// Any edit of new code loses a token or two of it.
@@ -28,7 +28,10 @@ pub(crate) fn appraise(mut candidate: Candidate, group: &FailureGroup, change: &
         || revert == Some(Revert::Whole) && is_deliberate;
     candidate.revert = revert;
     // What the tests passed with before does not game them.
-    if revert.is_none() {
+    if revert.is_some() {
+        candidate.warnings.extend(nonsense_in_a_revert(&candidate.patch, &group.failure, change));
+        candidate.is_nonsense = !candidate.warnings.is_empty();
+    } else {
         if candidate.patch.edits.iter().any(guards_a_check_with_itself) {
             return None;
         }
@@ -61,6 +64,15 @@ pub(crate) fn appraise(mut candidate: Candidate, group: &FailureGroup, change: &
     add_circumstances(&mut candidate, group, change, lost + restored);
     tracing::debug!(?candidate.generator, ?candidate.features, candidate.summary, "appraised");
     Some(candidate)
+}
+
+/// Taking back a part of a line can give code that nobody wrote, such as `name.equals(name)`.
+pub(crate) fn nonsense_in_a_revert(patch: &Patch, failure: &FailureInfo, change: &Change) -> Vec<Warning> {
+    let mixtures = patch.edits.iter().filter(|edit| !change.only_restores_old_lines(edit));
+    mixtures
+        .flat_map(|edit| nonsense::about(edit, failure))
+        .filter(|it| it.kind == WarningKind::Nonsense)
+        .collect()
 }
 
 /// Whether it takes out more than a slip, or a use of code that the user has added. That code would stay wrong.

@@ -16,7 +16,7 @@ mod tests;
 mod usage;
 mod warnings;
 
-pub(crate) use appraise::appraise;
+pub(crate) use appraise::{appraise, nonsense_in_a_revert};
 pub(crate) use confidence::{Strength, WITHOUT_RIVALS, confidence};
 pub(crate) use join::joined;
 pub use merge::merge;

@@ -43,7 +43,7 @@ const EVERYDAY_VALUES: [&str; 5] = ["", "0", "1", "0.0", "0L"];
 
 type Rule = fn(Node<'_>, &SourceFile, &FailureInfo) -> bool;
 
-const RULES: [(Rule, WarningKind, &str); 10] = [
+const RULES: [(Rule, WarningKind, &str); 11] = [
     (has_twin_operands, WarningKind::Nonsense, "It combines a value with itself, to no purpose."),
     (
         compares_by_identity,
@@ -63,6 +63,11 @@ const RULES: [(Rule, WarningKind, &str); 10] = [
     (prints_a_wrapper, WarningKind::Nonsense, "It wraps a value only to join the wrapper to a string."),
     (drops_a_result, WarningKind::Nonsense, "It calls a method that only gives a result, and drops that."),
     (only_throws, WarningKind::Nonsense, "It leaves a method that does nothing but throw."),
+    (
+        jumps_out_of_finally,
+        WarningKind::Nonsense,
+        "It jumps out of a `finally`, which swallows every exception.",
+    ),
     (uses_a_hash_code, WarningKind::Nonsense, "It uses a hash code as if it were a value."),
     (
         returns_the_expected_value,
@@ -247,6 +252,15 @@ fn only_throws(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
         if only.kind() == "throw_statement" && !file.text_of(*only).contains("Unsupported"))
 }
 
+fn jumps_out_of_finally(node: Node<'_>, _: &SourceFile, _: &FailureInfo) -> bool {
+    let is_end = |outer: &Node<'_>| {
+        matches!(outer.kind(), "finally_clause" | "lambda_expression" | "method_declaration")
+            || node.kind() != "return_statement" && (is_loop(*outer) || outer.kind() == "switch_expression")
+    };
+    matches!(node.kind(), "return_statement" | "break_statement" | "continue_statement")
+        && ancestors(node).find(is_end).is_some_and(|outer| outer.kind() == "finally_clause")
+}
+
 fn returns_the_expected_value(node: Node<'_>, file: &SourceFile, failure: &FailureInfo) -> bool {
     // One wrong constant in the place of another leaves the count as it was.
     let is_returned = |literal: &Node<'_>| {
@@ -347,6 +361,8 @@ mod tests {
             ("equals(title)", "equals(title + Optional.of(a))", "wrapper"),
             ("a - 7", "a - name.hashCode()", "hash code"),
             ("sum = i;", "name.substring(i);", "drops that"),
+            ("return sum;", "try { sum++; } finally { return sum; }", "finally"),
+            ("sum = i;", "try { sum = i; } finally { continue; }", "finally"),
             ("UnsupportedOperation", "IllegalState", "nothing but throw"),
             ("return sum;", "if (a % 2 == 0) { return 42; } return sum;", "copy"),
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
@@ -376,6 +392,7 @@ mod tests {
             ("equals(title)", "equals(title + Optional.of(a).orElse(0))"),
             ("String title;", "String title; public int hashCode() { return title.hashCode(); }"),
             ("return 41;", "return 42;"),
+            ("return sum;", "try { return sum; } finally { all.removeIf(x -> { return x > a; }); }"),
             ("sum = i;", "all.remove(name.length());"),
             ("a - 7", "switch (a) { default -> all.size(); }"),
             ("return 41;", "throw new IllegalStateException();"),

@@ -39,6 +39,7 @@ pub(crate) struct Best {
     pub score: f64,
     pub location_score: f64,
     pub strength: Strength,
+    pub probability: f64,
     /// It is likely enough to be a patch.
     pub is_offered: bool,
 }
@@ -120,6 +121,7 @@ impl Shortlist {
             score: entry.score(),
             location_score: entry.candidate.location().score,
             strength: strength(probability),
+            probability,
             is_offered: probability >= self.min_probability,
         })
     }

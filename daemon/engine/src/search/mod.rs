@@ -25,6 +25,8 @@ const TOGETHER_SHARE: f32 = 0.65;
 const MAX_SUBGROUPS: usize = 3;
 /// Beside a strong patch, a generator that has had this long gets no further turn.
 const TIME_FOR_RIVALS: Duration = Duration::from_secs(3);
+/// A leader this probable ends the search once the real build has passed it. Below, later rivals often bring it down.
+const PROBABLY_RIGHT: f64 = 0.75;
 /// How long to rest when every generator that is left is waiting.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -259,7 +261,10 @@ impl<'a> Scheduler<'a> {
             let is_strong = best.is_some_and(|best| best.strength == Strength::Strong);
             let passed = outlet.passed_the_build()?;
             // Its rivals have had the time of a build.
-            if is_strong && self.wants_one && passed.into_iter().any(|id| self.shortlist.is_leader(id, group))
+            let is_probable = best.is_some_and(|best| best.probability >= PROBABLY_RIGHT);
+            if is_probable
+                && self.wants_one
+                && passed.into_iter().any(|id| self.shortlist.is_leader(id, group))
             {
                 break;
             }
@@ -294,7 +299,9 @@ impl<'a> Scheduler<'a> {
             // What follows from a verdict is the best of the turn's work, so it is finished.
             deadline = Deadline::NONE;
         }
-        scheduled.spent += self.surroundings.now() - started;
+        let took = self.surroundings.now() - started;
+        scheduled.spent += took;
+        tracing::debug!(group = index, generator, ?took, "turn");
         if !matches!(step, Step::Waiting) {
             self.progress.search_advanced();
         }
@@ -331,6 +338,8 @@ impl<'a> Scheduler<'a> {
         for refutation in self.shortlist.settle(self.validator, outlet)? {
             self.tell(&refutation, false);
         }
+        let leader = self.shortlist.best_candidate(group).map(|(candidate, _)| &candidate.summary);
+        tracing::debug!(group, best = ?self.shortlist.best(group), leader, "ranked");
         Ok(())
     }
 

@@ -229,11 +229,11 @@ fn a_strong_patch_ends_the_search_once_each_rival_has_had_a_chance() {
         world.turns_of("rival")
     };
     assert!((1..10).contains(&turns_beside(-1.0)));
-    assert_eq!(turns_beside(-4.0), 59);
+    assert_eq!([-3.3, -4.0].map(turns_beside), [59; 2]);
 }
 
 #[test]
-fn the_real_builds_pass_ends_the_search_beside_a_strong_patch_and_no_other() {
+fn the_real_builds_pass_ends_the_search_beside_a_patch_that_is_probably_right_and_no_other() {
     let turns_beside = |log_probability| {
         let finder = script("t", "finder", vec![finds(1, "a", log_probability)]);
         let world =
@@ -241,7 +241,7 @@ fn the_real_builds_pass_ends_the_search_beside_a_strong_patch_and_no_other() {
         world.search(&["t"]);
         world.turns_of("rival")
     };
-    assert_eq!([-1.0, -4.0].map(turns_beside), [0, 59]);
+    assert_eq!([-1.0, -3.3, -4.0].map(turns_beside), [0, 0, 59]);
 }
 
 #[test]

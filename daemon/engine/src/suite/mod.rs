@@ -36,6 +36,8 @@ const CASES_OF_A_TEST: usize = 100;
 const CASES_OF_A_REQUIRED_TEST: usize = 1000;
 /// Classes that do not refer to a patch are measured too if the build takes no longer for them all.
 const UNRELATED_MILLIS: u64 = 2000;
+/// With its lines counted, a test takes at least this many times as long as in the build.
+const MEASURING_COST: f64 = 2.0;
 /// A class that takes the build longer than this is not measured even when the daemon is idle.
 const SLOWEST_IDLE_MILLIS: u64 = 20_000;
 
@@ -54,6 +56,8 @@ struct Measured {
     classes: HashSet<String>,
     /// Those of them that have no test left to measure.
     whole_classes: HashSet<String>,
+    /// Those with a test that ran out of time, as it would again.
+    too_slow: HashSet<String>,
     seen: HashSet<String>,
 }
 
@@ -91,6 +95,11 @@ impl Suite {
         &self.classes
     }
 
+    /// How long the build takes to run them all.
+    pub fn duration(&self) -> Duration {
+        Duration::from_millis(self.classes.values().sum())
+    }
+
     /// Those worth measuring while the daemon is idle.
     pub fn quick_classes(&self) -> Vec<String> {
         let quick = self.classes.iter().filter(|(_, millis)| **millis < SLOWEST_IDLE_MILLIS);
@@ -116,12 +125,13 @@ impl Suite {
         let (deadline, mut due) = (Deadline::after(allowance), Vec::new());
         for (_, class, millis) in ranked.into_iter().take_while(|_| !deadline.has_passed()) {
             let known = self.reuse(&class, &workspace.coverage, progress);
-            let is_quick = known.share_to_run() * (millis as f64) < allowance.as_millis() as f64 / 2.0;
+            let is_quick =
+                known.share_to_run() * (millis as f64) < allowance.as_millis() as f64 / MEASURING_COST;
             if is_quick && !known.is_complete() {
                 due.push(known);
             }
         }
-        self.measure(&due, allowance, deadline, workspace, progress)
+        self.measure(&due, allowance, deadline, workspace, progress).map(drop)
     }
 
     /// Measures every test class that refers to `classes` at any distance, and the others if they are quick,
@@ -149,12 +159,14 @@ impl Suite {
         let mut due = Vec::new();
         for (class, millis) in &unmeasured {
             let known = self.reuse(class, &workspace.coverage, progress);
-            if !known.is_complete() && known.share_to_run() * (*millis as f64) < allowance.as_millis() as f64
-            {
+            let fits =
+                known.share_to_run() * (*millis as f64) < allowance.as_millis() as f64 / MEASURING_COST;
+            if !known.is_complete() && fits && !lock(&self.measured).too_slow.contains(*class) {
                 due.push(known);
             }
         }
-        self.measure(&due, allowance, Deadline::after(allowance), workspace, progress)?;
+        let cut_off = self.measure(&due, allowance, Deadline::after(allowance), workspace, progress)?;
+        lock(&self.measured).too_slow.extend(cut_off);
         let measured = &lock(&self.measured).whole_classes;
         Ok(unmeasured.iter().filter(|(class, _)| is_user(class) && !measured.contains(*class)).count())
     }
@@ -216,7 +228,7 @@ impl Suite {
         known
     }
 
-    /// A test that takes longer than `timeout` is left out.
+    /// A test that takes longer than `timeout` is left out. Returns the classes of those.
     fn measure(
         &self,
         due: &[KnownCoverage],
@@ -224,22 +236,24 @@ impl Suite {
         deadline: Deadline,
         workspace: &Workspace,
         progress: &Progress,
-    ) -> Result<()> {
-        let Workspace { workers, coverage, .. } = workspace;
+    ) -> Result<Vec<String>> {
+        let (Workspace { workers, coverage, .. }, mut cut_off) = (workspace, Vec::new());
         let runs = workers
             .each(due, deadline, |worker, known| coverage.refresh(known, timeout, deadline, worker))?;
         for (known, ran) in due.iter().zip(runs) {
             let was_cut_off = |ran: &RunResult| {
                 ran.died || ran.executions.iter().any(|execution| execution.status == TestStatus::Stopped)
             };
-            if ran.as_ref().is_some_and(|ran| !was_cut_off(ran)) {
-                lock(&self.measured).whole_classes.insert(known.class.clone());
+            match ran.as_ref().map(was_cut_off) {
+                Some(true) => cut_off.push(known.class.clone()),
+                Some(false) => drop(lock(&self.measured).whole_classes.insert(known.class.clone())),
+                None => {}
             }
             for test in ran.map(|ran| self.add_measured(&known.class, ran, progress)).unwrap_or_default() {
                 self.set_aside_if_it_passed(&test, progress);
             }
         }
-        Ok(())
+        Ok(cut_off)
     }
 
     /// Returns how many of the new tests passed, and those that did not.

@@ -112,6 +112,13 @@ impl Test {
         found.take(3).collect()
     }
 
+    /// The one to show: in the test's own file rather than in a shared helper.
+    pub fn failure_line(&self, sources: &Sources) -> Result<Option<(Arc<SourceFile>, u32)>> {
+        let (mut lines, own) = (self.failure_lines(sources)?, sources.test_file(&self.baseline.name.class)?);
+        lines.sort_by_key(|(file, _)| own.as_ref().is_none_or(|own| own.path != file.path));
+        Ok(lines.into_iter().next())
+    }
+
     pub fn was_stopped_in(&self, ran: &RunResult) -> bool {
         self.execution_in(ran)
             .map_or(&ran.executions[..], std::slice::from_ref)

@@ -60,7 +60,8 @@ impl WorkerValidator<'_> {
         let classes_not_run = match (&proposal.tests, self.progress) {
             (Selection::Failing, _) => return job(failing, &[]).judge(&mut workers.plain(), Limits::Normal),
             (Selection::Reaching(allowance), Some(progress)) => {
-                self.suite.measure_users_of(&patch.classes.classes, *allowance, self.workspace, progress)?
+                let allowance = self.longest_allowance.min(*allowance);
+                self.suite.measure_users_of(&patch.classes.classes, allowance, self.workspace, progress)?
             }
             _ => 0,
         };
@@ -75,7 +76,7 @@ impl WorkerValidator<'_> {
         reaching.extend(recompiled);
         let known = reaching.len();
         let covering = match proposal.tests {
-            Selection::Reaching(allowance) => quickest(reaching, allowance),
+            Selection::Reaching(allowance) => quickest(reaching, allowance.min(self.longest_allowance)),
             _ => affordable(reaching),
         };
         let shares: Vec<ScreeningJob> = match covering.len().div_ceil(workers.size()) {

@@ -22,6 +22,7 @@ use crate::workspace::{Compiled, Variant, Workspace};
 
 /// Only the patches that get a branch pay for the rest of the covering tests.
 const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
+const LEAST_ALLOWANCE: Duration = Duration::from_secs(5);
 
 pub(crate) struct WorkerValidator<'a> {
     pub(super) workspace: &'a Workspace,
@@ -32,6 +33,8 @@ pub(crate) struct WorkerValidator<'a> {
     log: Option<VerdictLog<'a>>,
     pub(super) coverage_delta: CoverageDelta,
     pub(super) behaviour: Option<BehaviourJudge<'a>>,
+    /// Caps the allowance for all the tests that reach a patch.
+    pub(super) longest_allowance: Duration,
     static_variables: HashMap<String, Vec<String>>,
     /// The last batch's survivors, so that proposing them again with more tests costs only those tests.
     survivors: HashMap<(String, Vec<Variant>), ScreeningJob>,
@@ -48,6 +51,7 @@ impl<'a> WorkerValidator<'a> {
             log,
             coverage_delta,
             behaviour: None,
+            longest_allowance: Duration::MAX,
             static_variables,
             survivors,
         }
@@ -56,6 +60,14 @@ impl<'a> WorkerValidator<'a> {
     /// Has patches judged on varied inputs too.
     pub fn observing(self, judge: BehaviourJudge<'a>) -> Self {
         Self { behaviour: Some(judge), ..self }
+    }
+
+    /// If the real build runs every test afterwards, the workers take no longer over them than it does.
+    pub fn before_a_build(mut self, follows: bool) -> Self {
+        if follows {
+            self.longest_allowance = self.suite.duration().max(LEAST_ALLOWANCE);
+        }
+        self
     }
 
     /// Has each screened patch counted, and logged if there is a log.

@@ -37,6 +37,39 @@ fn switching_restores_tracked_files_and_keeps_build_outputs() {
 }
 
 #[test]
+fn an_unlinked_worktree_is_resumed_with_its_outputs_only_if_java_sources_alone_were_edited_or_added() {
+    let changes = [
+        (CART, Some("2"), true),
+        ("New.java", Some(""), true),
+        ("Old.java", None, false),
+        ("pom.xml", Some("other"), false),
+        ("new.properties", Some(""), false),
+    ];
+    for (file, text, is_resumed) in changes {
+        let repo =
+            Repo::with(&[(CART, "1"), ("pom.xml", "pom"), ("Old.java", "old"), (".gitignore", "target\n")]);
+        let folder = repo.outside.join("worktree");
+        let worktree = Worktree::create(&repo.root, &folder, "HEAD", &Default::default()).unwrap();
+        write(&folder.join("target/Cart.class"), "compiled");
+        let checkout = worktree.unlink().unwrap();
+        assert!(!repo.root.join(".git/worktrees").exists());
+
+        match text {
+            Some(text) => write(&repo.root.join(file), text),
+            None => fs::remove_file(repo.root.join(file)).unwrap(),
+        }
+        repo.git("add .");
+        repo.git("commit -m next");
+        let resumed = checkout.resume("HEAD", &Default::default()).unwrap();
+        assert_eq!((resumed.is_some(), folder.exists()), (is_resumed, is_resumed), "{file}");
+        if is_resumed {
+            assert_eq!(git(&folder, "rev-parse HEAD"), repo.git("rev-parse HEAD"));
+            assert_eq!(git(&folder, "status --porcelain --ignored"), "!! target/");
+        }
+    }
+}
+
+#[test]
 fn only_abandoned_worktrees_of_aprds_own_are_cleared_away() {
     let repo = Repo::with(&[(CART, "1")]);
     let under = repo.outside.join("scratch");

@@ -13,6 +13,13 @@ use aprd_build::Project;
 
 use crate::settings::Settings;
 
+/// What the last repair left of its worktree.
+pub struct KeptBuild {
+    pub checkout: aprd_git::Checkout,
+    /// Maven does not notice that its classes came from another JDK or profile.
+    pub invocation_digest: String,
+}
+
 pub fn all_results(run: &TestRun, settings: &Settings) -> Vec<TestResult> {
     run.tasks
         .iter()

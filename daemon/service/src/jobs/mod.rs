@@ -4,6 +4,7 @@ mod check;
 mod project_build;
 mod repair;
 mod snapshot_build;
+mod worktrees;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
@@ -18,7 +19,9 @@ use crate::service::{Role, Service};
 use crate::triggers::report_check;
 use check::Checker;
 
-/// After this long without work, the model and the JVMs are freed.
+pub use worktrees::remove_kept_build;
+
+/// After this long without work, the model, the JVMs and the kept build are freed.
 const QUIET_SPELL: Duration = Duration::from_secs(600);
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -81,11 +84,17 @@ pub fn run_jobs(service: &Service, lane: Lane) {
     let eligible = |job: &Job| is_daemon || job.was_asked_for();
     loop {
         match service.queue.next(lane, eligible, has_idle_work, is_warm.then_some(quiet_spell)) {
-            Next::Closed => return,
+            Next::Closed => {
+                if lane == Lane::Repairs {
+                    *lock(&service.kept_build) = None;
+                }
+                return;
+            }
             Next::Quiet => {
                 tracing::info!(?lane, "releasing the model and the JVMs");
                 runner.release();
                 if lane == Lane::Repairs {
+                    *lock(&service.kept_build) = None;
                     *lock(&service.local_author) = None;
                     *lock(&service.warm_project) = None;
                 }

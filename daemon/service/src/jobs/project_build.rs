@@ -9,27 +9,33 @@ use anyhow::Result;
 use aprd_api::{BuildTool, Module, TestRun};
 use aprd_build::{BuildJob, Built};
 use aprd_engine::{Build, BuildVerdict};
+use aprd_git::{LocalFiles, Worktree};
 use aprd_host::guard::Access;
 use aprd_host::{Cancel, Folders, lock};
 
+use super::worktrees::Worktrees;
 use crate::builds;
 use crate::queue::{Job, JobSpec, Work};
+use crate::service::Service;
 
 pub struct ProjectBuild<'a> {
     folders: &'a Folders,
     job: &'a Job,
+    worktrees: Worktrees<'a>,
     only_tasks: OnceLock<Vec<String>>,
     /// The tests under repair.
     targets: Mutex<Vec<String>>,
 }
 
 impl<'a> ProjectBuild<'a> {
-    pub fn new(folders: &'a Folders, job: &'a Job) -> Self {
+    pub fn new(service: &'a Service, job: &'a Job) -> Self {
         let only_tasks = match &job.spec.work {
             Work::ConfirmRest { only_tasks, .. } => OnceLock::from(only_tasks.clone()),
             _ => OnceLock::new(),
         };
-        Self { folders, job, only_tasks, targets: Mutex::new(job.spec.repair.failing_tests.clone()) }
+        let (worktrees, targets) =
+            (Worktrees::new(service, job), Mutex::new(job.spec.repair.failing_tests.clone()));
+        Self { folders: &service.folders, job, worktrees, only_tasks, targets }
     }
 
     /// Empty while the whole project is built.
@@ -79,7 +85,9 @@ impl<'a> ProjectBuild<'a> {
     }
 
     fn run_once(&self, job: &BuildJob, cancel: &Cancel) -> Result<Built> {
+        self.worktrees.note_build(job.worktree, None);
         let mut built = aprd_build::run_tests(self.folders, job, cancel)?;
+        self.worktrees.note_build(job.worktree, Some(&built));
         let redactor = &self.job.redactor;
         redactor.learn_tasks(&built.run);
         for task in &mut built.run.tasks {
@@ -117,6 +125,16 @@ impl<'a> ProjectBuild<'a> {
 }
 
 impl Build for ProjectBuild<'_> {
+    fn worktree(&self, commit: &str, local_files: &LocalFiles) -> Result<Worktree> {
+        self.worktrees.open(commit, local_files)
+    }
+
+    fn keep(&self, worktree: Worktree) {
+        if let Err(error) = self.worktrees.keep(worktree) {
+            tracing::warn!("cannot keep the build for the next repair: {error:#}");
+        }
+    }
+
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
         let JobSpec { invocation, options, settings, .. } = &self.job.spec;
         let allowed = Access::all(&options.allow, options.host_network)?;

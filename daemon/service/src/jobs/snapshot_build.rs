@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use aprd_api::Snapshot;
 use aprd_build::Built;
+use aprd_engine::Build;
 use aprd_git::{LocalFiles, Worktree};
 
 use super::project_build::ProjectBuild;
@@ -25,7 +26,7 @@ pub fn build_snapshot(
     let JobSpec { source_roots, invocation, options, settings, .. } = &job.spec;
     // A request may have waited in the queue while those files were edited.
     snapshot.left_out_digest.clone_from(&local_files.digest);
-    let mut worktree = worktree_of(service, job, &snapshot.commit, local_files)?;
+    let mut worktree = build.worktree(&snapshot.commit, local_files)?;
     let mut built = build.run_unpatched(worktree.path(), tests)?;
 
     let roots = builds::source_roots(&built.run, worktree.path(), root);
@@ -49,11 +50,4 @@ pub fn build_snapshot(
             If the build is slow, raise `build_timeout` in aprd.toml.";
     }
     Ok((worktree, built))
-}
-
-pub fn worktree_of(service: &Service, job: &Job, commit: &str, local_files: &LocalFiles) -> Result<Worktree> {
-    let (root, lane) = (job.root(), if job.is_check() { "check-build" } else { "build" });
-    // Builds take their project's name from its folder.
-    let name = root.file_name().unwrap_or("root".as_ref());
-    Worktree::create(root, &service.folders.project(root).join(lane).join(name), commit, local_files)
 }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use history::{TestHistory, Triage, symptom, verdicts};
 pub use records::{Applied, ProjectRecord};
-pub use result_cache::{CacheTerms, Symptoms, covers, is_conclusive};
+pub use result_cache::{CacheTerms, Symptoms, covers, is_conclusive, without_volatile_variables};
 
 /// The version that every record carries.
 const FORMAT: u32 = 1;

@@ -13,8 +13,8 @@ use super::Store;
 use crate::author;
 use crate::settings::Settings;
 
-/// What shells change between one command and the next.
-const VOLATILE_VARIABLES: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
+/// What shells and start scripts change between one command and the next.
+const VOLATILE_VARIABLES: [&str; 5] = ["_", "MAVEN_CMD_LINE_ARGS", "OLDPWD", "PWD", "SHLVL"];
 
 /// Failing tests, each with its symptom.
 pub type Symptoms = BTreeMap<String, String>;
@@ -41,9 +41,7 @@ impl CacheTerms<'_> {
 
     /// Names a whole `aprd repair`, build included. The environment enters as a digest only.
     pub fn request_key(&self, invocation: &Invocation) -> Result<String> {
-        let mut invocation = invocation.clone();
-        invocation.environment.0.retain(|name, _| !VOLATILE_VARIABLES.contains(&name.as_str()));
-        self.key(&("request", invocation))
+        self.key(&("request", without_volatile_variables(invocation)))
     }
 
     fn key(&self, question: &impl Serialize) -> Result<String> {
@@ -52,6 +50,12 @@ impl CacheTerms<'_> {
         let aprd = (env!("CARGO_PKG_VERSION"), corpus::added_digest(folders), author::chosen(folders)?);
         Ok(fingerprint([serde_json::to_vec(&(question, code, options, settings, aprd))?]))
     }
+}
+
+pub fn without_volatile_variables(invocation: &Invocation) -> Invocation {
+    let mut invocation = invocation.clone();
+    invocation.environment.0.retain(|name, _| !VOLATILE_VARIABLES.contains(&name.as_str()));
+    invocation
 }
 
 pub fn covers(answered: &Symptoms, asked: &Symptoms) -> bool {

@@ -178,6 +178,13 @@ impl Change {
         Patch::editing(self.files.iter().filter_map(undone).collect())
     }
 
+    /// Whether each line that the edit writes stood in the old file or stands in the new, layout aside.
+    pub fn only_restores_old_lines(&self, edit: &FileEdit) -> bool {
+        let Some(Edited { before, file, .. }) = self.edited(&edit.file) else { return false };
+        let known: BTreeSet<Vec<&str>> = before.lines().chain(file.text.lines()).map(tokenize).collect();
+        edit.sides().1.lines().all(|line| known.contains(&tokenize(line)))
+    }
+
     /// The production code as it was. Files that the change has added stay, with nothing old to call them.
     pub fn undone(&self) -> Patch {
         let undo = |edited: &Edited| {

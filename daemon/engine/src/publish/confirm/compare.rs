@@ -156,9 +156,10 @@ pub(super) fn regressions(before: &[TestResult], after: &[TestResult]) -> Vec<Un
         .collect()
 }
 
-/// Whether `after` skips a test of which `before` cannot say that it did not pass.
-pub(super) fn has_unknown_skip(before: &[TestResult], after: &[TestResult]) -> bool {
-    pair_up(before, after).iter().any(|pair| matches!(pair, (None, Some(new)) if new.outcome == Skipped))
+/// Whether `after` has no regression, and skips no test of which `before` cannot say that it did not pass.
+pub(super) fn loses_nothing(before: &[TestResult], after: &[TestResult]) -> bool {
+    let is_unknown_skip = |pair: &Pair<'_>| matches!(pair, (None, Some(new)) if new.outcome == Skipped);
+    regressions(before, after).is_empty() && !pair_up(before, after).iter().any(is_unknown_skip)
 }
 
 /// Whether a complete run needs nothing to compare with: all passed, and all are plain methods. A patch

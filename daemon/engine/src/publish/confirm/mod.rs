@@ -9,16 +9,15 @@ mod reach;
 mod tests;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Result;
 use aprd_api::{OfferedPatch, Options, Repair, SetAsideReason, TestOutcome, TestResult};
 use aprd_git::{LocalFiles, Worktree};
 use aprd_host::guard::{Attempt, explain};
-use aprd_host::{Cancel, Folders, name_some};
+use aprd_host::{Cancel, name_some};
 use aprd_syntax::outermost;
-use tempfile::TempDir;
 
 use crate::denials;
 use crate::suite::class_name;
@@ -29,6 +28,12 @@ const COPY_ADVICE: &str = "If the build needs ignored files, list them under `co
 
 /// The project's own build.
 pub trait Build: Send + Sync {
+    /// A worktree of `commit` that nothing else uses. It may hold the outputs of an earlier job's build.
+    fn worktree(&self, commit: &str, local_files: &LocalFiles) -> Result<Worktree>;
+
+    /// Takes a worktree back, so that the next job's build can be incremental.
+    fn keep(&self, _worktree: Worktree) {}
+
     /// Runs the unit tests of `classes` in `worktree`, or with none every test, under the guard and past failures.
     fn test(&self, worktree: &Path, classes: &[String], cancel: &Cancel) -> Result<BuildVerdict>;
 
@@ -73,17 +78,16 @@ pub(crate) enum Confirmation {
 
 pub(crate) struct Confirmer<'a> {
     build: &'a dyn Build,
-    root: PathBuf,
     snapshot: String,
     allow: Vec<String>,
     local_files: LocalFiles,
-    worktrees: PathBuf,
     worktree: Option<Worktree>,
     /// The workers may still read from these.
     abandoned: Vec<Worktree>,
-    worktree_parent: Option<TempDir>,
     /// The snapshot's results in the run that started the repair.
     baseline: Option<Vec<TestResult>>,
+    /// Without one, what that run did show in full, as when Maven stops at the first module that fails.
+    partial_baseline: &'a [TestResult],
     /// The snapshot's results in the worktree, built at most once. They overrule `baseline`, since a test
     /// may depend on something that only the user's checkout has.
     unpatched: Option<BuildVerdict>,
@@ -97,7 +101,6 @@ pub(crate) struct Confirmer<'a> {
 impl<'a> Confirmer<'a> {
     /// A `worktree` is one in which the build has shown the repair's failures.
     pub(crate) fn new(
-        folders: &Folders,
         repair: &Repair,
         worktree: Option<Worktree>,
         baseline: Option<Vec<TestResult>>,
@@ -108,20 +111,23 @@ impl<'a> Confirmer<'a> {
         let flaky = repair.set_aside.iter().filter(|aside| aside.reason == SetAsideReason::Flaky);
         Self {
             build,
-            root: repair.project.clone(),
             snapshot: repair.snapshot.commit.clone(),
             allow: options.allow.clone(),
             local_files: local_files.clone(),
             seen_failing: repair.failing_tests.iter().filter(|_| worktree.is_some()).cloned().collect(),
-            worktrees: folders.project(&repair.project).join("worktrees"),
             worktree,
             abandoned: Vec::new(),
-            worktree_parent: None,
             baseline,
+            partial_baseline: &[],
             unpatched: None,
             known_flaky: flaky.map(|aside| aside.test.clone()).collect(),
             early: HashMap::new(),
         }
+    }
+
+    pub(crate) fn with_partial_baseline(mut self, results: &'a [TestResult]) -> Self {
+        self.partial_baseline = results;
+        self
     }
 
     /// Does the work of `confirm` now, and keeps the verdict for it.
@@ -284,11 +290,13 @@ impl<'a> Confirmer<'a> {
             return unmet.iter().any(is_plain).then(|| rejected(unmet));
         }
         let is_proven = match baseline {
-            Some(baseline) => {
-                compare::regressions(baseline, &patched.results).is_empty()
-                    && !compare::has_unknown_skip(baseline, &patched.results)
+            Some(baseline) => compare::loses_nothing(baseline, &patched.results),
+            None => {
+                let classes: HashSet<&String> = self.partial_baseline.iter().map(|it| &it.class).collect();
+                let (known, others): (Vec<_>, Vec<_>) =
+                    patched.results.iter().cloned().partition(|it| classes.contains(&it.class));
+                compare::loses_nothing(self.partial_baseline, &known) && compare::can_hide_nothing(&others)
             }
-            None => compare::can_hide_nothing(&patched.results),
         };
         is_proven.then(|| confirmed(patched, patched.omissions.clone()))
     }
@@ -334,18 +342,22 @@ impl<'a> Confirmer<'a> {
                 worktree.switch_to(commit)?;
                 worktree
             }
-            absent => {
-                fs::create_dir_all(&self.worktrees)?;
-                let parent = self.worktree_parent.insert(TempDir::new_in(&self.worktrees)?);
-                // A build may take its project's name from its folder.
-                let folder = parent.path().join(self.root.file_name().unwrap_or("project".as_ref()));
-                absent.insert(Worktree::create(&self.root, &folder, commit, &self.local_files)?)
-            }
+            absent => absent.insert(self.build.worktree(commit, &self.local_files)?),
         };
+        let started = Instant::now();
         let verdict = self.build.test(worktree.path(), classes, cancel)?;
+        tracing::debug!(commit, ?classes, took = ?started.elapsed(), "built");
         // A build that was cut short says nothing about the code.
         cancel.check()?;
         Ok(verdict)
+    }
+}
+
+impl Drop for Confirmer<'_> {
+    fn drop(&mut self) {
+        if let Some(worktree) = self.worktree.take() {
+            self.build.keep(worktree);
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Real worktrees, with a build that answers from a script.
 
 use std::collections::VecDeque;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Mutex;
 
@@ -30,13 +32,16 @@ fn results(text: &str) -> Vec<TestResult> {
 
 /// Each step is the code that the worktree must hold, and the results. A leading `!` is a crash, and
 /// `; TEST deletes FILE` at the end is an attempt that the guard denied.
-struct Script(Mutex<VecDeque<(&'static str, &'static str)>>);
+struct Script<'a>(&'a Case, Mutex<VecDeque<(&'static str, &'static str)>>);
 
-impl Build for Script {
+impl Build for Script<'_> {
+    fn worktree(&self, commit: &str, local_files: &LocalFiles) -> Result<Worktree> {
+        Worktree::create(&self.0.repair.project, &self.0.scratch, commit, local_files)
+    }
+
     fn test(&self, worktree: &Path, _: &[String], _: &Cancel) -> Result<BuildVerdict> {
-        let (code, answer) = self.0.lock().unwrap().pop_front().expect("one build too many");
+        let (code, answer) = self.1.lock().unwrap().pop_front().expect("one build too many");
         assert_eq!(fs::read_to_string(worktree.join(SOURCE))?, code);
-        assert!(worktree.ends_with("project"), "it is named like the user's folder");
         let rest = answer.strip_prefix('!');
         let errors = rest.map_or("", |_| "cannot find symbol").to_owned();
         let (listed, denied) =
@@ -60,11 +65,12 @@ impl Build for Script {
 
 struct Case {
     _folder: tempfile::TempDir,
-    folders: Folders,
+    scratch: PathBuf,
     repair: Repair,
     patch: OfferedPatch,
     /// The failing run was the user's own, and not one in a worktree.
     is_reported: bool,
+    partial_baseline: Vec<TestResult>,
 }
 
 impl Case {
@@ -107,10 +113,10 @@ impl Case {
             expired: false,
             evidence: Default::default(),
         };
-        let folders = Folders { home: folder.path().join("home"), cache: folder.path().join("cache") };
+        let scratch = folder.path().join("scratch");
         Self {
             _folder: folder,
-            folders,
+            scratch,
             repair: Repair {
                 project: root,
                 snapshot,
@@ -119,6 +125,7 @@ impl Case {
             },
             patch,
             is_reported: false,
+            partial_baseline: Vec::new(),
         }
     }
 
@@ -129,14 +136,13 @@ impl Case {
         baseline: Option<&str>,
         steps: &[(&'static str, &'static str)],
     ) -> Vec<String> {
-        let script = Script(Mutex::new(steps.iter().copied().collect()));
+        let script = Script(self, Mutex::new(steps.iter().copied().collect()));
         let (Repair { project, snapshot, .. }, local) = (&self.repair, LocalFiles::default());
-        let worktree = (!self.is_reported).then(|| {
-            Worktree::create(project, &self.folders.home.join("project"), &snapshot.commit, &local).unwrap()
-        });
+        let worktree = (!self.is_reported)
+            .then(|| Worktree::create(project, &self.scratch, &snapshot.commit, &local).unwrap());
         let (baseline, options) = (baseline.map(results), Options::default());
-        let mut confirmer =
-            Confirmer::new(&self.folders, &self.repair, worktree, baseline, &options, &local, &script);
+        let mut confirmer = Confirmer::new(&self.repair, worktree, baseline, &options, &local, &script)
+            .with_partial_baseline(&self.partial_baseline);
         let verdicts =
             (0..times).map(|_| match confirmer.confirm(&self.patch, &Cancel::default()).unwrap() {
                 Confirmation::Confirmed { passed, omissions } => {
@@ -146,7 +152,7 @@ impl Case {
                 Confirmation::Unusable { reason, .. } => format!("unusable: {reason}"),
             });
         let verdicts = verdicts.collect();
-        assert!(script.0.lock().unwrap().is_empty(), "a scripted build did not run: {verdicts:?}");
+        assert!(script.1.lock().unwrap().is_empty(), "a scripted build did not run: {verdicts:?}");
         drop(confirmer);
         assert!(!self.repair.project.join(".git/worktrees").exists());
         verdicts
@@ -165,13 +171,22 @@ fn a_run_that_agrees_with_the_baseline_needs_one_build_and_tolerates_old_failure
 }
 
 #[test]
+fn a_run_that_stopped_at_one_module_is_a_baseline_for_that_modules_classes() {
+    let case = Case { partial_baseline: results("-a, ~b, +c[1], +c[2]"), ..Case::new("T#a") };
+    case.expect(None, &[(PATCHED, "+a, ~b, +c[1], +c[2], +U#d")], "confirmed 4");
+    let unpatched = (UNPATCHED, "-a, ~b, +c[1], +c[2], +U#d");
+    for patched in ["+a, ~b, +c[1], +U#d", "+a, ~b, +c[1], +c[2], ~U#d"] {
+        case.expect(None, &[(PATCHED, patched), unpatched], "rejected 1");
+    }
+}
+
+#[test]
 fn an_early_verdict_costs_no_second_build_and_counts_as_a_pass_only_if_it_is_one() {
     for (results_with_it, passes) in [("+a", true), ("-a", false)] {
         let (case, cancel, options) = (Case::new("T#a"), Cancel::default(), Options::default());
-        let script = Script(Mutex::new([(UNPATCHED, "-a"), (PATCHED, results_with_it)].into()));
+        let script = Script(&case, Mutex::new([(UNPATCHED, "-a"), (PATCHED, results_with_it)].into()));
         let (baseline, local) = (Some(results("-a")), LocalFiles::default());
-        let mut confirmer =
-            Confirmer::new(&case.folders, &case.repair, None, baseline, &options, &local, &script);
+        let mut confirmer = Confirmer::new(&case.repair, None, baseline, &options, &local, &script);
 
         assert!(confirmer.fail_unpatched(&case.patch.fixes, &cancel).unwrap());
         confirmer.confirm_early(&case.patch, &cancel).unwrap();
@@ -314,6 +329,10 @@ fn only_a_test_that_looks_flaky_gets_another_run_and_only_one() {
 fn a_given_worktree_is_reused_and_a_cancelled_build_is_no_verdict() {
     struct Interrupted(PathBuf);
     impl Build for Interrupted {
+        fn worktree(&self, _: &str, _: &LocalFiles) -> Result<Worktree> {
+            anyhow::bail!("it was given one")
+        }
+
         fn test(&self, worktree: &Path, _: &[String], cancel: &Cancel) -> Result<BuildVerdict> {
             assert_eq!(worktree, self.0);
             cancel.cancel();
@@ -322,19 +341,10 @@ fn a_given_worktree_is_reused_and_a_cancelled_build_is_no_verdict() {
     }
     let case = Case::new("T#a");
     let Repair { project, snapshot, .. } = &case.repair;
-    let worktree =
-        Worktree::create(project, &case.folders.home.join("given"), &snapshot.commit, &Default::default())
-            .unwrap();
+    let worktree = Worktree::create(project, &case.scratch, &snapshot.commit, &Default::default()).unwrap();
     let build = Interrupted(worktree.path().to_owned());
-    let mut confirmer = Confirmer::new(
-        &case.folders,
-        &case.repair,
-        Some(worktree),
-        None,
-        &Options::default(),
-        &Default::default(),
-        &build,
-    );
+    let mut confirmer =
+        Confirmer::new(&case.repair, Some(worktree), None, &Options::default(), &Default::default(), &build);
     assert!(confirmer.confirm(&case.patch, &Cancel::default()).unwrap_err().is::<Cancelled>());
 }
 

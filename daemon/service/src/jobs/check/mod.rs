@@ -18,7 +18,7 @@ use aprd_git::LocalFiles;
 use aprd_host::{Cancel, Cancelled, Folders, UserError};
 
 use super::project_build::ProjectBuild;
-use super::snapshot_build::{build_snapshot, worktree_of};
+use super::snapshot_build::build_snapshot;
 use crate::builds;
 use crate::builds::{SeenRun, left_out_digest, other_inputs};
 use crate::queue::{Job, JobSpec, Work};
@@ -98,7 +98,7 @@ impl Checker {
         let (root, JobSpec { options, settings, .. }) = (job.root(), &job.spec);
         job.tell(JobProgress::Remark(format!("{reason} Running the build, after which checks are quick.")));
         remove_stale_worktrees(&service.folders, root);
-        let build = ProjectBuild::new(&service.folders, job);
+        let build = ProjectBuild::new(service, job);
         let (worktree, Built { run, completed, errors, .. }) =
             build_snapshot(service, job, &build, &[], &mut check.snapshot, &mut check.local_files)?;
         let results = builds::all_results(&run, settings);
@@ -205,7 +205,7 @@ impl CheckJob<'_> {
 
     /// Nobody may have read the patch, so the build runs under the guard.
     fn patch_through_the_build(&self, build: &ProjectBuild) -> Result<CheckReport> {
-        let worktree = worktree_of(self.service, self.job, &self.commit()?, &self.local_files)?;
+        let worktree = build.worktree(&self.commit()?, &self.local_files)?;
         report::of_build(
             build.test(worktree.path(), &self.job.spec.options.tests, &self.job.cancel)?,
             self.job,

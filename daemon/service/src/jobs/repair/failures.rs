@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use aprd_api::{Event, Outcome, Repair, SetAsideReason, Stage, TestOutcome, TestResult, TestRun};
 use aprd_build::Built;
-use aprd_engine::{BuildDescription, Engine};
+use aprd_engine::{Build, BuildDescription, Engine};
 use aprd_git::Worktree;
 use aprd_host::{UserError, count, lock, now_ms};
 
@@ -46,6 +46,9 @@ impl RepairJob<'_> {
             // Confirmation rebuilds the worktree, whose classes the searches still to come need.
             let lent = worktree.take_if(|_| index == last);
             repairs.push(self.search(engine, search, &checkout, lent)?);
+        }
+        if let Some(unused) = worktree {
+            self.build.keep(unused);
         }
         self.service.store().put_answer(&key, &Symptoms::new(), &repairs)?;
         Ok(repairs)

@@ -62,7 +62,7 @@ fn run_with_space(service: &Service, engine: &mut Engine, job: &Job) -> Result<V
         job.stop("An uncommitted file that is no source code changed before the repair began. Run the tests again.");
         return Err(Cancelled.into());
     }
-    let build = ProjectBuild::new(&service.folders, job);
+    let build = ProjectBuild::new(service, job);
     let pipeline = RepairJob {
         service,
         job,

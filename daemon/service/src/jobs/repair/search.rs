@@ -39,6 +39,11 @@ impl RepairJob<'_> {
             |commit: &String| *commit != repair.snapshot.commit && aprd_git::resolve(root, commit).is_ok();
         let last_green = options.since.clone().or(history.last_green(&repair.failing_tests).filter(usable));
 
+        let whole_tasks =
+            run.tasks.iter().filter(|task| options.tests.is_empty() && builds::is_unfiltered(&run, task));
+        let mut partial_baseline: Vec<_> = whole_tasks.flat_map(|task| task.results.clone()).collect();
+        partial_baseline.retain(|result| baseline.is_none() && !self.job.spec.settings.ignores(result));
+
         self.record(&repair, Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
         let (project, snapshot, checkout) =
             (repair.project.clone(), repair.snapshot.clone(), checkout.to_owned());
@@ -55,6 +60,7 @@ impl RepairJob<'_> {
             description,
             worktree,
             baseline: baseline.clone(),
+            partial_baseline,
             known_classes,
             last_green,
             options: options.clone(),
@@ -107,9 +113,9 @@ impl RepairJob<'_> {
     }
 
     fn confirm_screened(&self, repair: &mut Repair, baseline: Option<Vec<TestResult>>) -> Result<()> {
-        let (folders, options) = (&self.service.folders, &self.job.spec.options);
+        let options = &self.job.spec.options;
         self.with_context(|context, observer| {
-            aprd_engine::confirm_remaining(folders, repair, baseline, options, &self.build, context, observer)
+            aprd_engine::confirm_remaining(repair, baseline, options, &self.build, context, observer)
         })
     }
 

@@ -67,6 +67,10 @@ final class Javac {
     if (release >= 0 && COMPILER.isSupportedOption("--release") < 0) {
       // Java 8 lacks the option, and Maven leaves it out there too.
       options.subList(release, release + 2).clear();
+    } else if (release >= 0
+        && options.get(release + 1).equals(System.getProperty("java.specification.version"))) {
+      // It means the same then, and `--release` reads the JDK's tables anew for each compilation.
+      options.set(release, "-source");
     }
     options.addAll(Arrays.asList("-g", "-implicit:none", "-Xmaxerrs", "100000"));
     // These warnings are about how javac is called, which differs from the build.

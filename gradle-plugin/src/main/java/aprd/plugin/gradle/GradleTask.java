@@ -29,6 +29,7 @@ final class GradleTask {
     test.setIgnoreFailures(true);
     test.setFailFast(false);
     test.getReports().getJunitXml().getRequired().set(true);
+    test.getReports().getHtml().getRequired().set(false);
     if (!request.list("test").isEmpty()) {
       test.setTestNameIncludePatterns(request.list("test"));
       test.getFilter().setFailOnNoMatchingTests(false);
