@@ -44,6 +44,24 @@ fn a_machine_without_a_jdk_is_told_to_install_one() {
 }
 
 #[test]
+fn a_gradle_that_is_too_old_is_named_and_the_projects_other_build_is_still_wired_in() {
+    let user = User::new();
+    let project = Project::new(&user, "parking", Tool::GradleWrapper);
+    project.write("gradlew", "#!/bin/sh\necho 'Gradle 6.3'\n");
+    project.write("gradle/wrapper/gradle-wrapper.jar", "");
+    project.start_here();
+    for command in ["doctor", "init", "repair"] {
+        project
+            .aprd(command)
+            .exits(UNUSABLE)
+            .says("is Gradle 6.3, and aprd needs Gradle 7")
+            .says("gradle-wrapper.properties");
+    }
+    project.write("pom.xml", include_str!("../fixtures/parking/pom.xml"));
+    project.aprd("init").succeeds().says("is Gradle 6.3").says("Run `mvn test` as usual");
+}
+
+#[test]
 fn code_that_does_not_compile_is_reported_with_the_compilers_error() {
     let user = User::new();
     let project = Project::new(&user, "parking", Tool::Maven);

@@ -27,11 +27,20 @@ pub fn init(folders: &Folders, place: &ProjectFolder, remove: bool) -> Result<()
     }
     place.options(folders)?;
     let binary = std::env::current_exe()?;
-    let mut changes = aprd_build::init(folders, &project, &binary)?;
-    match project.other_build().map(|other| aprd_build::init(folders, &other, &binary)) {
-        Some(Err(error)) => say(format!("The project's other build is left as it is: {error:#}")),
-        wired => changes.extend(wired.into_iter().flatten().flatten()),
-    }
+    let init = |project: &Project| aprd_build::init(folders, project, &binary);
+    let first = init(&project);
+    let (project, changes) = match (first, project.other_build().map(|other| (init(&other), other))) {
+        (Ok(changes), Some((Ok(more), _))) => (project, [changes, more].concat()),
+        (Ok(changes), Some((Err(error), _))) => {
+            say(format!("The project's other build is left as it is: {error:#}"));
+            (project, changes)
+        }
+        (Err(error), Some((Ok(changes), other))) => {
+            say(format!("One of the project's two builds is left as it is: {error:#}"));
+            (other, changes)
+        }
+        (first, _) => (project, first?),
+    };
     say(if changes.is_empty() { "The plugin is wired in already.".into() } else { changes.join("\n") });
     explain_next_steps(folders, place, &project)
 }

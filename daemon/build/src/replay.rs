@@ -122,6 +122,10 @@ pub fn run_tests(folders: &Folders, job: &BuildJob, cancel: &Cancel) -> Result<B
     let finished = finished?;
     // An answer that the time limit cut short is no answer.
     let described: Option<TestRun> = if finished.status.is_some() { request.answer()? } else { None };
+    if invocation.tool == BuildTool::Gradle && finished.status.is_some() && described.is_none() {
+        let users_own = Some(job.invocation).filter(|own| own.executable.is_file());
+        tool::require_supported(users_own.unwrap_or(&invocation), cancel)?;
+    }
     let name = tool::name(invocation.tool);
     let explanation = || output::explanation(&finished.output, &invocation);
     let lost_a_jvm = invocation.tool == BuildTool::Maven

@@ -14,6 +14,8 @@ use crate::{Project, output};
 
 /// A wrapper may have to download its tool first.
 const VERSION_LIMIT: Duration = Duration::from_secs(600);
+/// `apply.init.gradle` leaves older ones alone.
+const OLDEST_GRADLE: u32 = 7;
 
 /// They tie a process to the user's checkout, index or debugger.
 const NOT_INHERITED: [&str; 10] = [
@@ -40,12 +42,12 @@ pub fn check_tools(project: Option<&Project>) -> Result<String> {
     for invocation in invocations {
         match version_output(&invocation, command(&invocation), &Cancel::default()) {
             Ok(text) => {
-                let name = name(invocation.tool);
-                let stated =
-                    text.lines().find_map(|line| line.trim_start_matches("Apache ").strip_prefix(name));
-                let version =
-                    stated.and_then(|rest| rest.split_whitespace().next()).unwrap_or("(unknown version)");
-                found.push(format!("{name} {version} at {}", invocation.executable.display()));
+                let version = stated_version(invocation.tool, &text).unwrap_or("(unknown version)");
+                found.push(format!(
+                    "{} {version} at {}",
+                    name(invocation.tool),
+                    invocation.executable.display()
+                ));
             }
             Err(error) => failure = Some(error),
         }
@@ -136,18 +138,39 @@ pub fn prepare(command: &mut Command, invocation: &Invocation) {
     command.env_clear().envs(variables).env("APRD_DISABLE", "1").current_dir(&invocation.directory);
 }
 
-/// What `command` prints when asked for its version.
+/// Fails if the tool does not run, or is too old for the plugin.
+pub fn require_supported(invocation: &Invocation, cancel: &Cancel) -> Result<()> {
+    version_output(invocation, command(invocation), cancel).map(drop)
+}
+
+/// What `command` prints when asked for its version, unless that is too old.
 pub fn version_output(invocation: &Invocation, mut command: Command, cancel: &Cancel) -> Result<String> {
     if invocation.tool == BuildTool::Maven {
         command.arg("--batch-mode");
     }
     let finished = process::run(command.arg("--version"), VERSION_LIMIT, cancel)?;
-    if finished.succeeded() {
-        return Ok(output::without_colours(&finished.output));
+    let (executable, text) = (invocation.executable.display(), output::without_colours(&finished.output));
+    let is_too_old = |version: &&str| {
+        let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        major.is_some_and(|major| major < OLDEST_GRADLE)
+    };
+    if let Some(version) = stated_version(BuildTool::Gradle, &text).filter(is_too_old) {
+        let cause =
+            format!("{executable} is Gradle {version}, and aprd needs Gradle {OLDEST_GRADLE} or later.");
+        let remedy = "Install a later Gradle, or name one in gradle/wrapper/gradle-wrapper.properties.";
+        return Err(UserError::setup(cause, remedy).into());
     }
-    let executable = invocation.executable.display();
+    if finished.succeeded() {
+        return Ok(text);
+    }
     let cause = format!("{executable} does not run:\n{}", output::explanation(&finished.output, invocation));
     Err(UserError::setup(cause, format!("Make `{executable} --version` work, and try again.")).into())
+}
+
+fn stated_version(tool: BuildTool, output: &str) -> Option<&str> {
+    let mut stated =
+        output.lines().filter_map(|line| line.trim_start_matches("Apache ").strip_prefix(name(tool)));
+    stated.next()?.split_whitespace().next()
 }
 
 /// The folder that holds `.gradle` and `.m2`. Java takes it from the user database, not from `HOME`.

@@ -137,6 +137,9 @@ impl<'a> Wiring<'a> {
     /// Named after its content, since a running Gradle daemon goes on using a jar that it has opened.
     fn install_jar(&self, aprd_binary: &Path) -> Result<(PathBuf, bool)> {
         let invocation = self.project.invocation(self.environment.clone())?;
+        if invocation.tool == BuildTool::Gradle {
+            tool::require_supported(&invocation, &Cancel::default())?;
+        }
         let plain = plugin::jar(self.folders, &invocation, &Cancel::default())?;
         let mut installation = Properties::default();
         let binary = std::path::absolute(aprd_binary)?;
