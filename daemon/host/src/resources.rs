@@ -32,6 +32,7 @@ pub fn limit_malloc_cache() {
 }
 
 /// Frees the memory of a library that cannot be unloaded. It is read from its file again when it is used.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub fn page_out(library_name: &str) {
     #[cfg(target_os = "linux")]
     for mapping in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {

@@ -9,6 +9,7 @@ pub mod gate;
 mod neovim;
 pub mod pom;
 mod project;
+#[cfg(target_os = "linux")]
 mod seccomp;
 mod user;
 

@@ -99,6 +99,7 @@ impl User {
         }
         command.envs(self.environment.iter().cloned());
         if !self.has_kernel_confinement {
+            #[cfg(target_os = "linux")]
             super::seccomp::deny_confinement(&mut command);
         }
         Run { user: self, command }
