@@ -1,8 +1,10 @@
 """The speed figures that the cases do not give. Each is a ratio, or a pair, from one run."""
 
 import os
+import re
 import shutil
 import statistics
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -22,6 +24,8 @@ QUIET_SECONDS = 5
 WATCHED_SECONDS = 30
 # As many as `aprd status` reads.
 STATUS_REPAIRS = 20
+BUSY_ROUNDS = 3
+BOOK = "src/main/java/org/example/lending/Book.java"
 
 
 def model(work: Path, binary: Path) -> None:
@@ -90,7 +94,7 @@ def idle(work: Path, binary: Path) -> None:
 def status(work: Path, binary: Path) -> None:
     """Against the binary's own start."""
     project, variables = _user(work / "status", "build.gradle")
-    source = project / "src/main/java/org/example/lending/Book.java"
+    source = project / BOOK
     with daemon.started(binary, project, paused=False, variables=variables) as aprd:
         source.write_text(source.read_text().replace("if (ratings.isEmpty())", "if (!ratings.isEmpty())"))
         for _ in range(STATUS_REPAIRS):
@@ -108,6 +112,42 @@ def status(work: Path, binary: Path) -> None:
             aprd.aprd("stop")
 
 
+def busy(work: Path, binary: Path) -> None:
+    """A guard is removed under `aprd watch`, beside none, one and two programs that spin. They take turns."""
+    project, variables = _user(work / "busy", "build.gradle")
+    source, build = project / BOOK, ["mvn", "--batch-mode", "--quiet", "test"]
+    without_guard = re.sub(r"if \(ratings.isEmpty\(\)\) \{[^}]*}", "", source.read_text(), count=1)
+    seconds: dict[int, list[tuple[float, float]]] = {spinners: [] for spinners in range(3)}
+    for spinners in [*seconds] * BUSY_ROUNDS:
+        run(project, "git", "checkout", ".")
+        with daemon.started(binary, project, paused=False, variables=variables) as aprd:
+            aprd.aprd("watch")
+            source.write_text(without_guard)
+            # A session of its own, as in another terminal.
+            spin = ["sh", "-c", "while :; do :; done"]
+            others = [subprocess.Popen(spin, start_new_session=True) for _ in range(spinners)]
+            try:
+                started = time.monotonic()
+                run(project, *build, check=False, environment=aprd.environment)
+                failed = time.monotonic()
+                while not (repairs := aprd.status()["repairs"]) or repairs[0]["outcome"] == "running":
+                    time.sleep(daemon.SAMPLE_SECONDS)
+                seconds[spinners].append((failed - started, time.monotonic() - failed))
+            finally:
+                for other in others:
+                    other.kill()
+                    other.wait()
+            if repairs[0]["outcome"] != "repaired":
+                raise Failure(f"Beside {spinners} busy programs, the outcome was {repairs[0]['outcome']}.")
+        shutil.rmtree(project / "target")
+    medians = {count: [*map(statistics.median, zip(*pairs, strict=True))] for count, pairs in seconds.items()}
+    for count, (own, repair) in medians.items():
+        print(
+            f"Beside {count} busy programs, the build takes {own:.1f} s ({own / medians[0][0]:.1f}×), "
+            f"and the repair {repair:.1f} s ({repair / medians[0][1]:.1f}×)"
+        )
+
+
 MEASURES: dict[str, Callable[[Path, Path], None]] = {
     "screening": screening.compare,
     "check": checks.compare,
@@ -115,6 +155,7 @@ MEASURES: dict[str, Callable[[Path, Path], None]] = {
     "plugin": plugin,
     "idle": idle,
     "status": status,
+    "busy": busy,
     "growth": growth.compare,
     "corpus": corpus.compare,
 }

@@ -7,8 +7,9 @@ use std::path::Path;
 use aprd_api::Outcome;
 use serde_json::json;
 
+use crate::support::faults::PARKING_WRAP;
 use crate::support::gate::gate;
-use crate::support::{Neovim, Tool, User, source_of, wait_for};
+use crate::support::{Neovim, Project, Tool, User, source_of, wait_for};
 
 #[test]
 fn a_slip_is_marked_in_the_editor_and_mended_there_among_unsaved_changes() {
@@ -31,6 +32,10 @@ fn a_slip_is_marked_in_the_editor_and_mended_there_among_unsaved_changes() {
     project.replace(&source, ">= 18", "> 18");
     let (saved, line) = (project.read(&source), 1 + right.lines().position(|it| it.contains("18")).unwrap());
     let editor = Neovim::open(&user, &link.join(Path::new(&source)));
+    let other = Project::new(&user, "parking", Tool::Maven).root.join(PARKING_WRAP.file);
+    editor.eval(&format!("vim.cmd.split({{ {other:?}, magic = {{ file = false }} }})"));
+    editor.await_value("#vim.lsp.get_clients()", |count| *count == 2);
+    editor.eval("vim.cmd('close | write')");
 
     project.build("test").exits(1);
 
@@ -43,6 +48,7 @@ fn a_slip_is_marked_in_the_editor_and_mended_there_among_unsaved_changes() {
     ] {
         assert!(marks.contains(wanted), "{wanted} is missing from {marks}");
     }
+    assert_eq!(marks.matches("This edit broke").count(), 1, "the other project's server shows it too");
     let summary = project.await_outcome(1, Outcome::Repaired).patches.remove(0).summary;
     editor.await_value("stages[1] .. stages[#stages]", |stages| stages == "beginend");
     let told = wait_for("the notification", || fs::read_to_string(&heard).map_err(|it| it.to_string()));
@@ -74,6 +80,8 @@ fn a_slip_is_marked_in_the_editor_and_mended_there_among_unsaved_changes() {
     project.aprd("notifications off").succeeds();
     project.replace(&source, ">= 18", "== 18");
     project.build("test").exits(1);
+    editor.await_marks(|marks| !marks.is_empty());
+    assert_eq!(editor.eval("vim.diagnostic.get()[1].code:sub(1, 2)"), "r2");
     project.await_outcome(2, Outcome::Repaired);
     project.aprd("stop").succeeds();
     assert_eq!(fs::read_to_string(&heard).unwrap(), told);

@@ -35,6 +35,10 @@ impl Buffers {
         self.0.extend(path_of(&uri).map(|path| (path, Buffer::new(uri, version, text))));
     }
 
+    pub fn is_open(&self, uri: &Url) -> bool {
+        self.0.values().any(|buffer| buffer.uri == *uri)
+    }
+
     pub fn close(&mut self, uri: &Url) {
         self.0.retain(|_, buffer| buffer.uri != *uri);
     }

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::buffers::{Buffer, Buffers, Place, decoded, plain, position};
 use crate::render::words::{
-    TEST_UPDATE, chance, commit_words, difference_words, example_words, left_failing, tests_run, update_words,
+    TEST_UPDATE, chance, commit_words, difference_words, example_words, has_expired, left_failing, tests_run,
+    update_words,
 };
 
 const TESTS_NAMED: usize = 2;
@@ -38,12 +39,15 @@ pub struct Fix {
 }
 
 impl Findings {
-    /// Each test that still fails is shown by the newest repair that has run it.
+    /// Each test that still fails is shown by the newest repair that has run it, or is about to.
     pub fn add(&mut self, status: &Status, buffers: &Buffers) {
         let mut failing: HashSet<&String> = status.projects.iter().flat_map(|it| &it.failing_tests).collect();
-        for repair in status.repairs.iter().filter(|it| it.failures.iter().any(|it| it.at.is_some())) {
+        let has_run_them =
+            |it: &&Repair| it.outcome == Outcome::Running || it.failures.iter().any(|it| it.at.is_some());
+        for repair in status.repairs.iter().filter(has_run_them) {
             let own: Vec<&String> = repair.failing_tests.iter().filter(|test| failing.remove(test)).collect();
-            if !own.is_empty() {
+            // What broke a test that has passed in between says nothing of today's failure.
+            if !own.is_empty() && !has_expired(repair) {
                 self.add_repair(repair, own, buffers);
             }
         }

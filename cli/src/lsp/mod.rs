@@ -122,7 +122,9 @@ impl Server<'_> {
             (_, Some(text)) => self.buffers.put(uri.clone(), document["version"].as_i64(), text),
             _ => {}
         }
+        // Neovim tells all its servers of a save, even those for another project.
         if changed.is_none()
+            && self.buffers.is_open(&uri)
             && let Some(folder) = path_of(&uri).as_deref().and_then(Path::parent)
         {
             self.look_at(folder);

@@ -15,11 +15,13 @@ pub fn state(repair: &Repair) -> String {
         (Outcome::Running, None) => "waiting".into(),
         (Outcome::Running, Some(stage)) => format!("running ({})", activity(stage).to_lowercase()),
         (Outcome::NoPatch, _) if !repair.patches.is_empty() => "no patch that the build has passed".into(),
-        _ if !repair.patches.is_empty() && repair.patches.iter().all(|patch| patch.expired) => {
-            "tests passed since".into()
-        }
+        _ if has_expired(repair) => "tests passed since".into(),
         (outcome, _) => outcome_words(outcome).into(),
     }
+}
+
+pub fn has_expired(repair: &Repair) -> bool {
+    !repair.patches.is_empty() && repair.patches.iter().all(|patch| patch.expired)
 }
 
 pub fn activity(stage: Stage) -> &'static str {

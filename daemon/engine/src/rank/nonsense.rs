@@ -281,9 +281,15 @@ fn returns_the_expected_value(node: Node<'_>, file: &SourceFile, failure: &Failu
 
 fn is_a_constant_condition(node: Node<'_>, file: &SourceFile, _: &FailureInfo) -> bool {
     let is_truth = |node: Node<'_>| matches!(node.kind(), "true" | "false");
+    let asks_for_a_negative_size = |clause| {
+        matches!(binary(clause, file), Some((size, "<" | ">=", bound))
+            if file.text_of(bound) == "0" && [".length", ".length()", ".size()"].iter().any(|it| file.text_of(size).ends_with(it)))
+    };
     match binary(node, file) {
         Some((left, "&&" | "||", right)) => {
-            is_truth(left) || is_truth(right) || negates(left, right, file) || negates(right, left, file)
+            [left, right].into_iter().any(|clause| is_truth(clause) || asks_for_a_negative_size(clause))
+                || negates(left, right, file)
+                || negates(right, left, file)
         }
         Some((left, "==" | "!=" | "<" | "<=" | ">" | ">=", right)) => is_literal(left) && is_literal(right),
         // `while (true)` is an idiom.
@@ -367,6 +373,7 @@ mod tests {
             ("return sum;", "if (a % 2 == 0) { return 42; } return sum;", "copy"),
             ("return sum;", "return a > 1 ? 42 : sum;", "copy"),
             ("all.size() == 3", "false", "constant"),
+            ("all.size() == 3", "a > 1 || name.length() < 0", "constant"),
             ("all.size() == 3", "all.size() == 3 || true", "constant"),
             ("all.size() == 3", "name == null || name != null", "constant"),
             ("all.size() == 3", "a >= 1 && a < 1", "constant"),
@@ -383,6 +390,7 @@ mod tests {
             ("a - 7", "a * a"),
             ("name.equals(title)", "name == null"),
             ("all.size() == 3", "box == a"),
+            ("all.size() == 3", "a < 0 || name.length() > 0"),
             ("all.size() == 3", "a < 1 || a > 1"),
             ("all.size() == 3", "name == null || title != null"),
             ("all.size() == 3", "all.size() == 3 || name.length() == 0"),
