@@ -81,6 +81,8 @@ fn an_idle_daemon_measures_the_other_tests_and_lets_its_jvms_go_and_an_edit_make
     );
     let kept = locate();
     assert!(kept.stats.tests_reused > 10 && kept.stats.tests_measured == 0, "{:?}", kept.stats);
+    let filtered: Repair = project.aprd("locate --test NameTest --json").succeeds().json();
+    assert!(filtered.stats.tests_reused > 10 && filtered.stats.tests_measured == 0, "{:?}", filtered.stats);
 
     project.replace(SHOP, "package ", "// Every line moves.\npackage ");
     project.replace(SHOP, "amount > balance", "balance < amount");

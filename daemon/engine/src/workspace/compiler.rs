@@ -23,6 +23,8 @@ use crate::jvm::{
 pub(crate) const MAX_VARIANTS: usize = 400;
 /// An error that no variant owns is hunted down within one switch site only if it holds this few.
 const MAX_HUNTED: usize = 40;
+/// javac reports it at the method's end, which no variant owns.
+const MISSING_RETURN: &str = "missing return statement";
 
 pub(crate) struct Compiler {
     pub(super) layout: Arc<Layout>,
@@ -159,7 +161,10 @@ impl Compiler {
                 }
                 Err(Rejection { first_error, .. }) => {
                     self.check_unpatched(file)?;
-                    let halves = halves(batch.clone(), variants);
+                    let drops_an_exit = |index: &usize| {
+                        first_error.starts_with(MISSING_RETURN) && variants[*index].drops_an_exit(&file.text)
+                    };
+                    let halves = halves(batch.clone(), variants, drops_an_exit);
                     if halves.is_empty() {
                         for index in batch {
                             compiled[index] = rejected(index, &first_error);
@@ -231,7 +236,16 @@ fn compatible_batches(variants: &[Variant]) -> Vec<Vec<usize>> {
 }
 
 /// Splits a batch whose error lies outside its variants, keeping each switch site's together if it can.
-fn halves(mut batch: Vec<usize>, variants: &[Variant]) -> Vec<Vec<usize>> {
+/// The suspects are set apart first. Those of one site share their fate.
+fn halves(
+    mut batch: Vec<usize>,
+    variants: &[Variant],
+    is_suspect: impl Fn(&usize) -> bool,
+) -> Vec<Vec<usize>> {
+    let (suspects, others): (Vec<usize>, Vec<_>) = batch.iter().partition(|index| is_suspect(index));
+    if !suspects.is_empty() && !others.is_empty() {
+        return vec![suspects, others];
+    }
     let switch_sites: Vec<_> = batch
         .iter()
         .map(|index| variants[*index].switch_site())
@@ -242,9 +256,25 @@ fn halves(mut batch: Vec<usize>, variants: &[Variant]) -> Vec<Vec<usize>> {
         let middle = switch_sites[switch_sites.len() / 2];
         let (first, second) = batch.iter().partition(|index| variants[**index].switch_site() < middle);
         vec![first, second]
-    } else if (2..=MAX_HUNTED).contains(&batch.len()) {
+    } else if suspects.is_empty() && (2..=MAX_HUNTED).contains(&batch.len()) {
         vec![batch.split_off(batch.len() / 2), batch]
     } else {
         Vec::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suspects_are_split_from_the_rest_and_then_only_by_their_site() {
+        let variants =
+            [0, 0, 0, 5].map(|start| Variant::Statement { span: start..start + 1, statement: String::new() });
+        let split = |batch: &[usize]| halves(batch.to_vec(), &variants, |index| *index > 0);
+        assert_eq!(split(&[0, 1, 2, 3]), [vec![1, 2, 3], vec![0]]);
+        assert_eq!(split(&[1, 2, 3]), [vec![1, 2], vec![3]]);
+        assert!(split(&[1, 2]).is_empty());
+        assert_eq!(halves(vec![1, 2], &variants, |_| false), [[2], [1]]);
     }
 }

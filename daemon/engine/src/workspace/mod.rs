@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use anyhow::Result;
-use aprd_api::Options;
+use aprd_api::{Filters, Options};
 use aprd_host::guard::Access;
 use aprd_host::{Cancel, Folders, Jdk, fingerprint, join};
 use walkdir::WalkDir;
@@ -181,7 +181,9 @@ impl Workspace {
         workers.update_all(|worker| worker.line_count = index.line_count);
 
         let (layout, kept) = (Arc::new(layout), folders.project(project));
-        let coverage_setting = format!("{libraries} {:?}", task.filters);
+        // The workers ignore the command line's filters, so a run of one class shares the others' coverage.
+        let filters = Filters { command_line: Vec::new(), ..task.filters.clone() };
+        let coverage_setting = format!("{libraries} {filters:?}");
         Ok(Self {
             description: Arc::clone(description),
             sources: Sources::new(Arc::clone(&layout), Arc::clone(&index), &options.never_patch)?,

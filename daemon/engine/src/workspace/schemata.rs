@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use aprd_syntax::Placement;
+use aprd_syntax::{Placement, tokenize};
 
 /// A change that can be switched on at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +63,13 @@ impl Variant {
             Self::Initialise { span, .. } => (span, SwitchKind::Initialise),
         };
         SwitchSite { start: span.start, end: Reverse(span.end), kind }
+    }
+
+    /// Whether it puts code that cannot leave the method in the place of a `return` or a `throw` in `text`.
+    pub(super) fn drops_an_exit(&self, text: &str) -> bool {
+        let is_exit = |token: &&str| ["return", "throw"].contains(token);
+        matches!(self, Self::Statement { span, statement }
+            if tokenize(&text[span.clone()]).first().is_some_and(is_exit) && !tokenize(statement).iter().any(is_exit))
     }
 
     fn switched(&self, index: usize) -> String {
@@ -186,6 +193,16 @@ mod tests {
             }
         };
         sites_in(&SourceFile::of(TEXT)).into_iter().flat_map(at_site).collect()
+    }
+
+    #[test]
+    fn only_a_statement_without_an_exit_drops_one() {
+        let text = "return a; a++;";
+        let drops = |span, statement: &str| {
+            Variant::Statement { span, statement: statement.into() }.drops_an_exit(text)
+        };
+        assert!(drops(0..9, "log(\"return\");") && drops(0..9, ""));
+        assert!(!drops(0..9, "if (b) { throw e; }") && !drops(10..14, "a--;"));
     }
 
     #[test]
