@@ -102,10 +102,9 @@ pub fn commit_words(NamedCommit { id, subject, author }: &NamedCommit) -> String
     format!("commit {}, \"{subject}\", by {author}", &id[..id.floor_char_boundary(10)])
 }
 
-/// One line, whatever the values hold.
 pub fn difference_words(FirstDifference { file, line, value, was }: &FirstDifference) -> String {
     let was = was.as_ref().map_or(String::new(), |was| format!("was {was}, "));
-    format!("{file}:{line}: {was}now {value}").replace('\n', "\\n")
+    one_line(&format!("{file}:{line}: {was}now {value}"))
 }
 
 pub fn side_words(guess: &Guess) -> &'static str {
@@ -141,9 +140,12 @@ pub fn confidence_words(patch: &OfferedPatch) -> String {
     patch.probability.map_or(word.to_owned(), |probability| format!("{word}, {}", chance(probability)))
 }
 
-/// One line, whatever the values hold.
 pub fn example_words(Example { call, before, after }: &Example) -> String {
-    format!("{call}: was {before}, now {after}").replace('\n', "\\n")
+    one_line(&format!("{call}: was {before}, now {after}"))
+}
+
+fn one_line(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 pub fn destination(Endpoint { url, model, .. }: &Endpoint) -> String {
@@ -179,4 +181,15 @@ pub fn left_out(repair: &Repair) -> Option<String> {
     (!files.is_empty() && !repair.patches.is_empty()).then(|| {
         format!("The tests ran with uncommitted changes that no branch holds: {}.", name_some(files, NAMED))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_example_is_one_line_whatever_its_values_hold() {
+        let example = Example { call: "f(\"é\r\n\t\")".into(), before: "\u{8}".into(), after: "1".into() };
+        assert_eq!(example_words(&example), r#"f("é\r\n\t"): was \u{8}, now 1"#);
+    }
 }
