@@ -202,7 +202,8 @@ impl Pipeline<'_> {
             options,
             budget.saturating_sub(*took).max(budget / 2),
             progress,
-        );
+        )
+        .with_build_time(self.request.build_time);
         for group in groups {
             scheduler.add_group(Arc::clone(group));
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use aprd_api::{Options, Repair, TestResult};
 use aprd_git::Worktree;
@@ -20,6 +21,8 @@ pub struct RepairInput {
     pub baseline: Option<Vec<TestResult>>,
     /// Short of that, the results of those of its tasks that were unfiltered.
     pub partial_baseline: Vec<TestResult>,
+    /// How long the run took, if it ran all the tests of its tasks.
+    pub build_time: Option<Duration>,
     /// The test classes that this task has ever been seen to run, with their milliseconds.
     pub known_classes: BTreeMap<String, u64>,
     /// The last commit on which the failing tests passed.

@@ -63,6 +63,7 @@ struct ScheduledGroup<'a> {
     group: Arc<FailureGroup>,
     is_subgroup: bool,
     generators: Vec<ScheduledGenerator<'a>>,
+    strong_since: Option<Instant>,
 }
 
 pub(crate) struct Scheduler<'a> {
@@ -77,6 +78,8 @@ pub(crate) struct Scheduler<'a> {
     /// The user has not asked for alternatives to be confirmed.
     wants_one: bool,
     time_left: Duration,
+    /// How long the user's build of all the tests took, if that is known.
+    build_time: Option<Duration>,
     ran_out_of_time: bool,
 }
 
@@ -100,8 +103,13 @@ impl<'a> Scheduler<'a> {
             stops_at_first: options.first,
             wants_one: options.confirm == 1,
             time_left,
+            build_time: None,
             ran_out_of_time: false,
         }
+    }
+
+    pub fn with_build_time(self, build_time: Option<Duration>) -> Self {
+        Self { build_time, ..self }
     }
 
     pub fn add_group(&mut self, group: Arc<FailureGroup>) {
@@ -121,6 +129,7 @@ impl<'a> Scheduler<'a> {
                 for scheduled in &mut self.groups[group].generators {
                     scheduled.state = GeneratorState::Ready;
                 }
+                self.groups[group].strong_since = None;
                 let doubt_ends = started + share.mul_f32(DOUBT_SHARE);
                 self.run_until(group, doubt_ends, started + share.mul_f32(TOGETHER_SHARE), outlet)?;
                 if self.shortlist.best(group).is_none_or(|best| best.strength == Strength::Feeble)
@@ -210,7 +219,7 @@ impl<'a> Scheduler<'a> {
         let generators =
             self.surroundings.generators(&group, is_subgroup).into_iter().map(scheduled).collect();
         self.shortlist.add_group(&group.failing, is_subgroup);
-        self.groups.push(ScheduledGroup { group, is_subgroup, generators });
+        self.groups.push(ScheduledGroup { group, is_subgroup, generators, strong_since: None });
         self.groups.len() - 1
     }
 
@@ -266,6 +275,12 @@ impl<'a> Scheduler<'a> {
                 && self.wants_one
                 && passed.into_iter().any(|id| self.shortlist.is_leader(id, group))
             {
+                break;
+            }
+            // That build is slower beside the search, so it gets the cores once it would have ended alone.
+            let (now, strong_since) = (self.surroundings.now(), &mut self.groups[group].strong_since);
+            *strong_since = strong_since.or(Some(now)).filter(|_| is_strong && self.wants_one);
+            if strong_since.zip(self.build_time).is_some_and(|(since, time)| now - since >= time) {
                 break;
             }
             let generators = &self.groups[group].generators;

@@ -47,6 +47,7 @@ struct World {
     /// What the generators were told.
     heard: RefCell<Vec<String>>,
     has_a_build: bool,
+    build_time: Option<Duration>,
 }
 
 struct Scripted<'a> {
@@ -132,7 +133,15 @@ impl<'a> Surroundings<'a> for &'a World {
 impl World {
     fn new(scripts: Vec<Script>) -> Self {
         let (turns, heard) = Default::default();
-        Self { scripts, start: Instant::now(), elapsed: Cell::default(), turns, heard, has_a_build: false }
+        Self {
+            scripts,
+            start: Instant::now(),
+            elapsed: Cell::default(),
+            turns,
+            heard,
+            has_a_build: false,
+            build_time: None,
+        }
     }
 
     fn search(&self, groups: &[&str]) -> FakeOutlet {
@@ -150,7 +159,8 @@ impl World {
         afterwards: impl FnOnce(&mut Scheduler<'_>, &mut FakeOutlet),
     ) -> FakeOutlet {
         let (change, progress) = (Change::default(), Progress::new(Repair::default(), &|_, _| {}));
-        let mut scheduler = Scheduler::new(&self, &mut validator, &change, options, BUDGET, &progress);
+        let mut scheduler = Scheduler::new(&self, &mut validator, &change, options, BUDGET, &progress)
+            .with_build_time(self.build_time);
         for tests in groups {
             let failing = tests.split(' ').map(test).collect();
             scheduler.add_group(Arc::new(FailureGroup { failing, ..FailureGroup::default() }));
@@ -242,6 +252,20 @@ fn the_real_builds_pass_ends_the_search_beside_a_patch_that_is_probably_right_an
         world.turns_of("rival")
     };
     assert_eq!([-1.0, -3.3, -4.0].map(turns_beside), [0, 0, 59]);
+}
+
+#[test]
+fn the_rivals_of_a_strong_patch_get_no_longer_than_the_build_takes() {
+    let turns_beside = |log_probability| {
+        let finder = script("t", "finder", vec![finds(1, "a", log_probability)]);
+        let world = World {
+            build_time: Some(2 * TURN),
+            ..World::new(vec![finder, script("t", "rival", vec![Move::Toil])])
+        };
+        world.search(&["t"]);
+        world.turns_of("rival")
+    };
+    assert_eq!([-1.0, -3.3].map(turns_beside), [2, 59]);
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use aprd_api::{Event, Outcome, PatchStatus, Repair, TestResult};
+use aprd_api::{Event, Outcome, PatchStatus, Repair, TestResult, TestTask};
 use aprd_engine::{BuildDescription, Engine, RepairInput};
 use aprd_git::Worktree;
 use aprd_host::lock;
@@ -39,8 +40,12 @@ impl RepairJob<'_> {
             |commit: &String| *commit != repair.snapshot.commit && aprd_git::resolve(root, commit).is_ok();
         let last_green = options.since.clone().or(history.last_green(&repair.failing_tests).filter(usable));
 
-        let whole_tasks =
-            run.tasks.iter().filter(|task| options.tests.is_empty() && builds::is_unfiltered(&run, task));
+        let is_whole = |task: &&TestTask| options.tests.is_empty() && builds::is_unfiltered(&run, task);
+        let took = run
+            .finished_at_ms
+            .checked_sub(run.started_at_ms)
+            .filter(|took| *took > 0 && is_whole(&&run.tasks[task]));
+        let whole_tasks = run.tasks.iter().filter(is_whole);
         let mut partial_baseline: Vec<_> = whole_tasks.flat_map(|task| task.results.clone()).collect();
         partial_baseline.retain(|result| baseline.is_none() && !self.job.spec.settings.ignores(result));
 
@@ -61,6 +66,7 @@ impl RepairJob<'_> {
             worktree,
             baseline: baseline.clone(),
             partial_baseline,
+            build_time: took.map(Duration::from_millis),
             known_classes,
             last_green,
             options: options.clone(),
