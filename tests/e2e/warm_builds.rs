@@ -15,6 +15,17 @@ fn kept_files(user: &User) -> Vec<PathBuf> {
     builds.filter(|folder| folder.exists()).flat_map(files).collect()
 }
 
+#[track_caller]
+fn assert_no_report_is_kept(user: &User) {
+    let files = kept_files(user);
+    let is_a_report = |file: &&PathBuf| {
+        file.to_string_lossy().contains("Gate")
+            && file.extension().is_some_and(|it| it == "xml" || it == "html")
+    };
+    assert!(files.iter().any(|file| file.ends_with("Gate.class")), "{files:#?}");
+    assert_eq!(files.iter().find(is_a_report), None);
+}
+
 fn a_build_stays_warm_until_more_than_java_changes(tool: Tool, script: &str) {
     let user = User::new();
     let (project, source) = (gate(&user, tool), source_of("Gate"));
@@ -30,12 +41,10 @@ fn a_build_stays_warm_until_more_than_java_changes(tool: Tool, script: &str) {
 
     let mark = repair(1);
     fs::write(&mark, "").unwrap();
+    // Builds take their project's name from its folder.
+    assert_eq!(mark.parent().unwrap().file_name(), project.root.file_name());
     assert_eq!(project.git("worktree list").lines().count(), 1);
-    let is_a_report = |file: &&PathBuf| {
-        file.to_string_lossy().contains("GateTest")
-            && file.extension().is_some_and(|it| it == "xml" || it == "html")
-    };
-    assert_eq!(kept_files(&user).iter().find(is_a_report), None);
+    assert_no_report_is_kept(&user);
 
     project.replace(&source, "age > 18", "age == 18");
     assert!(repair(2).exists());
@@ -62,4 +71,26 @@ fn mavens_build_stays_warm_until_more_than_java_changes() {
 #[ignore = "tests/run --full"]
 fn gradles_build_stays_warm_until_more_than_java_changes() {
     a_build_stays_warm_until_more_than_java_changes(Tool::GradleWrapper, "build.gradle");
+}
+
+#[test]
+#[ignore = "tests/run --full"]
+fn no_report_stays_of_a_confirmation_that_took_two_builds() {
+    let user = User::new();
+    let project = gate(&user, Tool::GradleWrapper);
+    let task = "
+        tasks.register('smokeTest', Test) {
+          useJUnitPlatform()
+          testClassesDirs = sourceSets.test.output.classesDirs
+          classpath = sourceSets.test.runtimeClasspath
+        }";
+    project.write("build.gradle", project.read("build.gradle") + task);
+    project.write("aprd.toml", "first = true\npatches = 1\ntasks = [':smokeTest']\n");
+    project.start_here();
+    project.aprd("init").succeeds();
+
+    project.build("test").exits(1);
+
+    assert_fixed(&project.await_outcome(1, Outcome::Repaired));
+    assert_no_report_is_kept(&user);
 }

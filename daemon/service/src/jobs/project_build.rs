@@ -85,9 +85,9 @@ impl<'a> ProjectBuild<'a> {
     }
 
     fn run_once(&self, job: &BuildJob, cancel: &Cancel) -> Result<Built> {
-        self.worktrees.note_build(job.worktree, None);
-        let mut built = aprd_build::run_tests(self.folders, job, cancel)?;
-        self.worktrees.note_build(job.worktree, Some(&built));
+        let built = aprd_build::run_tests(self.folders, job, cancel);
+        self.worktrees.note_build(job.worktree, built.as_ref().ok());
+        let mut built = built?;
         let redactor = &self.job.redactor;
         redactor.learn_tasks(&built.run);
         for task in &mut built.run.tasks {

@@ -1,5 +1,6 @@
 //! The worktrees of one job. The last one of a repair stays on disk, so that the next repair's builds are incremental.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -20,18 +21,20 @@ pub(super) struct Worktrees<'a> {
     service: &'a Service,
     job: &'a Job,
     opened: Mutex<Vec<PathBuf>>,
-    last_sound_build: Mutex<Option<SoundBuild>>,
+    builds: Mutex<HashMap<PathBuf, Builds>>,
 }
 
-/// One that ran to its end, and in which the guard denied nothing.
-struct SoundBuild {
-    worktree: PathBuf,
+/// All that ran in one worktree.
+#[derive(Default)]
+struct Builds {
     report_dirs: Vec<PathBuf>,
+    /// One did not run to its end, and may have left reports anywhere, or the guard denied it something.
+    has_unsound: bool,
 }
 
 impl<'a> Worktrees<'a> {
     pub fn new(service: &'a Service, job: &'a Job) -> Self {
-        Self { service, job, opened: Mutex::default(), last_sound_build: Mutex::default() }
+        Self { service, job, opened: Mutex::default(), builds: Mutex::default() }
     }
 
     pub fn open(&self, commit: &str, local_files: &LocalFiles) -> Result<Worktree> {
@@ -44,22 +47,25 @@ impl<'a> Worktrees<'a> {
         Ok(worktree)
     }
 
-    /// With `None`, a build is starting and may yet be stopped.
+    /// `None` stands for a build that was stopped or could not start.
     pub fn note_build(&self, worktree: &Path, built: Option<&Built>) {
-        let sound = built.filter(|built| built.completed && built.attempts.is_empty());
-        *lock(&self.last_sound_build) = sound.map(|built| SoundBuild {
-            worktree: worktree.to_owned(),
-            report_dirs: built.run.tasks.iter().flat_map(|task| task.report_dirs.clone()).collect(),
-        });
+        let mut all = lock(&self.builds);
+        let builds = all.entry(worktree.to_owned()).or_default();
+        match built.filter(|built| built.completed && built.attempts.is_empty()) {
+            Some(built) => {
+                builds.report_dirs.extend(built.run.tasks.iter().flat_map(|task| task.report_dirs.clone()))
+            }
+            None => builds.has_unsound = true,
+        }
     }
 
     pub fn keep(&self, worktree: Worktree) -> Result<()> {
-        let Some(build) = lock(&self.last_sound_build).take_if(|build| build.worktree == worktree.path())
+        let Some(builds) = lock(&self.builds).remove(worktree.path()).filter(|builds| !builds.has_unsound)
         else {
             return Ok(());
         };
         // Reports hold what the tests printed, which no redactor has read.
-        for folder in build.report_dirs.iter().filter(|folder| folder.starts_with(&build.worktree)) {
+        for folder in builds.report_dirs.iter().filter(|folder| folder.starts_with(worktree.path())) {
             aprd_git::remove(folder)?;
         }
         let kept = KeptBuild { checkout: worktree.unlink()?, invocation_digest: self.invocation_digest()? };
