@@ -14,8 +14,8 @@ pub fn state(repair: &Repair) -> String {
     match (repair.outcome, repair.stage) {
         (Outcome::Running, None) => "waiting".into(),
         (Outcome::Running, Some(stage)) => format!("running ({})", activity(stage).to_lowercase()),
-        (Outcome::NoPatch, _) if !repair.patches.is_empty() => "no patch that the build has passed".into(),
         _ if has_expired(repair) => "tests passed since".into(),
+        (Outcome::NoPatch, _) if !repair.patches.is_empty() => "no patch that the build has passed".into(),
         (outcome, _) => outcome_words(outcome).into(),
     }
 }
@@ -186,6 +186,20 @@ pub fn left_out(repair: &Repair) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_unconfirmed_patch_is_not_mentioned_once_its_tests_have_passed() {
+        let words = |expired| {
+            let patch = serde_json::json!({
+                "id": "p1", "generator": "template", "status": "screened", "branch": "", "commit": "", "summary": "",
+                "file": "", "line": 1, "diff": "", "found_after_ms": 0, "expired": expired,
+            });
+            let patches = vec![serde_json::from_value(patch).unwrap()];
+            state(&Repair { outcome: Outcome::NoPatch, patches, ..Repair::default() })
+        };
+
+        assert_eq!([false, true].map(words), ["no patch that the build has passed", "tests passed since"]);
+    }
 
     #[test]
     fn an_example_is_one_line_whatever_its_values_hold() {
