@@ -12,7 +12,7 @@ use git2::{Index, Oid, Repository};
 
 use crate::LocalFiles;
 use crate::export::{ensure_scratch, remove, write_listing};
-use crate::listing::{Item, list};
+use crate::listing::{Item, Listing, list};
 use crate::repository::{find_commit, open, path_of};
 
 const ENTRY_PREFIX: &str = "aprd-";
@@ -52,7 +52,10 @@ impl Worktree {
         let entry = Entry::claim(root, &folder, commit)?;
         remove(&folder)?;
         fs::create_dir(&folder)?;
-        Self::link(Checkout { root: root.to_owned(), folder, files: BTreeMap::new() }, entry, commit, local)
+        let checkout = Checkout { root: root.to_owned(), folder, files: BTreeMap::new() };
+        let mut worktree = Self::link(checkout, entry, local)?;
+        worktree.switch_to(commit)?;
+        Ok(worktree)
     }
 
     pub fn path(&self) -> &Path {
@@ -66,8 +69,11 @@ impl Worktree {
 
     /// Makes every tracked file equal to `commit`'s. Untracked files, such as build outputs, stay.
     pub fn switch_to(&mut self, commit: &str) -> Result<()> {
+        self.write(commit, list(&self.checkout.root, commit, &self.local)?)
+    }
+
+    fn write(&mut self, commit: &str, listing: Listing) -> Result<()> {
         let Checkout { root, folder, files } = &mut self.checkout;
-        let listing = list(root, commit, &self.local)?;
         for gone in files.keys().filter(|path| !listing.contains_key(*path)) {
             let behind_link = gone.ancestors().skip(1).any(|parent| folder.join(parent).is_symlink());
             if !behind_link {
@@ -96,14 +102,12 @@ impl Worktree {
         Ok(self.checkout)
     }
 
-    fn link(checkout: Checkout, entry: Entry, commit: &str, local: &LocalFiles) -> Result<Self> {
+    fn link(checkout: Checkout, entry: Entry, local: &LocalFiles) -> Result<Self> {
         let link = checkout.folder.join(".git");
         fs::write(entry.folder.join("gitdir"), [link.as_os_str().as_bytes(), b"\n"].concat())?;
         fs::write(entry.folder.join("commondir"), "../..\n")?;
         fs::write(link, [b"gitdir: ", entry.folder.as_os_str().as_bytes(), b"\n"].concat())?;
-        let mut worktree = Self { checkout, entry, local: local.clone() };
-        worktree.switch_to(commit)?;
-        Ok(worktree)
+        Ok(Self { checkout, entry, local: local.clone() })
     }
 }
 
@@ -121,7 +125,9 @@ impl Checkout {
             return Ok(None);
         }
         let entry = Entry::claim(&self.root, &self.folder, commit)?;
-        Worktree::link(self, entry, commit, local).map(Some)
+        let mut worktree = Worktree::link(self, entry, local)?;
+        worktree.write(commit, listing)?;
+        Ok(Some(worktree))
     }
 }
 

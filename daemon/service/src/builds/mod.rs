@@ -21,12 +21,11 @@ pub struct KeptBuild {
 }
 
 pub fn all_results(run: &TestRun, settings: &Settings) -> Vec<TestResult> {
-    run.tasks
-        .iter()
-        .flat_map(|task| &task.results)
-        .filter(|result| !settings.ignores(result))
-        .cloned()
-        .collect()
+    results_of(run.tasks.iter(), settings)
+}
+
+pub fn results_of<'a>(tasks: impl Iterator<Item = &'a TestTask>, settings: &Settings) -> Vec<TestResult> {
+    tasks.flat_map(|task| &task.results).filter(|result| !settings.ignores(result)).cloned().collect()
 }
 
 /// Names a task's history after its report folder: the one thing that a plugin, the watcher and a

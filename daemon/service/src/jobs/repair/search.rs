@@ -45,9 +45,8 @@ impl RepairJob<'_> {
             .finished_at_ms
             .checked_sub(run.started_at_ms)
             .filter(|took| *took > 0 && is_whole(&&run.tasks[task]));
-        let whole_tasks = run.tasks.iter().filter(is_whole);
-        let mut partial_baseline: Vec<_> = whole_tasks.flat_map(|task| task.results.clone()).collect();
-        partial_baseline.retain(|result| baseline.is_none() && !self.job.spec.settings.ignores(result));
+        let whole_tasks = run.tasks.iter().filter(|task| baseline.is_none() && is_whole(task));
+        let partial_baseline = builds::results_of(whole_tasks, &self.job.spec.settings);
 
         self.record(&repair, Event::RepairStarted { failing_tests: repair.failing_tests.clone() });
         let (project, snapshot, checkout) =
