@@ -67,7 +67,7 @@ impl Validator for FakeValidator {
         let judge = |proposal: &Proposal| {
             let edits = proposal.patch.edits.iter().flat_map(|file| &file.edits);
             let values: Vec<&str> = edits.map(|edit| edit.text.as_str()).collect();
-            let is_full = matches!(proposal.tests, Selection::Reaching(_));
+            let is_full = matches!(proposal.tests, Selection::Reaching);
             if is_full { &mut self.checked_fully } else { &mut self.checked }.push(values.join("+"));
             if is_full && values[0].starts_with("slowly_bad") {
                 return failure_of("T#slow");

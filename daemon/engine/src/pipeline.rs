@@ -178,7 +178,7 @@ impl Pipeline<'_> {
         let mut validator = WorkerValidator::new(workspace, suite, &reproduction.failing)
             .reporting_to(progress, log)
             .observing(judge)
-            .before_a_build(options.confirm > 0);
+            .allowing(suite.allowance_for_a_patch(options));
         let update = self.update_tests(diagnosis, &mut validator)?;
         let consultation = self.request.author.as_ref().map(|author| Consultation {
             author,

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 use aprd_api::{Options, VERSION};
@@ -38,10 +37,15 @@ const UNCLEAR: Range<f64> = 0.15..0.85;
 pub(crate) struct Best {
     pub score: f64,
     pub location_score: f64,
-    pub strength: Strength,
     pub probability: f64,
     /// It is likely enough to be a patch.
     pub is_offered: bool,
+}
+
+impl Best {
+    pub fn strength(&self) -> Strength {
+        strength(self.probability)
+    }
 }
 
 /// A candidate that has failed a later, fuller check.
@@ -59,8 +63,6 @@ pub(crate) struct Shortlist {
     wanted: usize,
     min_probability: f64,
     max_probability: f64,
-    /// For measuring and running all the tests that reach a patch.
-    test_allowance: Duration,
 }
 
 struct ListedGroup {
@@ -81,7 +83,6 @@ impl Shortlist {
             wanted: options.patches,
             min_probability: options.min_probability,
             max_probability: if options.first { WITHOUT_RIVALS.max(options.min_probability) } else { 1.0 },
-            test_allowance: Duration::from_secs(options.test_timeout_seconds) / 2,
         }
     }
 
@@ -120,7 +121,6 @@ impl Shortlist {
         Some(Best {
             score: entry.score(),
             location_score: entry.candidate.location().score,
-            strength: strength(probability),
             probability,
             is_offered: probability >= self.min_probability,
         })
@@ -190,7 +190,7 @@ impl Shortlist {
                 let counts_diverging = self.entries[index].candidate.evidence.passing_changed.is_none();
                 refuted.extend(self.check(index, Selection::Covering { counts_diverging }, validator)?);
             } else if let Some(index) = patches.iter().map(|(index, _)| *index).find(is_partly_checked) {
-                refuted.extend(self.check(index, Selection::Reaching(self.test_allowance), validator)?);
+                refuted.extend(self.check(index, Selection::Reaching, validator)?);
             } else {
                 outlet.show_only(&self.offers(&patches))?;
                 return Ok(refuted);
@@ -246,7 +246,7 @@ impl Shortlist {
         tests: Selection,
         validator: &mut dyn Validator,
     ) -> Result<Option<Refutation>> {
-        let (entry, is_complete) = (&mut self.entries[index], matches!(tests, Selection::Reaching(_)));
+        let (entry, is_complete) = (&mut self.entries[index], matches!(tests, Selection::Reaching));
         let proposal = Proposal {
             locations: entry.candidate.locations.clone(),
             ..Proposal::of(entry.candidate.patch.clone(), tests)

@@ -132,7 +132,7 @@ impl<'a> Scheduler<'a> {
                 self.groups[group].strong_since = None;
                 let doubt_ends = started + share.mul_f32(DOUBT_SHARE);
                 self.run_until(group, doubt_ends, started + share.mul_f32(TOGETHER_SHARE), outlet)?;
-                if self.shortlist.best(group).is_none_or(|best| best.strength == Strength::Feeble)
+                if self.shortlist.best(group).is_none_or(|best| best.strength() == Strength::Feeble)
                     && self.groups.len() == count
                 {
                     self.search_subgroups(group, started + share, outlet)?;
@@ -155,8 +155,9 @@ impl<'a> Scheduler<'a> {
         loop {
             let mut unfinished = Vec::new();
             for (group, ScheduledGroup { generators, .. }) in self.groups.iter().enumerate() {
-                let is_settled =
-                    |best: Best| best.strength == Strength::Strong || self.stops_at_first && best.is_offered;
+                let is_settled = |best: Best| {
+                    best.strength() == Strength::Strong || self.stops_at_first && best.is_offered
+                };
                 if !self.shortlist.best(group).is_some_and(is_settled) {
                     let own =
                         (0..generators.len()).filter(|index| generators[*index].generator.is_unfinished());
@@ -257,7 +258,7 @@ impl<'a> Scheduler<'a> {
         let wants_any = self.groups[group].is_subgroup;
         while self.surroundings.now() < end {
             let is_doubting = self.surroundings.now() < doubt_ends;
-            let best = self.shortlist.best(group).filter(|best| match best.strength {
+            let best = self.shortlist.best(group).filter(|best| match best.strength() {
                 _ if self.stops_at_first && best.is_offered && !is_doubting => true,
                 Strength::Feeble => wants_any && !is_doubting,
                 Strength::Doubtful => !is_doubting,
@@ -267,7 +268,7 @@ impl<'a> Scheduler<'a> {
             {
                 break;
             }
-            let is_strong = best.is_some_and(|best| best.strength == Strength::Strong);
+            let is_strong = best.is_some_and(|best| best.strength() == Strength::Strong);
             let passed = outlet.passed_the_build()?;
             // Its rivals have had the time of a build.
             let is_probable = best.is_some_and(|best| best.probability >= PROBABLY_RIGHT);
@@ -353,8 +354,8 @@ impl<'a> Scheduler<'a> {
         for refutation in self.shortlist.settle(self.validator, outlet)? {
             self.tell(&refutation, false);
         }
-        let leader = self.shortlist.best_candidate(group).map(|(candidate, _)| &candidate.summary);
-        tracing::debug!(group, best = ?self.shortlist.best(group), leader, "ranked");
+        let leader = || self.shortlist.best_candidate(group).map(|(candidate, _)| &candidate.summary);
+        tracing::debug!(group, best = ?self.shortlist.best(group), leader = leader(), "ranked");
         Ok(())
     }
 

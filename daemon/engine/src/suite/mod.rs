@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use aprd_api::{SetAsideReason, TestOutcome, TestResult};
+use aprd_api::{Options, SetAsideReason, TestOutcome, TestResult};
 use aprd_host::lock;
 use aprd_syntax::outermost;
 
@@ -36,8 +36,8 @@ const CASES_OF_A_TEST: usize = 100;
 const CASES_OF_A_REQUIRED_TEST: usize = 1000;
 /// Classes that do not refer to a patch are measured too if the build takes no longer for them all.
 const UNRELATED_MILLIS: u64 = 2000;
-/// With its lines counted, a test takes at least this many times as long as in the build.
-const MEASURING_COST: f64 = 2.0;
+/// However quick the build's tests are, those that reach a patch get this long.
+const LEAST_ALLOWANCE: Duration = Duration::from_secs(5);
 /// A class that takes the build longer than this is not measured even when the daemon is idle.
 const SLOWEST_IDLE_MILLIS: u64 = 20_000;
 
@@ -56,9 +56,29 @@ struct Measured {
     classes: HashSet<String>,
     /// Those of them that have no test left to measure.
     whole_classes: HashSet<String>,
-    /// Those with a test that ran out of time, as it would again.
+    /// Those that ran out of time, as they would again.
     too_slow: HashSet<String>,
     seen: HashSet<String>,
+}
+
+/// How the measuring of one class ended.
+#[derive(Debug, PartialEq)]
+enum Ending {
+    Whole,
+    /// Other classes had used up most of the time.
+    StartedLate,
+    TooSlow,
+}
+
+impl Ending {
+    fn of(ran: &RunResult, took: Duration, allowance: Duration) -> Self {
+        let was_stopped = ran.executions.iter().any(|execution| execution.status == TestStatus::Stopped);
+        match (ran.died, was_stopped) {
+            (false, false) => Self::Whole,
+            (false, true) if took < allowance / 2 => Self::StartedLate,
+            _ => Self::TooSlow,
+        }
+    }
 }
 
 impl Suite {
@@ -100,6 +120,13 @@ impl Suite {
         Duration::from_millis(self.classes.values().sum())
     }
 
+    /// For measuring and running all the tests that reach a patch. If the real build runs every test
+    /// afterwards, the workers take no longer over them than it does.
+    pub fn allowance_for_a_patch(&self, options: &Options) -> Duration {
+        let longest = Duration::from_secs(options.test_timeout_seconds) / 2;
+        if options.confirm > 0 { longest.min(self.duration().max(LEAST_ALLOWANCE)) } else { longest }
+    }
+
     /// Those worth measuring while the daemon is idle.
     pub fn quick_classes(&self) -> Vec<String> {
         let quick = self.classes.iter().filter(|(_, millis)| **millis < SLOWEST_IDLE_MILLIS);
@@ -125,9 +152,7 @@ impl Suite {
         let (deadline, mut due) = (Deadline::after(allowance), Vec::new());
         for (_, class, millis) in ranked.into_iter().take_while(|_| !deadline.has_passed()) {
             let known = self.reuse(&class, &workspace.coverage, progress);
-            let is_quick =
-                known.share_to_run() * (millis as f64) < allowance.as_millis() as f64 / MEASURING_COST;
-            if is_quick && !known.is_complete() {
+            if known.is_worth_refreshing(millis, allowance) {
                 due.push(known);
             }
         }
@@ -159,14 +184,14 @@ impl Suite {
         let mut due = Vec::new();
         for (class, millis) in &unmeasured {
             let known = self.reuse(class, &workspace.coverage, progress);
-            let fits =
-                known.share_to_run() * (*millis as f64) < allowance.as_millis() as f64 / MEASURING_COST;
-            if !known.is_complete() && fits && !lock(&self.measured).too_slow.contains(*class) {
+            if known.is_worth_refreshing(*millis, allowance)
+                && !lock(&self.measured).too_slow.contains(*class)
+            {
                 due.push(known);
             }
         }
-        let cut_off = self.measure(&due, allowance, Deadline::after(allowance), workspace, progress)?;
-        lock(&self.measured).too_slow.extend(cut_off);
+        let too_slow = self.measure(&due, allowance, Deadline::after(allowance), workspace, progress)?;
+        lock(&self.measured).too_slow.extend(too_slow);
         let measured = &lock(&self.measured).whole_classes;
         Ok(unmeasured.iter().filter(|(class, _)| is_user(class) && !measured.contains(*class)).count())
     }
@@ -228,7 +253,7 @@ impl Suite {
         known
     }
 
-    /// A test that takes longer than `timeout` is left out. Returns the classes of those.
+    /// A test that takes longer than `timeout` is left out. Returns the classes that are no use trying again.
     fn measure(
         &self,
         due: &[KnownCoverage],
@@ -237,23 +262,22 @@ impl Suite {
         workspace: &Workspace,
         progress: &Progress,
     ) -> Result<Vec<String>> {
-        let (Workspace { workers, coverage, .. }, mut cut_off) = (workspace, Vec::new());
-        let runs = workers
-            .each(due, deadline, |worker, known| coverage.refresh(known, timeout, deadline, worker))?;
-        for (known, ran) in due.iter().zip(runs) {
-            let was_cut_off = |ran: &RunResult| {
-                ran.died || ran.executions.iter().any(|execution| execution.status == TestStatus::Stopped)
-            };
-            match ran.as_ref().map(was_cut_off) {
-                Some(true) => cut_off.push(known.class.clone()),
-                Some(false) => drop(lock(&self.measured).whole_classes.insert(known.class.clone())),
-                None => {}
+        let (Workspace { workers, coverage, .. }, mut too_slow) = (workspace, Vec::new());
+        let runs = workers.each(due, deadline, |worker, known| {
+            let started = Instant::now();
+            Ok((coverage.refresh(known, timeout, deadline, worker)?, started.elapsed()))
+        })?;
+        for (known, (ran, took)) in due.iter().zip(runs).filter_map(|(known, run)| Some((known, run?))) {
+            match Ending::of(&ran, took, timeout) {
+                Ending::Whole => drop(lock(&self.measured).whole_classes.insert(known.class.clone())),
+                Ending::StartedLate => {}
+                Ending::TooSlow => too_slow.push(known.class.clone()),
             }
-            for test in ran.map(|ran| self.add_measured(&known.class, ran, progress)).unwrap_or_default() {
+            for test in self.add_measured(&known.class, ran, progress) {
                 self.set_aside_if_it_passed(&test, progress);
             }
         }
-        Ok(cut_off)
+        Ok(too_slow)
     }
 
     /// Returns how many of the new tests passed, and those that did not.
@@ -338,6 +362,33 @@ mod tests {
             test.kills.store(1, Ordering::Relaxed);
         }
         assert_eq!(quick(), 2);
+    }
+
+    #[test]
+    fn a_class_that_others_left_no_time_is_measured_again() {
+        let ending = |status, died, seconds| {
+            let executions = vec![TestExecution { status, ..TestExecution::default() }];
+            let ran = RunResult { executions, died, ..RunResult::default() };
+            Ending::of(&ran, Duration::from_secs(seconds), Duration::from_secs(10))
+        };
+
+        assert_eq!(ending(TestStatus::Failed, false, 9), Ending::Whole);
+        assert_eq!(ending(TestStatus::Stopped, false, 1), Ending::StartedLate);
+        assert_eq!(ending(TestStatus::Stopped, false, 9), Ending::TooSlow);
+        assert_eq!(ending(TestStatus::Passed, true, 1), Ending::TooSlow);
+    }
+
+    #[test]
+    fn the_workers_take_no_longer_over_a_patch_than_the_build_that_follows() {
+        let seconds = |suite_millis, confirm| {
+            let suite = Suite { classes: [("AgeTest".into(), suite_millis)].into(), ..Suite::default() };
+            suite
+                .allowance_for_a_patch(&Options { confirm, test_timeout_seconds: 60, ..Options::default() })
+                .as_secs()
+        };
+
+        assert_eq!([100, 12_000, 90_000].map(|millis| seconds(millis, 1)), [5, 12, 30]);
+        assert_eq!(seconds(100, 0), 30);
     }
 
     #[test]

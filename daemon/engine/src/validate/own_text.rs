@@ -59,10 +59,12 @@ impl WorkerValidator<'_> {
         };
         let classes_not_run = match (&proposal.tests, self.progress) {
             (Selection::Failing, _) => return job(failing, &[]).judge(&mut workers.plain(), Limits::Normal),
-            (Selection::Reaching(allowance), Some(progress)) => {
-                let allowance = self.longest_allowance.min(*allowance);
-                self.suite.measure_users_of(&patch.classes.classes, allowance, self.workspace, progress)?
-            }
+            (Selection::Reaching, Some(progress)) => self.suite.measure_users_of(
+                &patch.classes.classes,
+                self.allowance,
+                self.workspace,
+                progress,
+            )?,
             _ => 0,
         };
 
@@ -76,7 +78,7 @@ impl WorkerValidator<'_> {
         reaching.extend(recompiled);
         let known = reaching.len();
         let covering = match proposal.tests {
-            Selection::Reaching(allowance) => quickest(reaching, allowance.min(self.longest_allowance)),
+            Selection::Reaching => quickest(reaching, self.allowance),
             _ => affordable(reaching),
         };
         let shares: Vec<ScreeningJob> = match covering.len().div_ceil(workers.size()) {

@@ -1,7 +1,6 @@
 //! What a validator is asked.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -55,8 +54,8 @@ pub(crate) enum Selection {
     Covering {
         counts_diverging: bool,
     },
-    /// All that reach it, for which the test classes that have not been measured yet get this long.
-    Reaching(Duration),
+    /// All that reach it, measured or not, as far as the validator's allowance goes.
+    Reaching,
     /// Every test class that it can affect, whether or not that has been measured.
     Affected(Box<AffectedTests>),
 }

@@ -22,7 +22,6 @@ use crate::workspace::{Compiled, Variant, Workspace};
 
 /// Only the patches that get a branch pay for the rest of the covering tests.
 const QUICK_TESTS_TIME: Duration = Duration::from_millis(200);
-const LEAST_ALLOWANCE: Duration = Duration::from_secs(5);
 
 pub(crate) struct WorkerValidator<'a> {
     pub(super) workspace: &'a Workspace,
@@ -33,8 +32,8 @@ pub(crate) struct WorkerValidator<'a> {
     log: Option<VerdictLog<'a>>,
     pub(super) coverage_delta: CoverageDelta,
     pub(super) behaviour: Option<BehaviourJudge<'a>>,
-    /// Caps the allowance for all the tests that reach a patch.
-    pub(super) longest_allowance: Duration,
+    /// For measuring and running all the tests that reach a patch.
+    pub(super) allowance: Duration,
     static_variables: HashMap<String, Vec<String>>,
     /// The last batch's survivors, so that proposing them again with more tests costs only those tests.
     survivors: HashMap<(String, Vec<Variant>), ScreeningJob>,
@@ -51,7 +50,7 @@ impl<'a> WorkerValidator<'a> {
             log,
             coverage_delta,
             behaviour: None,
-            longest_allowance: Duration::MAX,
+            allowance: Duration::ZERO,
             static_variables,
             survivors,
         }
@@ -62,12 +61,9 @@ impl<'a> WorkerValidator<'a> {
         Self { behaviour: Some(judge), ..self }
     }
 
-    /// If the real build runs every test afterwards, the workers take no longer over them than it does.
-    pub fn before_a_build(mut self, follows: bool) -> Self {
-        if follows {
-            self.longest_allowance = self.suite.duration().max(LEAST_ALLOWANCE);
-        }
-        self
+    /// Gives [`Selection::Reaching`] its time.
+    pub fn allowing(self, allowance: Duration) -> Self {
+        Self { allowance, ..self }
     }
 
     /// Has each screened patch counted, and logged if there is a log.
@@ -213,7 +209,7 @@ impl Validator for WorkerValidator<'_> {
         for (index, proposal) in proposals.iter().enumerate().take_while(|_| !deadline.has_passed()) {
             match &proposal.tests {
                 Selection::These(_) | Selection::Quick => batch.push(index),
-                Selection::Reaching(_) => {
+                Selection::Reaching => {
                     let started = Instant::now();
                     verdicts[index] = self.check_own_text(proposal, failing)?;
                     self.count_judging(started);

@@ -17,6 +17,8 @@ use crate::deadline::Deadline;
 use crate::jvm::{ClassIndex, MethodInfo, RunRequest, RunResult, TestExecution, TestName, TestStatus};
 
 const FORMAT: u32 = 1;
+/// With its lines counted, a test takes at least this many times as long as in the build.
+const MEASURING_COST: f64 = 2.0;
 
 pub(crate) struct CoverageCache {
     folder: PathBuf,
@@ -70,7 +72,13 @@ impl KnownCoverage {
         self.stale.as_ref().is_some_and(Vec::is_empty)
     }
 
-    pub fn share_to_run(&self) -> f64 {
+    /// Some tests are stale, and may fit in `allowance`, given the build's time for the whole class.
+    pub fn is_worth_refreshing(&self, class_millis: u64, allowance: Duration) -> bool {
+        let millis = self.share_to_run() * class_millis as f64 * MEASURING_COST;
+        !self.is_complete() && millis < allowance.as_millis() as f64
+    }
+
+    fn share_to_run(&self) -> f64 {
         self.stale
             .as_ref()
             .map_or(1.0, |stale| stale.len() as f64 / (stale.len() + self.valid.len()).max(1) as f64)

@@ -198,7 +198,7 @@ impl Generator for Rewrite<'_> {
     fn propose(&mut self, turn: Turn) -> Result<Step> {
         let is_last = self.consultation.author.venue == Venue::Cpu;
         match &mut self.state {
-            State::Due if turn.best.is_some_and(|best| best.strength == Strength::Strong) => Ok(Step::Done),
+            State::Due if turn.best.is_some_and(|best| best.strength() == Strength::Strong) => Ok(Step::Done),
             State::Due if is_last && turn.deadline.time_left().is_some() => Ok(Step::Waiting),
             State::Due if is_last && turn.best.is_some_and(|best| best.is_offered) => {
                 self.state = State::Ended;
